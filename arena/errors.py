@@ -1,0 +1,26 @@
+"""The two ways a command fails. Each message gives the cause, then the remedy."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class ArenaError(Exception):
+    """A failure that is shown as a message, never as a traceback."""
+
+    exit_status = 1
+
+
+class InputError(ArenaError):
+    """What the user gave us is wrong."""
+
+    exit_status = 2
+
+
+class HostError(ArenaError):
+    """The arena or its machine failed. Never held against a bot."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, with a leading space, or nothing."""
+    close = difflib.get_close_matches(word, list(known), n=1)
+    return f" Did you mean '{close[0]}'?" if close else ""

@@ -1,0 +1,31 @@
+"""The cards, and the arithmetic of prey and places."""
+
+from collections.abc import Sequence
+
+CARDS = ("raven", *map(str, range(2, 14)), "shaman")
+"""A full hand, in the order of legal actions. The hunter comes last for whoever holds it."""
+
+VALUES = {"raven": 1, **{str(value): value for value in range(2, 14)}}
+"""What each card is worth in a hunt. The shaman and the hunter have no fixed value."""
+
+ANIMALS = {1: "salmon", 2: "hare", 3: "deer", 4: "grizzly", 5: "bison"}
+"""The name of each prey card."""
+
+
+def pay(owed: int, supply: list[int] | None) -> list[int]:
+    """The prey cards for `owed`, largest first. They leave `supply`; what it lacks is lost."""
+    if supply is None:
+        fives, rest = divmod(owed, 5)
+        return [5] * fives + [rest] if rest else [5] * fives
+    cards = []
+    for worth in (5, 4, 3, 2, 1):
+        count = min(owed // worth, supply[worth - 1])
+        supply[worth - 1] -= count
+        owed -= count * worth
+        cards += [worth] * count
+    return cards
+
+
+def places_of(scores: Sequence[float]) -> list[int]:
+    """Places from 1, the highest score first. Equal scores share the better place."""
+    return [1 + sum(other > score for other in scores) for score in scores]
