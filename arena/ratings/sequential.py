@@ -1,0 +1,129 @@
+"""Is a new bot better than an old one? A test that may be consulted after every pair of games.
+
+It tests by betting. A gambler who doubts that a mean is as low as claimed stakes part of their
+capital on each next value. If the claim is true the bets are fair, and the chance of *ever*
+multiplying the capital by 1/risk is at most `risk` (Ville's inequality). The claims not yet
+refuted in this way are an interval that holds whenever one stops. No variance is estimated, so
+ties and constant differences need no special care.
+"""
+
+from collections import Counter
+from math import exp, log, log10
+from typing import Literal, NamedTuple
+
+Outcome = Literal["better", "worse", "no difference found"]
+
+# A difference in score is worth more Elo far from 50%, so the interval also depends on the level
+# at which the two bots score. The 5% risk is shared between both unknowns.
+_GAP_RISK = 0.045
+_LEVEL_RISK = 0.005
+
+# The capital is split evenly among these stakes. The small ones find slight differences, and the
+# large ones find clear differences quickly.
+_STAKES = (0.04, 0.1, 0.17, 0.28, 0.45, 0.7, 0.95)
+
+_HALVINGS = 14
+_MARGIN = 0.005
+"""Scores are squeezed this far in from 0 and 1, so that a perfect one has a finite Elo."""
+
+
+class Verdict(NamedTuple):
+    """The evidence so far. The interval excludes 0 exactly when the test is decided."""
+
+    outcome: Outcome
+    decided: bool
+    """The evidence is enough: stop."""
+    elo: float
+    """New minus old."""
+    low: float
+    high: float
+    pairs: int
+
+
+class Comparison:
+    """Two bots' scores in pairs of games, each pair against the same rivals with the same seeds."""
+
+    def __init__(self) -> None:
+        self._gap = _Mean(_GAP_RISK)  # new minus old, mapped from -1..1 to 0..1
+        self._level = _Mean(_LEVEL_RISK)  # halfway between new and old
+
+    def add(self, new_score: float, old_score: float) -> None:
+        """Count one pair of games, which must not repeat an earlier pair. Scores are in 0..1."""
+        if not (0 <= new_score <= 1 and 0 <= old_score <= 1):
+            raise ValueError(f"scores must be from 0 to 1, not {new_score} and {old_score}")
+        self._gap.add((1 + new_score - old_score) / 2)
+        self._level.add((new_score + old_score) / 2)
+
+    @property
+    def decided(self) -> bool:
+        """The verdict's `decided`, without the work of finding the interval."""
+        return self._gap.excludes(0.5)
+
+    def verdict(self) -> Verdict:
+        """The outcome, and the Elo difference with a 95% interval that allows for stopping."""
+        least, most = (2 * bound - 1 for bound in self._gap.interval())
+        lowest, highest = self._level.interval()
+        # A gap is worth least at the level nearest to 50%, and most at one of the ends.
+        levels = (lowest, highest, min(max(0.5, lowest), highest))
+        low = min(_elo(least, level) for level in levels)
+        high = max(_elo(most, level) for level in levels)
+        outcome: Outcome = "better" if low > 0 else "worse" if high < 0 else "no difference found"
+        elo = _elo(2 * self._gap.estimate() - 1, self._level.estimate())
+        return Verdict(outcome, low > 0 or high < 0, elo, low, high, self._gap.count)
+
+
+class _Mean:
+    """A confidence sequence for the mean of values in 0..1."""
+
+    def __init__(self, risk: float) -> None:
+        self.count = 0
+        self._goal = log(2 / risk)  # half the risk on either side
+        # Games have few different scores, so the work does not grow with their number.
+        self._values: Counter[float] = Counter()
+
+    def add(self, value: float) -> None:
+        self.count += 1
+        self._values[round(value, 12)] += 1
+
+    def estimate(self) -> float:
+        total = sum(value * times for value, times in sorted(self._values.items()))
+        return round(total / self.count, 12) if self.count else 0.5
+
+    def excludes(self, mean: float) -> bool:
+        return self._too_low(mean, self._values) or self._too_low(1 - mean, self._mirrored())
+
+    def interval(self) -> tuple[float, float]:
+        return self._lower_bound(self._values), 1 - self._lower_bound(self._mirrored())
+
+    def _mirrored(self) -> Counter[float]:
+        return Counter({1 - value: times for value, times in self._values.items()})
+
+    def _lower_bound(self, values: Counter[float]) -> float:
+        refuted, possible = 0.0, 1.0
+        for _ in range(_HALVINGS):
+            middle = (refuted + possible) / 2
+            if self._too_low(middle, values):
+                refuted = middle
+            else:
+                possible = middle
+        # A refuted 0.5 must lie outside the interval, however narrowly it was refuted.
+        return refuted + 1e-9 if refuted else 0.0
+
+    def _too_low(self, mean: float, values: Counter[float]) -> bool:
+        """Whether betting on values above `mean` has reached the goal."""
+        returns = [(value / mean - 1, times) for value, times in values.items()]
+        growths = [
+            sum([times * log(1 + stake * gain) for gain, times in returns]) for stake in _STAKES
+        ]
+        most = max(growths)
+        return most + log(sum(exp(each - most) for each in growths) / len(_STAKES)) >= self._goal
+
+
+def _elo(gap: float, level: float) -> float:
+    """The Elo between two bots whose mean scores lie `gap` apart, on either side of `level`."""
+    level = min(max(level, abs(gap) / 2), 1 - abs(gap) / 2)
+    return _performance(level + gap / 2) - _performance(level - gap / 2)
+
+
+def _performance(score: float) -> float:
+    return 400 * log10((score + _MARGIN) / (1 - score + _MARGIN))
