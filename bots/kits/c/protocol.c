@@ -1,0 +1,67 @@
+#define _POSIX_C_SOURCE 200809L /* for getline */
+
+#include "protocol.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static uint64_t random_state;
+
+/* SplitMix64. Unlike rand(), it gives the same numbers on every machine. */
+int random_below(int n) {
+    uint64_t bits = random_state += 0x9e3779b97f4a7c15u;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9u;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebu;
+    return (int)((bits ^ (bits >> 31)) % (uint64_t)n);
+}
+
+static Turn read_turn(const Json *request, int number) {
+    Turn turn = {
+        .seat = json_int(json_get(request, "seat")),
+        .number = number,
+        .phase = json_string(json_get(request, "phase")),
+        .state = json_get(request, "state"),
+        .events = json_get(request, "events"),
+        .time_left_ms = json_int(json_get(request, "time_left_ms")),
+    };
+    const Json *legal = json_get(request, "legal");
+    for (int i = 0; i < json_size(legal) && i < MAX_LEGAL; i++) {
+        turn.legal[turn.legal_count++] = json_string(json_at(legal, i));
+    }
+    return turn;
+}
+
+static void reply(const Json *request, const char *action) {
+    printf("{\"id\":%.0f,\"action\":\"%s\"}\n", json_number(json_get(request, "id")), action);
+    fflush(stdout); /* or the arena would never see the reply */
+}
+
+int run(const char *(*choose)(const Turn *)) {
+    char *line = NULL;
+    size_t capacity = 0;
+    int turns = 0;
+    while (getline(&line, &capacity, stdin) > 0) {
+        if (line[strspn(line, " \t\r\n")] == '\0') continue;
+        Json *request = json_parse(line);
+        if (!request) {
+            fputs("a request is not valid JSON\n", stderr);
+            free(line);
+            return EXIT_FAILURE;
+        }
+        const char *type = json_string(json_get(request, "type"));
+        if (strcmp(type, "start") == 0) {
+            /* A seed is below 2^53, so a double holds it exactly. */
+            random_state = (uint64_t)json_number(json_get(request, "seed"));
+            turns = 0;
+            reply(request, "ready");
+        } else if (strcmp(type, "turn") == 0) {
+            Turn turn = read_turn(request, turns++);
+            reply(request, choose(&turn));
+        }
+        json_free(request);
+    }
+    free(line);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,28 @@
+/* Talks to the arena: one JSON object a line, on stdin and stdout. You need not edit this. */
+
+#ifndef PROTOCOL_H
+#define PROTOCOL_H
+
+#include "json.h"
+
+enum { MAX_LEGAL = 15 }; /* a full hand and the hunter */
+
+/* One decision. Its pointers last until `choose` returns. */
+typedef struct {
+    int seat;          /* yours, from 0 */
+    int number;        /* your turns so far in this game: at 0, reset any notes that you keep */
+    const char *phase; /* "hunt", "shaman", "challenge", "duel" or "gift" */
+    const char *legal[MAX_LEGAL];
+    int legal_count;
+    const Json *state;  /* "hands", "prey", "totals", "points" (each by seat), "table", ... */
+    const Json *events; /* what happened since your last turn */
+    int time_left_ms;   /* for the whole game */
+} Turn;
+
+/* A whole number from 0 to n - 1. These repeat for the same seed. */
+int random_below(int n);
+
+/* Plays games until stdin closes, calling `choose` for each decision. Returns an exit status. */
+int run(const char *(*choose)(const Turn *));
+
+#endif
