@@ -1,18 +1,21 @@
-"""A position in a game of Sioux, and the step from one to the next."""
+"""A position in a game of Sioux, and the step from one to the next.
+
+Bots search with this, so its busiest paths use plain loops: over a handful of seats, these are
+quicker than comprehensions, `enumerate`, `max` or `sorted`.
+"""
+# ruff: noqa: SIM113
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from arena.sioux.cards import CARDS, VALUES, pay, places_of
+from arena.sioux.cards import VALUES, full_hands, pay, places_of, seats_with
+from arena.sioux.events import Event, prey_event
 from arena.sioux.rules import WINTERS, Rules
-
-Event = dict[str, Any]
-"""Something that happened, exactly as the protocol sends it."""
 
 _HUNTER_PREY = 3
 _SHAMAN_VALUES = ("6", "7", "8")
-# A shaman is worth 6 unless it is alone.
-_WORTH = {**VALUES, "shaman": 6}.__getitem__
+# A shaman is worth 6 unless it is alone. The hunter is never compared.
+_WORTH = {**VALUES, "shaman": 6, "hunter": 0}
 _STANDARD = Rules()
 
 
@@ -28,6 +31,7 @@ class Position:
     """
 
     __slots__ = (
+        "_options",
         "claimant",
         "events",
         "hands",
@@ -66,6 +70,8 @@ class Position:
     """The seat that may demand a gift, in the phase `gift`."""
     events: list[Event]
     """What led here: the events of the last step, or the start of the first winter."""
+    _options: Sequence[Sequence[str]]
+    """Every seat's legal actions, forced ones included."""
 
     def __init__(self, players: int = 4, rules: Rules = _STANDARD) -> None:
         """Deal a new game. Raises ValueError if the rules do not suit the players."""
@@ -76,6 +82,7 @@ class Position:
         self.hunter = self.table = self.tied = self.claimant = None
         self.events = []
         self._start_winter(1)
+        self._options = self.hands
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "Position":
@@ -118,19 +125,23 @@ class Position:
 
     def choices(self) -> list[tuple[str, ...]]:
         """`legal` for every seat."""
-        return [tuple(options) if len(options) > 1 else () for options in self._options()]
+        choices = []
+        for options in self._options:
+            choices.append(tuple(options) if len(options) > 1 else ())
+        return choices
 
     def step(self, actions: Sequence[str | None]) -> list[Event]:
         """Apply every seat's action at once, in place, and return what happened.
 
         A seat that is not asked gives None. IllegalAction leaves the position unchanged.
         """
-        if len(actions) != self.players or self.phase == "over":
+        chosen = [*actions]
+        if len(chosen) != self.players or self.phase == "over":
             raise IllegalAction(
                 "the game is over" if self.over else f"give {self.players} actions, one a seat"
             )
-        chosen = list(actions)
-        for seat, options in enumerate(self._options()):
+        seat = 0
+        for options in self._options:
             action = chosen[seat]
             if len(options) > 1:
                 if action not in options:
@@ -139,11 +150,17 @@ class Position:
                 raise IllegalAction(f"seat {seat} has no choice, so its action must be None")
             elif options:
                 chosen[seat] = options[0]
+            seat += 1
         self.events = []
-        self._apply(chosen)
-        while self.phase != "over" and max(map(len, forced := self._options())) < 2:
-            self._apply([options[0] if options else None for options in forced])
-        return self.events
+        while True:
+            _PHASES[self.phase](self, chosen)
+            self._options = by_seat = self.hands if self.phase == "hunt" else self._find_options()
+            for options in by_seat:
+                if len(options) > 1:
+                    return self.events
+            if self.phase == "over":
+                return self.events
+            chosen = [options[0] if options else None for options in by_seat]
 
     def _view(self) -> dict[str, Any]:
         """The state without its rules, sharing this position's lists."""
@@ -177,10 +194,10 @@ class Position:
         new.supply = state["supply"] and list(state["supply"])
         new.tied = state["tied"] and list(state["tied"])
         new.events = []
+        new._options = new._find_options()
         return new
 
-    def _options(self) -> Sequence[Sequence[str]]:
-        """Every seat's legal actions, forced ones included."""
+    def _find_options(self) -> Sequence[Sequence[str]]:
         phase = self.phase
         if phase == "hunt":
             return self.hands
@@ -192,23 +209,30 @@ class Position:
                 elif "raven" in self.hands[seat]:
                     options[seat] = ("accept", "challenge")
         elif self.claimant is not None:
-            options[self.claimant] = (*map(str, self._level_with(self.claimant)), "decline")
+            level = seats_with(self.totals, self.totals[self.claimant])
+            level.remove(self.claimant)
+            options[self.claimant] = (*map(str, level), "decline")
         elif self.table:
-            free = [value for value in _SHAMAN_VALUES if value not in self.table]
+            free = []
+            for value in _SHAMAN_VALUES:
+                if value not in self.table:
+                    free.append(value)
             options[self.table.index("shaman")] = free
         return options
-
-    def _apply(self, actions: list[Any]) -> None:
-        _PHASES[self.phase](self, actions)
 
     # The steps of a hunt, in the order of the rules. Each either rests in a phase or goes on.
 
     def _reveal(self, cards: list[str]) -> None:
-        for seat, hand in enumerate(self.hands):
-            hand.remove(cards[seat])
+        values = []
+        seat = 0
+        for hand in self.hands:
+            card = cards[seat]
+            hand.remove(card)
+            values.append(_WORTH[card])
+            seat += 1
         self.table = cards
         self.events.append(
-            {"type": "reveal", "winter": self.winter, "hunt": self.hunt, "cards": cards[:]}
+            {"type": "reveal", "winter": self.winter, "hunt": self.hunt, "cards": cards.copy()}
         )
         if "hunter" in cards:
             return self._hunter_strikes(cards)
@@ -216,34 +240,40 @@ class Position:
             if cards.count("shaman") == 1:
                 self.phase = "shaman"
                 return None
-            self.events.append({"type": "shaman", "seats": _seats(cards, "shaman"), "value": 6})
-        return self._compare(list(map(_WORTH, cards)))
+            self.events.append({"type": "shaman", "seats": seats_with(cards, "shaman"), "value": 6})
+        return self._compare(values)
 
     def _hunter_strikes(self, cards: list[str]) -> None:
-        hunter, ravens = cards.index("hunter"), _seats(cards, "raven")
+        hunter, ravens = cards.index("hunter"), seats_with(cards, "raven")
         if not ravens:
             self._take(hunter, _HUNTER_PREY, "hunter", [])
         elif len(ravens) == 1:
             self._take(ravens[0], _HUNTER_PREY, "theft", [hunter])
         else:
-            self._record_prey(None, [], 0, "ravens", ravens)
+            self.events.append(prey_event(None, "ravens", [], 0, ravens, self.totals))
             self._end_hunt()
 
     def _value_shaman(self, actions: list[str | None]) -> None:
         assert self.table
         seat = self.table.index("shaman")
-        values = list(map(_WORTH, self.table))
-        values[seat] = int(actions[seat] or 0)
+        values = []
+        for card in self.table:
+            values.append(_WORTH[card])
+        values[seat] = _WORTH[value] if (value := actions[seat]) else 0
         self.events.append({"type": "shaman", "seats": [seat], "value": values[seat] or None})
         self._compare(values)
 
     def _compare(self, values: list[int]) -> None:
-        ranked = sorted(values)
-        high, second = ranked[-1], ranked[-2]
+        high = second = 0
+        for value in values:
+            if value > high:
+                high, second = value, high
+            elif value > second:
+                second = value
         if high > second:
             return self._take(values.index(high), high - second, "highest", [], high, second)
-        tied = _seats(values, high)
-        self._record_prey(None, [], 0, "tie", tied, high, second)
+        tied = seats_with(values, high)
+        self.events.append(prey_event(None, "tie", [], 0, tied.copy(), self.totals, high, second))
         if len(tied) > 2:
             return self._end_hunt()
         self.tied, self.phase = tied, "challenge"
@@ -252,7 +282,7 @@ class Position:
     def _challenge(self, actions: list[str | None]) -> None:
         assert self.tied
         if any(actions):
-            self.events.append({"type": "challenge", "seats": self.tied[:], "actions": actions})
+            self.events.append({"type": "challenge", "seats": self.tied.copy(), "actions": actions})
         if "challenge" in actions:
             self.phase = "duel"
         else:
@@ -260,12 +290,12 @@ class Position:
 
     def _duel(self, cards: list[str | None]) -> None:
         assert self.tied
-        for hand, card in zip(self.hands, cards, strict=True):
-            if card:
-                hand.remove(card)
+        for seat in self.tied:
+            if card := cards[seat]:
+                self.hands[seat].remove(card)
         stopper = cards.index("raven") if cards.count("raven") == 1 else None
         self.events.append(
-            {"type": "duel", "seats": self.tied[:], "cards": cards, "stopped_by": stopper}
+            {"type": "duel", "seats": self.tied.copy(), "cards": cards, "stopped_by": stopper}
         )
         if stopper is None:
             self._swap(*self.tied)
@@ -278,7 +308,7 @@ class Position:
         prey, totals = self.prey, self.totals
         prey[one], prey[other] = prey[other], prey[one]
         totals[one], totals[other] = totals[other], totals[one]
-        self.events.append({"type": "swap", "seats": [one, other], "totals": totals[:]})
+        self.events.append({"type": "swap", "seats": [one, other], "totals": totals.copy()})
         if totals[one] == totals[other]:
             self._end_hunt()
         else:
@@ -295,7 +325,7 @@ class Position:
     ) -> None:
         cards = pay(owed, self.supply)
         self._add_prey(seat, cards)
-        self._record_prey(seat, cards, owed, reason, others, high, second)
+        self.events.append(prey_event(seat, reason, cards, owed, others, self.totals, high, second))
         if cards:
             self._offer_gift(seat)
         else:
@@ -306,33 +336,6 @@ class Position:
         pile += cards
         pile.sort(reverse=True)
         self.totals[seat] = sum(pile)
-
-    def _record_prey(
-        self,
-        seat: int | None,
-        cards: list[int],
-        owed: int,
-        reason: str,
-        others: list[int],
-        high: int | None = None,
-        second: int | None = None,
-    ) -> None:
-        self.events.append(
-            {
-                "type": "prey",
-                "seat": seat,
-                "reason": reason,
-                "cards": cards,
-                "owed": owed,
-                "others": others[:],
-                "high": high,
-                "second": second,
-                "totals": self.totals[:],
-            }
-        )
-
-    def _level_with(self, seat: int) -> list[int]:
-        return [other for other in _seats(self.totals, self.totals[seat]) if other != seat]
 
     def _offer_gift(self, riser: int) -> None:
         if self.totals.count(self.totals[riser]) > 1:
@@ -349,25 +352,35 @@ class Position:
             self.totals[giver] -= card
             self._add_prey(seat, [card])
         self.events.append(
-            {"type": "gift", "seat": seat, "giver": giver, "card": card, "totals": self.totals[:]}
+            {
+                "type": "gift",
+                "seat": seat,
+                "giver": giver,
+                "card": card,
+                "totals": self.totals.copy(),
+            }
         )
         self._end_hunt()
 
     def _end_hunt(self) -> None:
         self.table = self.tied = self.claimant = None
-        if max(self.totals) >= self.rules.target or self.hunt >= self.rules.max_hunts:
-            self._end_winter()
-            return
+        target = self.rules.target
+        for total in self.totals:
+            if total >= target:
+                return self._end_winter("target")
+        if self.hunt >= self.rules.max_hunts:
+            return self._end_winter("max_hunts")
         self.hunt += 1
         self.phase = "hunt"
         if not all(self.hands):
-            self.hands = self._full_hands()
-            self.events.append({"type": "refill", "hands": self._full_hands()})
+            self.hands = full_hands(self.players, self.hunter)
+            self.events.append({"type": "refill", "hands": full_hands(self.players, self.hunter)})
+        return None
 
-    def _end_winter(self) -> None:
-        totals, last = self.totals, self.winter == WINTERS
+    def _end_winter(self, reason: str) -> None:
+        totals, ranked = self.totals, sorted(self.totals)
         # Unlike in the final ranking, a tie gives everyone in it the lower place.
-        places = [sum(other >= total for other in totals) for total in totals]
+        places = [self.players - ranked.index(total) for total in totals]
         earned = [self.rules.points_for(self.winter, place, self.players) for place in places]
         self.points = [old + new for old, new in zip(self.points, earned, strict=True)]
         self.events.append(
@@ -375,13 +388,13 @@ class Position:
                 "type": "winter_end",
                 "winter": self.winter,
                 "hunts": self.hunt,
-                "reason": "target" if max(totals) >= self.rules.target else "max_hunts",
-                "totals": totals[:],
+                "reason": reason,
+                "totals": totals.copy(),
                 "earned": earned,
-                "points": self.points[:],
+                "points": self.points.copy(),
             }
         )
-        if last:
+        if self.winter == WINTERS:
             self.phase = "over"
         else:
             self.hunter = places.index(1) if 1 in places else None
@@ -389,7 +402,7 @@ class Position:
 
     def _start_winter(self, winter: int) -> None:
         self.winter, self.hunt, self.phase = winter, 1, "hunt"
-        self.hands = self._full_hands()
+        self.hands = full_hands(self.players, self.hunter)
         self.prey = [[] for _ in range(self.players)]
         self.totals = [0] * self.players
         stock = self.rules.prey_supply
@@ -399,15 +412,9 @@ class Position:
                 "type": "winter_start",
                 "winter": winter,
                 "hunter": self.hunter,
-                "hands": self._full_hands(),
+                "hands": full_hands(self.players, self.hunter),
             }
         )
-
-    def _full_hands(self) -> list[list[str]]:
-        hands = [list(CARDS) for _ in range(self.players)]
-        if self.hunter is not None:
-            hands[self.hunter].append("hunter")
-        return hands
 
 
 _PHASES: dict[str, Any] = {
@@ -417,7 +424,3 @@ _PHASES: dict[str, Any] = {
     "duel": Position._duel,
     "gift": Position._gift,
 }
-
-
-def _seats(by_seat: Sequence[object], wanted: object) -> list[int]:
-    return [seat for seat, item in enumerate(by_seat) if item == wanted]
