@@ -14,7 +14,7 @@ from arena.schedule.wheels import Wheels
 _SPARE_PLACES = 3  # A design for a slightly larger field may be the best there is.
 _MOST_BASES = 32
 _STEPS = 400  # For each attempt.
-_ATTEMPTS = 40
+_PATIENCE = 250  # Base tables in all failed attempts, since a step costs more with each.
 
 
 def schonheim(bots: int, table_size: int) -> int:
@@ -30,7 +30,7 @@ def covering(bots: int, table_size: int) -> tuple[Table, ...]:
         return tuple(combinations(range(bots), table_size))
     best = Wheels(1, bots).develop(greedy_bases(bots, table_size))
     lot = Lot(0)
-    attempts = _ATTEMPTS
+    patience = _PATIENCE
     # The fewer its base tables, the sooner a design is found.
     plans = sorted(_plans(bots, table_size), key=lambda plan: (plan[1], plan[0].tables(plan[1])))
     for wheels, count in plans:
@@ -42,8 +42,8 @@ def covering(bots: int, table_size: int) -> tuple[Table, ...]:
             if tables is not None:
                 best = tables
                 continue
-        attempts -= 1
-        if not attempts:
+        patience -= count
+        if patience <= 0:
             break
     return tuple(best)
 

@@ -7,13 +7,14 @@ The arithmetic keeps to + − × ÷, which every machine rounds alike.
 """
 
 import heapq
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
 from arena.schedule.lot import Lot
 from arena.schedule.tables import Table, check_size
+from arena.schedule.teams import squads_of
 
 # A settled bot has a weight of 1, and these are the most that is added to it.
 _NEW_BOOST = 5
@@ -22,6 +23,7 @@ _DOUBT_BOOST = 0.5
 _NEW_GAMES = 100  # The boost of a new version fades over this many games.
 _CLOSE = 100  # Elo within which two bots are close rivals.
 _WIDEST_ERROR = 400
+_ROTA = 4  # One seat in so many goes round the field in turn.
 _ROAMING = 0.1  # The share of seats taken anywhere in the field, to tie its ends together.
 
 
@@ -61,10 +63,7 @@ def _sides(field: Sequence[Contender], table_size: int, lot: Lot) -> list[int]:
 
     A side is a team, or a bot without one. If they are too few for a table, the largest are split.
     """
-    teams = defaultdict(list)
-    for bot, contender in enumerate(field):
-        teams[(bot, None) if contender.team is None else (None, contender.team)].append(bot)
-    members = list(teams.values())
+    members = squads_of([contender.team for contender in field])
     parts = [1] * len(members)
     for _ in range(table_size - len(members)):
         parts[max(range(len(members)), key=lambda team: len(members[team]) / parts[team])] += 1
@@ -98,25 +97,32 @@ def _share_seats(
 ) -> list[int]:
     """A bot for each seat, in proportion to the weights, and no side more than `count` times.
 
-    Each bot falls due at even intervals from a random start. Past games are never made up for:
-    a newcomer would otherwise hold the ladder until it had as many as the rest.
+    Each bot falls due at even intervals from a random start. Evening out the totals instead
+    would let a newcomer hold the ladder until it had as many games as the rest.
     """
     weights = _weights(field)
-    # A bot that this ladder has not yet seated is overdue.
+    rota = _rota(field, count * table_size)
+    # Bots that this ladder has not yet seated go first, then the rota, but each only for one seat.
     due = [
-        (lot.fraction() / weight - (0 if field[bot].recent else 1), bot)
+        (field[bot].recent > 0, bot not in rota, lot.fraction() / weight, bot)
         for bot, weight in enumerate(weights)
     ]
     heapq.heapify(due)
     taken: Counter[int] = Counter()
     seats: list[int] = []
     while len(seats) < count * table_size:
-        time, bot = heapq.heappop(due)
+        *_, time, bot = heapq.heappop(due)
         if taken[sides[bot]] < count:
             taken[sides[bot]] += 1
             seats.append(bot)
-            heapq.heappush(due, ((time + 1 if time < 0 else time) + 1 / weights[bot], bot))
+            heapq.heappush(due, (True, True, time + 1 / weights[bot], bot))
     return seats
+
+
+def _rota(field: Sequence[Contender], seats: int) -> set[int]:
+    """The bots whose turn it is. By lot alone, an unlucky bot could wait for any length of time."""
+    clock = sum(contender.recent for contender in field)
+    return {turn % len(field) for turn in range(clock // _ROTA, (clock + seats) // _ROTA)}
 
 
 def _form(contender: Contender, field: Sequence[Contender], lot: Lot) -> float:

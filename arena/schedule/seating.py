@@ -1,67 +1,68 @@
-"""Split a ranking into tables with the fewest clashes and, after that, the closest levels."""
+"""Improve a seating: the fewest clashes and, after that, the closest levels."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
 from math import lcm
 
 from arena.schedule.lot import Lot
 
 # Effort counts the swaps weighed and the clashes updated, and so stands in for time.
-_EFFORT = 600_000
-_EFFORT_EACH = 3_000  # A small field needs less than the whole.
-_STARTS = 8
+_EFFORT = 100_000
+_EFFORT_EACH = 400  # For each bot.
+_PATIENCE_EACH = 1_000  # For each bot: a small field does better by starting afresh.
+_UPDATES_A_SWAP = 4  # So many updates take as long as weighing one swap.
+_ATTEMPTS = 8
 _NEAR = 24  # How many ranks up and down a bot looks first for a swap.
 _REST = 4  # Steps, at most, for which a bot that has moved stays put.
 
 
-def seat(
-    levels: Sequence[int], clashes: Sequence[Mapping[int, int]], sizes: Sequence[int], lot: Lot
+def reseat(
+    tables: list[list[int]], levels: Sequence[int], clashes: Sequence[Mapping[int, int]], lot: Lot
 ) -> list[list[int]]:
-    """Tables of the given sizes for the bots 0, 1, ..., whose `levels` must not rise.
+    """Tables of the same sizes that are no worse, for the bots 0, 1, ... in order of `levels`.
 
     `clashes[a][b]`, which must equal `clashes[b][a]`, is the cost of seating a with b.
     """
-    effort = min(_EFFORT, _EFFORT_EACH * len(levels))
-    found = []
-    while effort > 0 and len(found) < _STARTS:
-        seating = _Seating(levels, clashes, sizes)
-        if not seating.clash or len(sizes) == 1:
-            return seating.tables()
-        seating.part(effort, lot)
-        seating.tighten(seating.effort + _EFFORT // 2)
+    if len(tables) == 1:
+        return tables
+    effort = _EFFORT + _EFFORT_EACH * len(levels)
+    found: list[_Seating] = []
+    while effort > 0 and len(found) < _ATTEMPTS:
+        seating = _Seating(tables, levels, clashes)
+        seating.part(min(effort, _PATIENCE_EACH * len(levels)), lot)
+        seating.tighten(seating.effort + _EFFORT)
         found.append(seating)
         effort -= seating.effort
     return min(found, key=lambda seating: (seating.clash, seating.spread)).tables()
 
 
 class _Seating:
-    """Bots at tables, from the top of the ranking down, and the totals to price a swap at once."""
+    """Bots at tables, with the running totals that price a swap in constant time."""
 
     def __init__(
-        self, levels: Sequence[int], clashes: Sequence[Mapping[int, int]], sizes: Sequence[int]
+        self, tables: list[list[int]], levels: Sequence[int], clashes: Sequence[Mapping[int, int]]
     ) -> None:
         self._levels = levels
         self._clashes = clashes
-        self._sizes = sizes
-        self._table = [table for table, size in enumerate(sizes) for _ in range(size)]
-        unseated = iter(levels)
-        self._total = [sum(islice(unseated, size)) for size in sizes]
-        common = lcm(*sizes)
-        self._scale = [common // size for size in sizes]
-        self._friction = [[0] * len(levels) for _ in sizes]
+        self._total = [sum(levels[bot] for bot in bots) for bots in tables]
+        common = lcm(*map(len, tables))
+        self._scale = [common // len(bots) for bots in tables]
+        self._table = [0] * len(levels)
+        self._friction = [[0] * len(levels) for _ in tables]
         """By table and bot, what the bot's clashes with those at the table cost."""
-        for bot, table in enumerate(self._table):
-            for other, cost in clashes[bot].items():
-                self._friction[table][other] += cost
+        for table, bots in enumerate(tables):
+            for bot in bots:
+                self._table[bot] = table
+                for other, cost in clashes[bot].items():
+                    self._friction[table][other] += cost
 
         self.clash = sum(self._friction[table][bot] for bot, table in enumerate(self._table)) // 2
         self.spread = 0
         """The growth since the start in squared distance from the tables' mean levels, scaled."""
-        self.effort = sum(map(len, clashes))
+        self.effort = sum(map(len, clashes)) // _UPDATES_A_SWAP
 
     def tables(self) -> list[list[int]]:
         """The bots at each table."""
-        tables: list[list[int]] = [[] for _ in self._sizes]
+        tables: list[list[int]] = [[] for _ in self._total]
         for bot, table in enumerate(self._table):
             tables[table].append(bot)
         return tables
@@ -143,4 +144,4 @@ class _Seating:
             for rival, cost in self._clashes[bot].items():
                 self._friction[source][rival] -= cost
                 self._friction[target][rival] += cost
-            self.effort += len(self._clashes[bot]) // 4
+            self.effort += len(self._clashes[bot]) // _UPDATES_A_SWAP

@@ -1,13 +1,14 @@
 """Swiss rounds: bots with like scores meet, and nobody meets twice if that can be helped."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import permutations
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from arena.schedule.lot import Lot
-from arena.schedule.seating import seat
+from arena.schedule.seating import reseat
 from arena.schedule.tables import TABLE_SIZES, Table, check_size
+from arena.schedule.teams import deal, squads_of, teammates_together
 
 _SCORE_LEVELS = 10_000  # Scores become integers, so that no rounding error decides a pairing.
 
@@ -61,15 +62,23 @@ def swiss_round(
     sizes = swiss_sizes(len(field), table_size)
 
     rested = Counter(bot for past in earlier for bot in past.byes)
-    byes = sorted(reversed(field), key=rested.__getitem__)[: len(field) - sum(sizes)]
+    byes = sorted(field, key=lambda bot: (rested[bot], scores[bot]))[: len(field) - sum(sizes)]
     ranked = [bot for bot in field if bot not in byes]
     if not ranked:
         return Round([], byes)
 
     levels = _levels([scores[bot] for bot in ranked])
-    seating = seat(levels, _clashes(ranked, earlier, teams), sizes, lot)
-    seating.sort(key=lambda ranks: sorted(-levels[rank] for rank in ranks))
-    return Round([tuple(ranked[rank] for rank in lot.shuffled(ranks)) for ranks in seating], byes)
+    squads = squads_of([teams[bot] for bot in ranked])
+    clashes = _clashes(ranked, earlier, squads)
+    ranks = iter(range(len(ranked)))
+    seating = reseat([list(islice(ranks, size)) for size in sizes], levels, clashes, lot)
+    # A few huge teams can exhaust the search. It then starts again from teams already apart.
+    dealt = deal(squads, len(sizes))
+    if teammates_together(seating, squads) > teammates_together(dealt, squads):
+        seating = reseat(dealt, levels, clashes, lot)
+
+    seating.sort(key=lambda table: sorted(-levels[rank] for rank in table))
+    return Round([tuple(ranked[rank] for rank in lot.shuffled(table)) for table in seating], byes)
 
 
 def _levels(scores: list[float]) -> list[int]:
@@ -79,7 +88,7 @@ def _levels(scores: list[float]) -> list[int]:
 
 
 def _clashes(
-    ranked: list[int], earlier: Sequence[Round], teams: Sequence[int | None]
+    ranked: list[int], earlier: Sequence[Round], squads: list[list[int]]
 ) -> list[dict[int, int]]:
     """By rank, the cost of sharing a table with each rank that is better avoided."""
     rank_of = {bot: rank for rank, bot in enumerate(ranked)}
@@ -90,13 +99,8 @@ def _clashes(
             for one, other in permutations((rank_of[bot] for bot in table if bot in rank_of), 2):
                 clashes[one][other] = clashes[one].get(other, 0) + 1
                 meetings += 1
-
-    members = defaultdict(list)
-    for rank, bot in enumerate(ranked):
-        if teams[bot] is not None:
-            members[teams[bot]].append(rank)
-    for team in members.values():
-        for one, other in permutations(team, 2):
+    for squad in squads:
+        for one, other in permutations(squad, 2):
             # One pair of teammates outweighs all the repeats there could be.
             clashes[one][other] = clashes[one].get(other, 0) + meetings + 1
     return clashes
