@@ -23,6 +23,10 @@ _ELO = 400 / log(10)
 _PRIOR = (_ELO / PRIOR_ELO) ** 2
 _Z95 = 1.959964
 
+_LONGEST_STEP = 10.0
+_CLOSE = 1e-4
+"""After a Newton step this short, the error left is about its square."""
+
 _TRUST = 10.0
 """The information (about 40 even meetings) at which a player's own design effect counts half."""
 
@@ -43,11 +47,11 @@ class Fit(NamedTuple):
 
 
 class _Sums(NamedTuple):
-    """The pair sums, as the matrices and the totals by player that the fit needs."""
+    """The pair sums, as the fit needs them: two matrices, then three totals by player."""
 
     met: Floats
-    points: Floats
     net: Floats
+    points: Floats
     seats: Floats
     swing: Floats
 
@@ -107,8 +111,8 @@ def _spread(rows: NDArray[np.int64]) -> tuple[NDArray[np.int64], _Sums]:
     met = wins + draws + losses
     return players, _Sums(
         met=matrix(met, met),
-        points=totals(2 * wins + draws, 2 * losses + draws) / 2,
         net=matrix(column["net_a"], column["net_b"]),
+        points=totals(2 * wins + draws, 2 * losses + draws) / 2,
         seats=totals(column["seats"], column["seats"]),
         swing=totals(column["swing_a"], column["swing_b"]),
     )
@@ -127,21 +131,34 @@ def _precision(weights: Floats) -> Floats:
     return precision
 
 
+def _log_posterior(sums: _Sums, strengths: Floats) -> float:
+    odds = np.exp(strengths)
+    likelihood = sums.points @ strengths - np.vdot(sums.met, np.log(np.add.outer(odds, odds))) / 2
+    return float(likelihood - _PRIOR * strengths @ strengths / 2)
+
+
 def _most_likely(sums: _Sums) -> Floats:
-    """Newton's method. The prior gives it one maximum, at which every group has mean 0."""
-    strengths = np.zeros(len(sums.points))
+    """Newton's method. Thanks to the prior there is one maximum, where every group has mean 0."""
+    # Starting from the odds of each player's score saves a few steps.
+    strengths: Floats = np.log((sums.points + 1) / (sums.met.sum(axis=1) - sums.points + 1))
     while True:
         chances = _chances(strengths)
         expected = sums.met * chances
         slope = sums.points - expected.sum(axis=1) - _PRIOR * strengths
         step = np.linalg.solve(_precision(expected * (1 - chances)), slope)
-        reach = np.ptp(step)
-        strengths += step * (np.log1p(reach) / reach if reach > 0.5 else 1)
-        if reach < 1e-6:
-            return strengths
+        if np.ptp(step) < _CLOSE:
+            return strengths + step
+        # A step that moves no pair's log-odds by 1 always climbs. A longer one may overshoot.
+        step /= max(np.abs(step).max() / _LONGEST_STEP, 1)
+        if np.ptp(step) > 1:
+            height = _log_posterior(sums, strengths)
+            while np.ptp(step) > 1 and _log_posterior(sums, strengths + step) < height:
+                step /= 2
+        strengths += step
 
 
 def _covariance(sums: _Sums, chances: Floats) -> Floats:
+    """The textbook covariance, which takes all meetings for independent, widened by player."""
     weights = sums.met * chances * (1 - chances)
     textbook = np.linalg.inv(_precision(weights))
     # Ratings are measured from their mean, about which only the prior has an opinion.
@@ -151,12 +168,22 @@ def _covariance(sums: _Sums, chances: Floats) -> Floats:
 
 
 def _design_effects(sums: _Sums, chances: Floats, information: Floats) -> Floats:
+    """How many times more each player's score varies from game to game than the textbook says.
+
+    Clustering by game asks for the sum of (Y - P)², where Y is the player's points in a game and
+    P their expectation, both measured from an even result. That would take the games themselves.
+    But (Y - P)·Y has the same expectation, and splits into sums by pair: Y is half the net.
+    """
     clustered = (sums.swing - (sums.net * (2 * chances - 1)).sum(axis=1)) / 4
+    # That estimate collapses on a short or lopsided record, so it is drawn toward the value for
+    # equal players: their rank among k has (k + 1) / 3 times the variance of k - 1 coin flips.
     implied = (sums.seats / sums.met.sum(axis=1) + 1) / 3
-    return np.maximum((clustered + _TRUST * implied) / (information + _TRUST), 1)
+    effects: Floats = (clustered + _TRUST * implied) / (information + _TRUST)
+    return effects.clip(min=1)
 
 
 def _groups(linked: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
+    """The connected components, by breadth-first search."""
     groups = []
     left = np.ones(len(linked), dtype=bool)
     while left.any():
@@ -174,8 +201,8 @@ def _contenders(fit: Fit, chosen: NDArray[np.intp]) -> NDArray[np.intp]:
     elo, variance = np.array(fit.elo), fit.covariance.diagonal()
     leader = chosen[elo[chosen].argmax()]
     gap_variance = variance + variance[leader] - 2 * fit.covariance[leader]
-    close = (elo[leader] - elo) ** 2 <= 5**2 * gap_variance
-    return chosen[close[chosen]]
+    close: NDArray[np.bool_] = (elo[leader] - elo) ** 2 <= 5**2 * gap_variance
+    return chosen.compress(close[chosen])
 
 
 def _sample_firsts(elo: Floats, covariance: Floats) -> Floats:
@@ -187,5 +214,6 @@ def _sample_firsts(elo: Floats, covariance: Floats) -> Floats:
     draws = min(max(2_000_000 // size, 2_000), 50_000)
     noise = np.random.default_rng(0).standard_normal((draws, size), np.float32) @ root.T
     behind = (elo - elo.max()).astype(np.float32)
+    # Each draw is used twice, the second time mirrored.
     firsts = np.concatenate([(behind + noise).argmax(axis=1), (behind - noise).argmax(axis=1)])
     return np.bincount(firsts, minlength=size) / len(firsts)

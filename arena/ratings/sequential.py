@@ -8,7 +8,7 @@ ties and constant differences need no special care.
 """
 
 from collections import Counter
-from math import exp, log, log10
+from math import exp, fsum, log, log10
 from typing import Literal, NamedTuple
 
 Outcome = Literal["better", "worse", "no difference found"]
@@ -23,7 +23,7 @@ _LEVEL_RISK = 0.005
 _STAKES = (0.04, 0.1, 0.17, 0.28, 0.45, 0.7, 0.95)
 
 _HALVINGS = 14
-_MARGIN = 0.005
+_MARGIN = 0.001
 """Scores are squeezed this far in from 0 and 1, so that a perfect one has a finite Elo."""
 
 
@@ -69,54 +69,56 @@ class Comparison:
         high = max(_elo(most, level) for level in levels)
         outcome: Outcome = "better" if low > 0 else "worse" if high < 0 else "no difference found"
         elo = _elo(2 * self._gap.estimate() - 1, self._level.estimate())
-        return Verdict(outcome, low > 0 or high < 0, elo, low, high, self._gap.count)
+        return Verdict(outcome, low > 0 or high < 0, elo, low, high, len(self._gap))
 
 
 class _Mean:
     """A confidence sequence for the mean of values in 0..1."""
 
     def __init__(self, risk: float) -> None:
-        self.count = 0
         self._goal = log(2 / risk)  # half the risk on either side
         # Games have few different scores, so the work does not grow with their number.
         self._values: Counter[float] = Counter()
 
+    def __len__(self) -> int:
+        return self._values.total()
+
     def add(self, value: float) -> None:
-        self.count += 1
         self._values[round(value, 12)] += 1
 
     def estimate(self) -> float:
-        total = sum(value * times for value, times in sorted(self._values.items()))
-        return round(total / self.count, 12) if self.count else 0.5
+        total = fsum(value * times for value, times in self._values.items())
+        return round(total / len(self), 10) if self._values else 0.5
 
-    def excludes(self, mean: float) -> bool:
-        return self._too_low(mean, self._values) or self._too_low(1 - mean, self._mirrored())
-
-    def interval(self) -> tuple[float, float]:
-        return self._lower_bound(self._values), 1 - self._lower_bound(self._mirrored())
-
-    def _mirrored(self) -> Counter[float]:
-        return Counter({1 - value: times for value, times in self._values.items()})
-
-    def _lower_bound(self, values: Counter[float]) -> float:
-        refuted, possible = 0.0, 1.0
-        for _ in range(_HALVINGS):
-            middle = (refuted + possible) / 2
-            if self._too_low(middle, values):
-                refuted = middle
-            else:
-                possible = middle
-        # A refuted 0.5 must lie outside the interval, however narrowly it was refuted.
-        return refuted + 1e-9 if refuted else 0.0
-
-    def _too_low(self, mean: float, values: Counter[float]) -> bool:
-        """Whether betting on values above `mean` has reached the goal."""
-        returns = [(value / mean - 1, times) for value, times in values.items()]
+    def excludes(self, claim: float) -> bool:
+        """Whether betting against this mean has multiplied the capital enough to refute it."""
+        # Bets can only have gained on the side where the values' own mean lies. Against a claim
+        # that is too high they pay (1 - value) / (1 - claim), else value / claim.
+        worst = 0 if claim < self.estimate() else 1
+        gains = [
+            ((value - claim) / (claim - worst), times) for value, times in self._values.items()
+        ]
         growths = [
-            sum([times * log(1 + stake * gain) for gain, times in returns]) for stake in _STAKES
+            sum([times * log(1 + stake * gain) for gain, times in gains]) for stake in _STAKES
         ]
         most = max(growths)
         return most + log(sum(exp(each - most) for each in growths) / len(_STAKES)) >= self._goal
+
+    def interval(self) -> tuple[float, float]:
+        return self._bound(0.0), self._bound(1.0)
+
+    def _bound(self, end: float) -> float:
+        """The claim nearest to the estimate that is refuted on the side of `end`, by bisection."""
+        estimate = self.estimate()
+        refuted, standing = end, 1 - end
+        for _ in range(_HALVINGS):
+            claim = (refuted + standing) / 2
+            if abs(claim - end) < abs(estimate - end) and self.excludes(claim):
+                refuted = claim
+            else:
+                standing = claim
+        # The first claim tried is 0.5. Once refuted, however narrowly, it must lie outside.
+        return refuted + (standing - refuted) / 1000 if refuted == 0.5 else refuted
 
 
 def _elo(gap: float, level: float) -> float:

@@ -1,0 +1,148 @@
+from math import isfinite, log, log10
+from random import Random
+from statistics import NormalDist, mean
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from arena.ratings import fitted
+from arena.ratings.fitted import chance_first
+from arena.ratings.pairs import pair_sums
+from arena.ratings.results import Result
+
+ELO = 400 / log(10)
+
+
+def rows(results):
+    return np.array([(*pair, *sums) for pair, sums in pair_sums(results).items()], np.int64)
+
+
+def fit(results):
+    return fitted.fit(rows(results))
+
+
+def match(a, b, wins=0, losses=0, draws=0):
+    places = [(1, 2)] * wins + [(2, 1)] * losses + [(1, 1)] * draws
+    return [Result((a, b), each) for each in places]
+
+
+def simulate(elos, games, seats=4, seed=0):
+    """Random tables, at which each pair has exactly Elo's odds."""
+    chance = Random(seed)
+    results = []
+    for _ in range(games):
+        table = chance.sample(range(len(elos)), seats)
+        table.sort(key=lambda bot: ELO * log(chance.expovariate(1)) - elos[bot])
+        results.append(Result(tuple(table), tuple(range(seats))))
+    return results
+
+
+def test_no_games():
+    assert fit([]).players == []
+    assert chance_first(fit([]), []) == []
+
+
+def test_odds_of_three_to_one():
+    found = fit(match(3, 8, wins=3000, losses=1000))
+    half = 200 * log10(3)
+    assert found.players == [3, 8]
+    assert found.elo == approx([1500 + half, 1500 - half], abs=0.1)
+    # Half the textbook error of log-odds, which is 1 / sqrt(n p q).
+    error = ELO / (4000 * 0.75 * 0.25) ** 0.5 / 2
+    assert found.error == approx([error, error], rel=0.01)
+    assert found.high[0] - found.elo[0] == approx(1.96 * error, rel=0.01)
+    assert found.elo[0] - found.low[0] == approx(1.96 * error, rel=0.01)
+
+
+def test_a_draw_is_half_a_win():
+    assert fit(match(0, 1, wins=10, draws=10)).elo == approx(fit(match(0, 1, 15, 5)).elo)
+
+
+def test_the_order_of_games_and_pairs_does_not_matter():
+    games = simulate([0, 50, 100, 200, 300, 400], 200)
+    assert fit(games)[:-1] == fit(Random(1).sample(games, len(games)))[:-1]
+
+
+def test_the_numbering_of_players_does_not_matter():
+    games = simulate([0, 50, 100, 200, 300, 400], 200)
+    renamed = [Result(tuple(90 - bot for bot in table), places) for table, places in games]
+    assert fit(renamed).elo[::-1] == approx(fit(games).elo)
+    assert fit(renamed).error[::-1] == approx(fit(games).error)
+
+
+def test_a_perfect_score_is_finite_and_grows_with_the_evidence():
+    fits = [fit(match(0, 1, wins)) for wins in (1, 10, 100, 10_000)]
+    assert all(isfinite(end) for found in fits for end in found.low + found.high)
+    best = [found.elo[0] for found in fits]
+    assert 1500 < best[0] < best[1] < best[2] < best[3]
+
+
+def test_a_long_chain_of_perfect_scores():
+    one_win_each = rows([game for bot in range(59) for game in match(bot, bot + 1, wins=1)])
+    one_win_each[:, 2:] *= 1_000_000
+    found = fitted.fit(one_win_each)
+    assert found.elo == sorted(found.elo, reverse=True)
+    assert all(map(isfinite, found.elo + found.error))
+
+
+def test_groups_that_never_met_are_rated_apart():
+    small, large = match(1, 5, 30, 10), match(2, 3, 30, 10) + match(3, 9, 20, 20)
+    found = fit(small + large)
+    assert found.groups == [[2, 3, 9], [1, 5]]
+    elo = dict(zip(found.players, found.elo, strict=True))
+    assert [mean(elo[bot] for bot in group) for group in found.groups] == approx([1500, 1500])
+    # Nothing but the prior says how the groups compare.
+    assert min(found.error) > 100
+    assert fit(small + large + match(5, 9, draws=1)).groups == [[1, 2, 3, 5, 9]]
+
+
+def test_the_pairs_of_one_game_count_for_less_than_separate_games():
+    games = simulate([0] * 10, 1000, seats=5)
+    duels = [
+        game
+        for pair, (w, _, lost, *_) in pair_sums(games).items()
+        for game in match(*pair, w, lost)
+    ]
+    assert fit(games).elo == approx(fit(duels).elo)
+    # A rank among five has twice the variance of four coin flips.
+    assert mean(fit(games).error) / mean(fit(duels).error) == approx(2**0.5, rel=0.03)
+
+
+def test_an_interval_is_never_narrower_than_the_textbook_one():
+    assert fit(match(0, 1, draws=100)).error == approx(fit(match(0, 1, 50, 50)).error)
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_intervals_hold_the_truth(seats):
+    truth = np.linspace(1300, 1700, 20)
+    fits = [fit(simulate(truth.tolist(), 300, seats, seed)) for seed in range(50)]
+    held = np.mean([(found.low <= truth) & (truth <= found.high) for found in fits])
+    assert 0.93 <= held <= 0.97
+
+
+def test_the_chance_of_one_of_two_follows_the_normal_curve():
+    found = fit(match(0, 1, 55, 45))
+    ahead = NormalDist().cdf((found.elo[0] - 1500) / found.error[0])
+    assert chance_first(found, [0, 1]) == approx([ahead, 1 - ahead], abs=0.01)
+
+
+def test_equals_share_the_chance():
+    found = fit([Result((0, 1, 2, 3), (1, 1, 1, 1))] * 10)
+    assert chance_first(found, found.players) == approx([0.25] * 4, abs=0.01)
+
+
+def test_the_chance_is_among_those_asked_for_in_any_order():
+    found = fit(simulate([0, 10, 20, 600], 300))
+    assert chance_first(found, found.players) == [0, 0, 0, 1]
+    chances = chance_first(found, [0, 1, 2])
+    assert sum(chances) == approx(1)
+    assert chance_first(found, [2, 1, 0]) == chances[::-1]
+    assert chance_first(found, [0]) == [1]
+
+
+def test_a_little_known_bot_may_be_first_despite_a_lower_rating():
+    found = fit(match(0, 1, 600, 400) + match(1, 2, 1, 1))
+    _, known, unknown = chance_first(found, [0, 1, 2])
+    assert known == 0
+    assert 0.2 < unknown < 0.5
