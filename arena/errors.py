@@ -1,4 +1,4 @@
-"""The two ways a command fails. Each message gives the cause, then the remedy."""
+"""The ways a command fails. Each message gives the cause, then the remedy."""
 
 import difflib
 from collections.abc import Iterable
@@ -14,6 +14,15 @@ class InputError(ArenaError):
     """What the user gave us is wrong."""
 
     exit_status = 2
+
+
+class BrokenBot(InputError):
+    """An entry that cannot be taken in, built or played. Its author has to mend it."""
+
+    def __init__(self, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.output = output
+        """What the compiler or the bot printed. Untrusted, and private to its author."""
 
 
 class HostError(ArenaError):

@@ -1,0 +1,84 @@
+"""Run a Python bot in the forked launcher, as `python bot.py` would."""
+
+import atexit
+import builtins
+import os
+import signal
+import sys
+from importlib.machinery import SourceFileLoader
+from types import ModuleType
+from typing import NoReturn
+
+_preloaded: list[str] = []
+
+
+def preload(startup_modules: set[str]) -> None:
+    """Import what most bots import, once, so that no game pays for it."""
+    for name in ("json", "random", "math", "collections", "itertools", "arena.bot"):
+        __import__(name)
+    _preloaded.extend(sys.modules.keys() - startup_modules)
+    # The first use of the compiler builds its tables.
+    compile("pass", "", "exec")
+
+
+def run_as_main(argv: list[str]) -> NoReturn:
+    """Run `argv`, which is an interpreter and a script, and exit as that interpreter would."""
+    script = os.path.abspath(argv[1])
+    sys.orig_argv, sys.argv = argv, argv[1:]
+    sys.path[0] = os.path.dirname(script)
+    _yield_to_own_modules(sys.path[0])
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    vars(main).update(
+        __annotations__={},
+        __builtins__=builtins,
+        __cached__=None,
+        __file__=script,
+        __loader__=SourceFileLoader("__main__", script),
+    )
+    status = 0
+    try:
+        with open(script, "rb") as source:
+            code = compile(source.read(), script, "exec", dont_inherit=True)
+        exec(code, vars(main))
+    except SystemExit as request:
+        status = _exit_status(request.code)
+    except BaseException as error:
+        # The traceback starts in the bot, not here.
+        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error, error.__traceback__)
+        status = -signal.SIGINT if isinstance(error, KeyboardInterrupt) else 1
+    _exit(status)
+
+
+def _yield_to_own_modules(folder: str) -> None:
+    """A bot's own `random.py` must win over the preloaded one, as it would in a cold start."""
+    own = {name.removesuffix(".py") for name in os.listdir(folder)}
+    if not own.isdisjoint(_preloaded):
+        for name in _preloaded:
+            del sys.modules[name]
+
+
+def _exit_status(code: object) -> int:
+    if code is None:
+        return 0
+    if isinstance(code, int):
+        return code & 0xFF
+    print(code, file=sys.stderr)
+    return 1
+
+
+def _exit(status: int) -> NoReturn:
+    """The visible part of the interpreter's shutdown. The rest would copy most of its pages."""
+    if threading := sys.modules.get("threading"):
+        threading._shutdown()
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            if stream is not None and not stream.closed:
+                stream.flush()
+        except Exception:
+            status = 120
+    if status < 0:
+        signal.signal(-status, signal.SIG_DFL)
+        os.kill(os.getpid(), -status)
+    os._exit(status)

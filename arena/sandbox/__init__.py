@@ -1,0 +1,1 @@
+"""Start a confined process, meter it, and end it. docs/security.md has the threat model."""

@@ -1,0 +1,56 @@
+"""What to run, and what it may see."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+MOST_THREADS = 128
+
+BASE_ENV = {
+    "PATH": "/usr/local/bin:/usr/bin:/bin",
+    "LANG": "C.UTF-8",
+    # Numeric libraries would start a thread a core, and the bot would pay for them all.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+
+# Not the whole of /usr: containers keep their application, and so its results, in /usr/src.
+_SYSTEM = (
+    "/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/include "
+    "/usr/local/bin /usr/local/lib /usr/local/include "
+    "/etc/alternatives /etc/ld.so.cache /dev/urandom /dev/random"
+)
+
+
+@dataclass(frozen=True)
+class Command:
+    """A program to start in `folder`, which it can read."""
+
+    argv: tuple[str, ...]
+    folder: str
+    memory_mb: int
+    env: Mapping[str, str] = field(default_factory=dict)
+    runtime: tuple[str, ...] = ()
+    """Paths that it can read besides its folder and the system's programs and libraries."""
+    python_script: bool = False
+    """`argv` is the bots' interpreter and a script, so it can start warm."""
+    entrants_own: bool = False
+    """The entrant wrote `argv`, so a failure to execute it is the bot's, not the host's."""
+    disk_mb: int = 0
+    """Above zero for a build, which may start processes and write to its folder."""
+
+    @property
+    def allocation_cap(self) -> int:
+        """The bytes that the kernel lets it allocate.
+
+        Runtimes allocate far more than they touch, so this is only a backstop. The limit itself
+        is on resident memory, which the meter watches.
+        """
+        return (2 * self.memory_mb + 1024) << 20
+
+
+@cache
+def system_paths() -> tuple[str, ...]:
+    """The system's programs and libraries, which every confined process can read."""
+    return tuple(filter(os.path.exists, _SYSTEM.split()))

@@ -1,0 +1,162 @@
+"""Choose a way to confine, prove that it works, and start commands with it."""
+
+import os
+import resource
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from arena.errors import HostError, InputError
+from arena.sandbox import bubblewrap
+from arena.sandbox.command import BASE_ENV, Command, system_paths
+from arena.sandbox.process import Launcher, Process
+from arena.sandbox.python import find_python
+
+BACKENDS = ("landlock", "bubblewrap")
+_WAY_OUT = "`arena doctor` shows what is missing; --no-sandbox runs bots that you trust without it."
+_PROBE = """
+import os
+for attempt in (os.fork, lambda: open({canary!r})):
+    try:
+        attempt()
+    except OSError:
+        continue
+    os._exit(1)
+print("confined")
+"""
+
+
+@dataclass(frozen=True)
+class Host:
+    """How this machine runs bots. A plain value, so each worker can open a Sandbox from it."""
+
+    cache: Path
+    """The folder for builds and the bots' copy of the library. Its parent is kept from bots."""
+    backend: str
+    """One of BACKENDS, or `none`."""
+    python: str | None = None
+    landlock_abi: int = 0
+
+    @classmethod
+    def detect(cls, cache: Path, confined: bool = True, python: str | None = None) -> "Host":
+        """The best back end here. Raises HostError rather than fall back to none."""
+        cache = cache.resolve()
+        if not confined:
+            return cls(cache, "none", python)
+        if sys.platform != "linux":
+            raise HostError(f"Bots cannot be confined: the sandbox needs Linux. {_WAY_OUT}")
+        from arena.launcher.confine import landlock_abi
+
+        wanted = os.environ.get("ARENA_SANDBOX")
+        if wanted and wanted not in BACKENDS:
+            raise InputError(f"ARENA_SANDBOX is '{wanted}'. Set it to landlock or bubblewrap.")
+        if wanted != "bubblewrap" and (abi := landlock_abi()):
+            return cls(cache, "landlock", python, abi)
+        if wanted != "landlock" and shutil.which("bwrap"):
+            return cls(cache, "bubblewrap", python)
+        lacks = {
+            "landlock": "this kernel has no Landlock (Linux 5.13 or later, with it enabled)",
+            "bubblewrap": "bubblewrap is not installed (`apt install bubblewrap`)",
+        }
+        why = lacks[wanted] if wanted else " and ".join(lacks.values())
+        raise HostError(f"Bots cannot be confined: {why}. {_WAY_OUT}")
+
+
+class Sandbox:
+    """Starts processes on a Host. Use it from one thread, and close it to end them all."""
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.python = find_python(host.python, host.cache)
+        self._launcher: Launcher | None = None
+        self._vetted: set[tuple[str, ...]] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._launcher:
+            self._launcher.close()
+            self._launcher = None
+
+    def start(self, command: Command) -> Process:
+        if not (self._launcher and self._launcher.alive):
+            self.close()
+            self._launcher = Launcher(self.python, confined=self.host.backend != "none")
+        return Process(self._launcher, command, self._orders(command), self.host.backend)
+
+    def prove(self) -> None:
+        """Raise HostError unless a process starts here, and is really confined."""
+        if self.host.backend == "none":
+            return
+        library = self.python.env["PYTHONPATH"].split(os.pathsep)[0]
+        canary = self.host.cache / "canary"
+        canary.touch()
+        argv = (self.python.executable, "-c", _PROBE.format(canary=str(canary)))
+        try:
+            process = self.start(Command(argv, library, 512, self.python.env, self.python.runtime))
+            said, complaint = (_read_all(pipe) for pipe in (process.stdout, process.stderr))
+            process.end()
+        except HostError as error:
+            said, complaint = "", str(error)
+        if said != "confined":
+            why = complaint.splitlines()[-1] if complaint else "a trial process got out"
+            raise HostError(
+                f"Bots cannot be confined with {self.host.backend}: {why.rstrip('.')}. {_WAY_OUT}"
+            )
+
+    def _orders(self, command: Command) -> dict[str, Any]:
+        backend, build = self.host.backend, command.disk_mb > 0
+        orders: dict[str, Any] = {
+            "argv": list(command.argv),
+            "folder": command.folder,
+            "env": {**BASE_ENV, **command.env},
+            "warm": command.python_script and backend != "bubblewrap",
+            "rlimits": [(resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, command.allocation_cap)],
+        }
+        if backend == "none":
+            return orders
+        from arena.sandbox.syscalls import compile_filter
+
+        self._vet(command.runtime)
+        orders["rlimits"] += [
+            (resource.RLIMIT_FSIZE, command.disk_mb << 20),
+            (resource.RLIMIT_NOFILE, 1024 if build else 256),
+            (resource.RLIMIT_STACK, 8 << 20),
+            (resource.RLIMIT_SIGPENDING, 1024),
+        ]
+        readable = [*system_paths(), *command.runtime, command.folder]
+        writable = [os.devnull, command.folder] if build else [os.devnull]
+        orders["filter"] = compile_filter(command.allocation_cap, build)
+        orders["landlock"] = self.host.landlock_abi
+        if backend == "landlock":
+            orders["readable"], orders["writable"] = readable, writable
+        else:
+            bwrap = shutil.which("bwrap") or "bwrap"
+            orders["argv"] = bubblewrap.wrap(
+                bwrap, command.argv, command.folder, readable, writable
+            )
+        return orders
+
+    def _vet(self, runtime: tuple[str, ...]) -> None:
+        """Refuse to run if what bots can read would include the results or the home folder."""
+        if runtime in self._vetted:
+            return
+        for path in (*system_paths(), *runtime):
+            for private in (self.host.cache.parent, Path(os.path.expanduser("~")).resolve()):
+                if private.is_relative_to(os.path.realpath(path)):
+                    raise HostError(
+                        f"Bots must be able to read {path}, and so could read {private}. Keep "
+                        "the results and the toolchains in separate folders."
+                    )
+        self._vetted.add(runtime)
+
+
+def _read_all(descriptor: int) -> str:
+    with open(descriptor, errors="replace", closefd=False) as pipe:
+        return pipe.read().strip()
