@@ -1,0 +1,164 @@
+"""The plain values that flow through the arena: a game spec goes in, a game record comes out."""
+
+import hashlib
+import hmac
+from typing import Any, Literal, NamedTuple
+
+from arena.sioux import Rules
+
+RECORD_FORMAT = 1
+
+FaultKind = Literal["timeout", "crash", "memory", "illegal", "protocol", "flood"]
+Log = tuple[tuple[int | None, str], ...]
+"""What a bot printed, in pieces, each with the move it was last asked for (None: the start)."""
+
+
+class Limits(NamedTuple):
+    move_ms: int = 1000
+    game_ms: int = 10_000
+    start_ms: int = 5000
+    memory_mb: int = 512
+
+
+class Fault(NamedTuple):
+    kind: FaultKind
+    move: int | None
+    detail: str
+
+
+class Move(NamedTuple):
+    phase: str
+    actions: tuple[str | None, ...]
+
+
+class Winter(NamedTuple):
+    hunts: int
+    totals: list[int]
+    points: list[int]
+
+
+class Player(NamedTuple):
+    """One stored version of a bot."""
+
+    id: int
+    name: str
+    version: int
+    hash: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}@{self.version}"
+
+
+class Slot(NamedTuple):
+    """Where a game stands in its run's schedule. All count from 1."""
+
+    round: int
+    table: int
+    game: int
+
+
+class GameSpec(NamedTuple):
+    """All that a worker needs to play one game."""
+
+    slot: Slot
+    players: tuple[Player, ...]
+    seed: bytes
+    rules: Rules
+    limits: Limits
+    keep_alive: bool = False
+    transcript: bool = False
+
+
+class SeatResult(NamedTuple):
+    place: int
+    points: int
+    fault: Fault | None = None
+    cpu_ms: int = 0
+    slowest_ms: int = 0
+    peak_kib: int = 0
+    time_left: tuple[int, ...] = ()
+    """The `time_left_ms` of each turn request, the only part of its input that moves don't fix."""
+    log: Log = ()
+
+
+class Outcome(NamedTuple):
+    """What happened in one game."""
+
+    seats: tuple[SeatResult, ...]
+    winters: tuple[Winter, ...]
+    moves: tuple[Move, ...]
+    sandbox: str = "none"
+    transcript: tuple[tuple[int, str, str], ...] = ()
+    """If asked for: each line with its seat and `to`, `from` or `stderr`."""
+
+
+Played = tuple[GameSpec, Outcome]
+
+
+class GameRecord(NamedTuple):
+    """A stored game."""
+
+    id: int
+    tournament: str | None
+    slot: Slot
+    rated: bool
+    rules: Rules
+    limits: Limits
+    keep_alive: bool
+    played_at: str
+    players: tuple[Player, ...]
+    outcome: Outcome
+
+    def to_json(self, logs: bool = False) -> dict[str, Any]:
+        outcome = self.outcome
+        return {
+            "format": RECORD_FORMAT,
+            "id": self.id,
+            "tournament": self.tournament,
+            **self.slot._asdict(),
+            "rated": self.rated,
+            "played_at": self.played_at,
+            "rules": self.rules.to_json(),
+            "limits": self.limits._asdict(),
+            "sandbox": outcome.sandbox,
+            "keep_alive": self.keep_alive,
+            "seats": [
+                _seat_json(player, seat, logs)
+                for player, seat in zip(self.players, outcome.seats, strict=True)
+            ],
+            "winters": [winter._asdict() for winter in outcome.winters],
+            "moves": [
+                {"phase": phase, "actions": list(actions)} for phase, actions in outcome.moves
+            ],
+        }
+
+
+def _seat_json(player: Player, seat: SeatResult, logs: bool) -> dict[str, Any]:
+    fields = {
+        "bot": player.name,
+        "version": player.version,
+        "hash": player.hash,
+        "place": seat.place,
+        "points": seat.points,
+        "fault": seat.fault and seat.fault._asdict(),
+        "cpu_ms": seat.cpu_ms,
+        "slowest_ms": seat.slowest_ms,
+        "peak_mb": round(seat.peak_kib / 1024, 1),
+    }
+    return fields | {"log": log_text(seat.log)} if logs else fields
+
+
+def log_text(log: Log) -> str:
+    return "".join(text for _, text in log)
+
+
+def derive(key: str | bytes, *labels: object) -> bytes:
+    """A secret for one purpose. It tells nothing of `key`, or of those for other labels."""
+    secret = key.encode() if isinstance(key, str) else key
+    return hmac.digest(secret, "/".join(map(str, labels)).encode(), hashlib.sha256)
+
+
+def derive_number(key: str | bytes, *labels: object) -> int:
+    """`derive` as a number below 2^53, which every language's JSON reader keeps exact."""
+    return int.from_bytes(derive(key, *labels)[:8]) >> 11

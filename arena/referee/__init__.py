@@ -1,0 +1,1 @@
+"""One game: talk to the seats, apply the engine, name the faults."""

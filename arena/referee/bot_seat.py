@@ -1,0 +1,323 @@
+"""A seat filled by a process: its pipes, its clock and its faults."""
+
+import fcntl
+import os
+import select
+import signal
+import sys
+import termios
+from collections import deque
+from collections.abc import Callable
+
+from arena.errors import HostError
+from arena.records import Limits, SeatResult, log_text
+from arena.referee import verdicts
+from arena.referee.output import LONGEST_LINE, MOST_OUTPUT, Answer, BotLog, judge, read_answer
+from arena.referee.seat import Forfeit, Request
+from arena.referee.switchboard import Switchboard
+from arena.sandbox.command import MOST_THREADS
+from arena.sandbox.process import Process
+
+# A pipe that held this much may have been full, and the bot waiting for us.
+_MAYBE_FULL = 32 << 10
+# Nobody fills much memory in a move quicker than this.
+_QUICK_MOVE = 0.002
+_EXIT_PATIENCE = 0.25
+
+
+class BotSeat:
+    """A bot for the length of one game.
+
+    Whatever goes wrong between its turns stops it at once, but counts as a fault only when it
+    is next asked, so the record does not depend on when we happened to notice.
+    """
+
+    def __init__(
+        self,
+        process: Process,
+        board: Switchboard,
+        limits: Limits,
+        restart: Callable[[], Process] | None = None,
+        transcribe: Callable[[str, bytes], None] | None = None,
+    ) -> None:
+        """`restart` is for a process left from an earlier game, which may have exited since."""
+        self._board, self._limits = board, limits
+        self._restart, self._transcribe = restart, transcribe
+        self._move_limit = limits.move_ms / 1000
+        self._time_left = limits.game_ms / 1000
+        self._slowest = self._seen_asleep = 0.0
+        self._printed = self._peak = 0
+        self._log = BotLog()
+        self._move: int | None = None
+        self._request: Request | None = None
+        self._answer: str | Forfeit | None = None
+        self._early: deque[Answer] = deque()
+        self._stopped: Forfeit | None = None
+        self._ignored_lines = self._was_full = self._finished = False
+        self._attach(process)
+        board.watch(self)
+
+    def _attach(self, process: Process) -> None:
+        self.process, self._meter = process, process.meter
+        self._cpu_before = self._meter.cpu
+        self._half_line = self._unsent = b""
+        self._open = {process.stdout, process.stderr}
+        self._board.listen(process.stdout, select.POLLIN, self._read_stdout)
+        self._board.listen(process.stderr, select.POLLIN, self._read_stderr)
+
+    # The Seat interface.
+
+    def time_left_ms(self) -> int:
+        return int(self._time_left * 1000)
+
+    def ask(self, request: Request) -> None:
+        self._request, self._move, self._answer = request, request.move, None
+        self._ignored_lines = False
+        if not self._stopped:
+            self._send(request.line)
+            self._meter.start()
+        elif self._transcribe:
+            self._transcribe("to", request.line)
+        if self._early:
+            self._settle(self._early.popleft())
+        elif self._stopped:
+            self._answer = self._stopped
+
+    def answer(self) -> str | Forfeit:
+        while self._answer is None:
+            self._board.serve()
+        return self._answer
+
+    def finish(self, line: bytes, moves: int) -> None:
+        self._move, self._finished = moves, True
+        if not self._stopped:
+            self._check_memory()
+        if not self._stopped:
+            self._send(line)
+
+    # What the table needs once the game is over.
+
+    @property
+    def reusable(self) -> bool:
+        return not (self._stopped or self._unsent or self._early)
+
+    @property
+    def silent(self) -> bool:
+        """Whether it has closed its output, or been stopped."""
+        return not self._open
+
+    def hang_up(self) -> None:
+        if not self._stopped:
+            self._board.forget(self.process.stdin)
+            self.process.close_stdin()
+
+    def measured(self, result: SeatResult) -> SeatResult:
+        """`result` with this seat's figures and log."""
+        cpu, peak = self._meter.cpu - self._cpu_before, self._peak
+        if not peak and not self.reusable:  # Without a sandbox, only the exit tells.
+            _, cpu, peak, _ = self.process.end()
+        return result._replace(
+            cpu_ms=round(cpu * 1000),
+            slowest_ms=round(self._slowest * 1000),
+            peak_kib=peak,
+            log=self._log.pieces(),
+        )
+
+    def stop(self, reason: Forfeit) -> None:
+        """End the process, keeping its last words. `reason` answers any open or later request."""
+        if not self._stopped:
+            self._stopped = reason
+            self._meter.stop()
+            self._release()
+            self.process.end()
+        if self._answer is None:
+            self._answer = self._stopped
+
+    # What the switchboard calls, every few milliseconds of a slow move.
+
+    def observe(self) -> None:
+        due = self._answer is None and not self._stopped
+        self._seen_asleep = self._meter.observe() if due else 0.0
+
+    def enforce(self) -> None:
+        """The pipes have been read since `observe`, so a reply still due was due then too."""
+        if self._stopped:
+            return
+        if self._answer is None and not self._was_full:
+            self._meter.charge_sleep(self._seen_asleep)
+        self._was_full = False
+        self._check_memory()
+        if not self._stopped and not self._finished:
+            self._check_time(self._meter.spent(), self._answer is None)
+
+    # Limits.
+
+    def _check_time(self, spent: float, due: bool, late_reply: bool = False) -> None:
+        limits = self._limits
+        if self._move is None and due:
+            if spent <= limits.start_ms / 1000:
+                return
+            which = f"it did not answer start within the limit of {limits.start_ms} ms"
+        elif spent <= min(self._move_limit, self._time_left):
+            return
+        elif self._time_left < self._move_limit:
+            which = f"it used up its {limits.game_ms} ms for the whole game"
+        else:
+            which = f"it passed the limit of {limits.move_ms} ms for a move"
+        if self._move is not None:
+            self._slowest = max(self._slowest, spent)
+        if not due:
+            which += ": it kept computing between its turns"
+        elif not late_reply and (self._move is None or self._time_left >= self._move_limit):
+            which += ": " + verdicts.timeout_hint(
+                self._meter.mostly_asleep(),
+                self._has_unread_input(),
+                bool(self._half_line),
+                self._ignored_lines,
+            )
+        self.stop(Forfeit("timeout", which))
+
+    def _check_memory(self) -> None:
+        peak, allocated, threads = self._meter.memory()
+        self._peak = max(self._peak, peak)
+        at_cap = allocated << 10 > self.process.command.allocation_cap * 0.95
+        if threads > MOST_THREADS:
+            self.stop(Forfeit("memory", f"it started more than {MOST_THREADS} threads"))
+        elif peak > self._limits.memory_mb << 10 or at_cap:
+            self.stop(verdicts.out_of_memory(self._limits))
+
+    def _settle(self, answer: Answer) -> None:
+        assert self._request
+        spent = 0.0 if self._stopped else self._meter.stop()
+        if spent > _QUICK_MOVE:
+            self._check_memory()
+        if spent > self._move_limit or spent > self._time_left or self._move is None:
+            self._check_time(spent, due=True, late_reply=True)
+        if self._answer is not None:
+            return
+        if self._move is not None:
+            self._time_left -= spent
+            if spent > self._slowest:
+                self._slowest = spent
+        self._restart = None
+        self._answer = verdict = judge(answer, self._request)
+        if not isinstance(verdict, str):
+            self._log.add(self._move, answer.line + b"\n")
+            self.stop(verdict)
+
+    # Pipes.
+
+    def _send(self, data: bytes = b"") -> None:
+        if data and self._transcribe:
+            self._transcribe("to", data)
+        waiting, data = self._unsent, self._unsent + data
+        try:
+            sent = os.write(self.process.stdin, data)
+        except BlockingIOError:
+            sent = 0
+        except BrokenPipeError:
+            sent = len(data)  # Its exit or its silence will give the verdict.
+        self._unsent = data[sent:]
+        if self._unsent:
+            self._board.listen(self.process.stdin, select.POLLOUT, self._send)
+        elif waiting:
+            self._board.forget(self.process.stdin)
+
+    def _has_unread_input(self) -> bool:
+        try:
+            count = fcntl.ioctl(self.process.stdin, termios.FIONREAD, bytes(4))
+        except OSError:
+            return False
+        return int.from_bytes(count, sys.byteorder) > 0
+
+    def _read(self, descriptor: int) -> bytes:
+        data = os.read(descriptor, 65536)
+        self._printed += len(data)
+        if len(data) >= _MAYBE_FULL:
+            self._was_full = True
+        elif not data:
+            self._board.forget(descriptor)
+            self._open.remove(descriptor)
+        return data
+
+    def _read_stderr(self) -> None:
+        if data := self._read(self.process.stderr):
+            self._note_stderr(data)
+            if self._printed > MOST_OUTPUT:
+                self._flooded(f"more than {MOST_OUTPUT >> 20} MiB in one game")
+
+    def _note_stderr(self, data: bytes) -> None:
+        self._log.add(self._move, data)
+        if self._transcribe:
+            self._transcribe("stderr", data)
+
+    def _read_stdout(self) -> None:
+        data = self._read(self.process.stdout)
+        if not data:
+            return None if self._finished else self._stdout_closed()
+        *lines, self._half_line = (self._half_line + data).split(b"\n")
+        if len(self._half_line) > LONGEST_LINE or (lines and len(lines[0]) > LONGEST_LINE):
+            self._log.add(self._move, b"\n".join([*lines, b""]))
+            return self._flooded(f"a line of more than {LONGEST_LINE >> 10} KiB on stdout")
+        if len(lines) > 1 and not self._transcribe and not any(b"action" in x for x in lines):
+            lines = [b"\n".join(lines)]  # A torrent of short prints must not hold up the table.
+        for line in lines:
+            self._take_line(line)
+        if self._printed > MOST_OUTPUT:
+            self._flooded(f"more than {MOST_OUTPUT >> 20} MiB in one game")
+        return None
+
+    def _take_line(self, line: bytes) -> None:
+        if self._transcribe:
+            self._transcribe("from", line)
+        answer = None if self._finished else read_answer(line)
+        if answer is None:
+            if line.strip():
+                self._ignored_lines = True
+                self._log.add(self._move, line + b"\n")
+        elif self._answer is None:
+            self._settle(answer)
+        elif len(self._early) < 4096:
+            self._early.append(answer)
+
+    def _flooded(self, what: str) -> None:
+        self.stop(Forfeit("flood", f"it printed {what}"))
+
+    def _stdout_closed(self) -> None:
+        exited = self.process.wait(_EXIT_PATIENCE)
+        self._meter.stop()
+        self._release()
+        ending = self.process.end()
+        if self._restart and self._request:
+            restart, self._restart = self._restart, None
+            self._attach(restart())
+            self.ask(self._request)
+            return
+        if ending.status == -signal.SIGKILL and not exited:
+            verdict = Forfeit("crash", "it closed its stdout, so it could not reply")
+        else:
+            verdict = verdicts.death(ending, self._log, self._limits)
+            excuse = self.process.host_failure(log_text(self._log.pieces()))
+            if excuse and verdict.kind == "crash":
+                raise HostError(excuse)
+        self._peak = self._peak or ending.peak_kib
+        self.stop(verdict)
+
+    def _release(self) -> None:
+        """Log what is left unread, and take the pipes off the switchboard."""
+        process = self.process
+        if self._half_line:
+            self._log.add(self._move, self._half_line)
+            self._half_line = b""
+        if process.stderr in self._open:
+            os.set_blocking(process.stderr, False)
+            try:
+                if data := os.read(process.stderr, 65536):
+                    self._note_stderr(data)
+            except BlockingIOError:
+                pass
+        for descriptor in self._open:
+            self._board.forget(descriptor)
+        if self._unsent:
+            self._board.forget(process.stdin)
+        self._open, self._unsent = set(), b""

@@ -1,0 +1,108 @@
+"""Make sense of what a bot prints: lines, replies and its log."""
+
+import re
+from collections import deque
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from arena.messages import Reply
+from arena.records import Log
+from arena.referee.seat import Forfeit, Request
+from arena.sioux import CARDS
+
+LONGEST_LINE = 64 << 10
+MOST_OUTPUT = 16 << 20
+LOG_END = 32 << 10
+
+# A fault's detail may be published, so it quotes an action only if it is a word of the game.
+_GAME_WORDS = {*CARDS, "hunter", "accept", "challenge", "decline", "ready", *map(str, range(20))}
+_validate = Reply.__pydantic_validator__.validate_json
+
+
+class Answer(NamedTuple):
+    """A line that is meant as a reply, right or wrong."""
+
+    id: Any
+    action: Any
+    line: bytes
+
+
+def read_answer(line: bytes) -> Answer | None:
+    """The reply in a line of stdout, or None if it is a debug print."""
+    if b"action" not in line:
+        return None
+    try:
+        reply = _validate(line)
+        return Answer(reply.id, reply.action, line)
+    except ValidationError:
+        pass
+    try:
+        # This parser has a depth limit, so no nesting can exhaust our stack.
+        value = from_json(line.decode(errors="replace").strip().lstrip("\ufeff"))
+    except ValueError:
+        return None
+    if isinstance(value, dict) and "action" in value:
+        return Answer(value.get("id"), value["action"], line)
+    return None
+
+
+def judge(answer: Answer, request: Request) -> str | Forfeit:
+    """The legal action in `answer`, or what is wrong with it."""
+    given, action, _ = answer
+    if type(given) is not int:
+        how = "had no id" if given is None else "had an id that is not a whole number"
+        return Forfeit("protocol", f"its reply {how}; copy the request's id, {request.id}")
+    if given != request.id:
+        stale = 0 <= given < request.id
+        how = "an earlier request's id (did it answer twice?)" if stale else "the wrong id"
+        return Forfeit("protocol", f"its reply had {how}; the request's id was {request.id}")
+    if type(action) is int:
+        action = str(action) if abs(action) < 100 else ""
+    elif type(action) is not str:
+        kind = {type(None): "null", bool: "a boolean", list: "a list", dict: "an object"}
+        what = kind.get(type(action), "a fraction")
+        return Forfeit("protocol", f"its action was {what}; send one of the strings in legal")
+    if action in request.legal:
+        return str(action)
+    what = f'"{action}"' if action in _GAME_WORDS else "an action"
+    return Forfeit("illegal", f"it chose {what}, which is not in legal: {', '.join(request.legal)}")
+
+
+class BotLog:
+    """Keeps the first and the last LOG_END bytes of a bot's output, with the move of each."""
+
+    def __init__(self) -> None:
+        self._head: list[tuple[int | None, bytes]] = []
+        self._tail: deque[tuple[int | None, bytes]] = deque()
+        self._size = self._tail_size = 0
+
+    def add(self, move: int | None, data: bytes) -> None:
+        room = LOG_END - self._size
+        self._size += len(data)
+        if room > 0:
+            self._head.append((move, data[:room]))
+            data = data[room:]
+        if data:
+            self._tail.append((move, data))
+            self._tail_size += len(data)
+        while (excess := self._tail_size - LOG_END) > 0:
+            move, oldest = self._tail.popleft()
+            self._tail_size -= min(excess, len(oldest))
+            if len(oldest) > excess:
+                self._tail.appendleft((move, oldest[excess:]))
+
+    def ends_with(self, pattern: re.Pattern[bytes]) -> bool:
+        """Whether `pattern` is among the last few kilobytes."""
+        kept = b"".join(data for _, data in (*self._head, *self._tail))
+        return pattern.search(kept[-8192:]) is not None
+
+    def pieces(self) -> Log:
+        cut = self._size - 2 * LOG_END
+        gap = [(self._tail[0][0], b"\n[%d bytes left out]\n" % cut)] if cut > 0 else []
+        return tuple(
+            (move, b"".join(data for _, data in run).decode(errors="replace"))
+            for move, run in groupby([*self._head, *gap, *self._tail], key=lambda piece: piece[0])
+        )

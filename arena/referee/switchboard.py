@@ -1,0 +1,68 @@
+"""Wait on all the pipes of a table at once, and look at the bots' meters in between."""
+
+import select
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from arena.errors import HostError
+
+_LOOK_EVERY = 0.005
+
+
+class Watched(Protocol):
+    def observe(self) -> None: ...
+
+    def enforce(self) -> None: ...
+
+
+class Switchboard:
+    def __init__(self, ceiling: float) -> None:
+        """`ceiling` is the wall time in seconds after which the game is given up."""
+        self._poll = select.poll()
+        self._handlers: dict[int, Callable[[], None]] = {}
+        self._watched: list[Watched] = []
+        self._ceiling = ceiling
+        self._started = time.monotonic()
+        self._next_look = self._started + _LOOK_EVERY
+
+    def watch(self, seat: Watched) -> None:
+        self._watched.append(seat)
+
+    def listen(self, descriptor: int, events: int, handler: Callable[[], None]) -> None:
+        self._handlers[descriptor] = handler
+        self._poll.register(descriptor, events)
+
+    def forget(self, descriptor: int) -> None:
+        if self._handlers.pop(descriptor, None):
+            self._poll.unregister(descriptor)
+
+    def close(self) -> None:
+        """Let go of the seats, which refer back to this."""
+        self._handlers.clear()
+        self._watched.clear()
+
+    def serve(self) -> None:
+        """Wait a few milliseconds at most, and handle whatever happened."""
+        now = time.monotonic()
+        if now < self._next_look:
+            self._dispatch((self._next_look - now) * 1000)
+            return
+        if now - self._started > self._ceiling:
+            raise HostError(
+                f"A game was still running after {self._ceiling:.0f} s, though no bot had used "
+                "up its time. The machine is overloaded: use fewer --workers."
+            )
+        for seat in self._watched:
+            seat.observe()
+        self._dispatch(0)
+        for seat in self._watched:
+            seat.enforce()
+        self._next_look = time.monotonic() + _LOOK_EVERY
+
+    def _dispatch(self, timeout_ms: float) -> None:
+        handlers = self._handlers
+        # A handler may close descriptors and open others with the same numbers.
+        for descriptor, handler in [(d, handlers[d]) for d, _ in self._poll.poll(timeout_ms)]:
+            if handlers.get(descriptor) is handler:
+                handler()

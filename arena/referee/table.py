@@ -1,0 +1,100 @@
+"""Seat bots as processes, have a game refereed, and clear the table again."""
+
+import signal
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
+
+from arena.errors import HostError
+from arena.records import GameSpec, Limits, Outcome
+from arena.referee.bot_seat import BotSeat
+from arena.referee.game import referee
+from arena.referee.seat import Forfeit, Seat
+from arena.referee.switchboard import Switchboard
+from arena.sandbox.command import Command
+from arena.sandbox.process import Process
+from arena.sandbox.sandbox import Sandbox
+
+# How long a bot has after `end` to print its last words.
+_GOODBYE = 0.1
+_MOST_KEPT = 16
+_GAME_OVER = Forfeit("crash", "the game is over")
+
+
+def ceiling_seconds(limits: Limits, seats: int) -> float:
+    """The wall time after which a game is the host's failure: ten times what all may use."""
+    return 60 + 10 * seats * (limits.start_ms + limits.game_ms) / 1000
+
+
+class Table:
+    """Plays games one after another in a sandbox, and holds the processes that are kept alive."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        self._kept: list[Process] = []
+
+    def play(self, spec: GameSpec, occupants: Sequence[Command | Seat]) -> Outcome:
+        """Play `spec`. Raises HostError, and blames no bot, if the arena or the host fails."""
+        bots_only = all(isinstance(occupant, Command) for occupant in occupants)
+        ceiling = ceiling_seconds(spec.limits, len(occupants)) if bots_only else float("inf")
+        board = Switchboard(ceiling)
+        transcript: list[tuple[int, str, str]] = []
+
+        def transcribe(number: int, direction: str, data: bytes) -> None:
+            transcript.append((number, direction, data.decode(errors="replace").removesuffix("\n")))
+
+        seats: list[Seat] = []
+        bots: dict[int, BotSeat] = {}
+        try:
+            with ExitStack() as cleanup:
+                cleanup.callback(board.close)
+                for number, occupant in enumerate(occupants):
+                    if isinstance(occupant, Command):
+                        scribe = partial(transcribe, number) if spec.transcript else None
+                        occupant = bots[number] = self._seat(occupant, board, spec, scribe)
+                        cleanup.callback(self._clear, occupant)
+                    seats.append(occupant)
+                for idle in self._kept:
+                    idle.send_signal(signal.SIGSTOP)  # Nobody is watching its meter.
+                outcome = referee(seats, spec.seed, spec.rules, spec.limits)
+                self._dismiss(list(bots.values()), board, spec.keep_alive)
+        except OSError as error:
+            raise HostError(f"The host failed during a game: {error}.") from error
+        results = tuple(
+            bots[number].measured(result) if number in bots else result
+            for number, result in enumerate(outcome.seats)
+        )
+        backend = self._sandbox.host.backend
+        return outcome._replace(seats=results, sandbox=backend, transcript=tuple(transcript))
+
+    def _seat(
+        self,
+        command: Command,
+        board: Switchboard,
+        spec: GameSpec,
+        scribe: Callable[[str, bytes], None] | None,
+    ) -> BotSeat:
+        start = partial(self._sandbox.start, command)
+        for process in self._kept if spec.keep_alive else ():
+            if process.command == command:
+                self._kept.remove(process)
+                process.send_signal(signal.SIGCONT)
+                return BotSeat(process, board, spec.limits, start, scribe)
+        return BotSeat(start(), board, spec.limits, None, scribe)
+
+    def _dismiss(self, bots: list[BotSeat], board: Switchboard, keep_alive: bool) -> None:
+        if keep_alive:
+            self._kept += [bot.process for bot in bots if bot.reusable]
+            while len(self._kept) > _MOST_KEPT:
+                self._kept.pop(0).end()
+            return
+        for bot in bots:
+            bot.hang_up()
+        give_up = time.monotonic() + _GOODBYE
+        while not all(bot.silent for bot in bots) and time.monotonic() < give_up:
+            board.serve()
+
+    def _clear(self, bot: BotSeat) -> None:
+        if bot.process not in self._kept:
+            bot.stop(_GAME_OVER)
