@@ -1,0 +1,1 @@
+"""Take in a bot as people hand it over, tell what it is, and build it."""

@@ -1,0 +1,155 @@
+"""A bot's content, the same however it was packed."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path, PurePath
+
+from arena.assets import asset
+from arena.errors import BrokenBot, InputError
+from arena.submissions.files import Files, check_size, check_zip_size, read_folder, read_zip
+from arena.submissions.languages import language_of
+from arena.submissions.manifest import GENERIC_NAMES, MANIFEST, Recipe, read_manifest, recipe_for
+from arena.submissions.names import check_name, simplified
+from arena.text import one_line, plain_bytes
+
+_ALSO_TEXT = (".toml", ".h", ".hpp", ".hh", ".sh", ".rb", ".pl", ".go", ".lua", "makefile")
+_OTHER_ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
+
+
+@dataclass(frozen=True)
+class Submission:
+    name: str
+    author: str
+    description: str
+    recipe: Recipe
+    files: Files = field(repr=False)
+    hash: str
+    """Of every file's path and content."""
+    code: str
+    """Of the content alone, so that a bot keeps it under another name, and a copy shares it."""
+    origin: str | None = None
+    """The path that it came from, if any."""
+
+
+def from_path(path: Path, name: str | None = None) -> Submission:
+    """Take in a folder, a zip or a source file. `name` overrides the bot's own."""
+    with _blaming(str(path)):
+        path = Path(os.path.abspath(path))
+        if path.name == MANIFEST:
+            path = path.parent
+        if path.is_dir():
+            return _assemble(read_folder(path), name, [path.name], str(path.resolve()))
+        if not path.is_file():
+            raise BrokenBot("it is not a folder or an ordinary file. Check the path.")
+        size = path.stat().st_size
+        check_zip_size(size) if path.suffix.lower() == ".zip" else check_size(1, size)
+        # mybot/bot.py and mybot/ are one bot.
+        origin = path.parent if path.stem.lower() in GENERIC_NAMES else path
+        return _from_file(path, path.read_bytes(), name, str(origin.resolve()))
+
+
+def from_upload(filename: str, data: bytes, name: str | None = None) -> Submission:
+    """Take in a zip or a source file that came without a path."""
+    path = PurePath(PurePath(filename.replace("\\", "/")).name or "bot")
+    with _blaming(one_line(path.name)[:100]):
+        check_size(1, len(data))
+        return _from_file(path, data, name, None)
+
+
+@cache
+def bundled_names() -> tuple[str, ...]:
+    return tuple(sorted(path.parent.name for path in asset("bots").glob(f"*/{MANIFEST}")))
+
+
+def bundled(name: str) -> Submission:
+    return _assemble(read_folder(asset("bots") / name), name, [], None)
+
+
+def content_hash(files: Files) -> str:
+    return _digest(part for name in sorted(files) for part in (name.encode(), files[name]))
+
+
+@contextmanager
+def _blaming(label: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise BrokenBot(f"{label}: {error}") from None
+    except OSError as error:
+        raise BrokenBot(
+            f"{label}: {error.filename} cannot be read ({error.strerror}). Check its permissions."
+        ) from None
+
+
+def _from_file(path: PurePath, data: bytes, name: str | None, origin: str | None) -> Submission:
+    if path.suffix.lower() in _OTHER_ARCHIVES:
+        raise BrokenBot("only zip archives are read. Unpack it, or pack it as a zip.")
+    if path.suffix.lower() == ".zip" or data.startswith(b"PK\x03\x04"):
+        files = read_zip(data)
+    elif language := language_of(path.name):
+        stem = path.stem if simplified(path.stem) == path.stem else "bot"
+        files = {stem + path.suffix.lower(): data}
+        if language.name == "java" and path.stem.isidentifier():
+            files = {f"{path.stem}.java": data}  # Its class goes by this name.
+    else:
+        files = {"file": data}  # No source file: `recipe_for` says so.
+    tops = {member.partition("/")[0] for member in files if "/" in member}
+    names = [path.stem, *(tops if len(tops) == 1 else ()), path.parent.name]
+    telling = [each for each in names if each.lower() not in (*GENERIC_NAMES, "src")]
+    return _assemble(files, name, [*telling, path.stem], origin)
+
+
+def _assemble(
+    files: Files, name: str | None, defaults: list[str], origin: str | None
+) -> Submission:
+    files = {path: _tidied(path, content) for path, content in _unwrapped(files).items()}
+    if not files:
+        raise BrokenBot("it is empty. `arena new DIR` writes a bot to start from.")
+    manifest = read_manifest(files)
+    recipe = recipe_for(manifest, files)
+    if name is None:
+        name = manifest.name
+    if name is None and not (name := simplified(next(filter(None, defaults), ""))):
+        raise BrokenBot(f'its name has no Latin letter. Write name = "..." in {MANIFEST}.')
+    contents = sorted(content for path, content in files.items() if path != MANIFEST)
+    commands = repr((recipe.build, recipe.run)).encode()
+    return Submission(
+        name=check_name(name),
+        author=one_line(manifest.author),
+        description=one_line(manifest.description),
+        recipe=recipe._replace(language=one_line(recipe.language)),
+        files=files,
+        hash=content_hash(files),
+        code=_digest([commands, files.get(recipe.entry, b""), *contents]),
+        origin=origin,
+    )
+
+
+def _unwrapped(files: Files) -> Files:
+    """The files without the folders that enclose them."""
+    while len(tops := {path.partition("/")[0] for path in files if "/" in path}) == 1:
+        top = f"{tops.pop()}/"
+        strays = [path for path in files if "/" not in path]
+        # A note beside the bot's folder is no part of the bot.
+        if strays and (MANIFEST in files or top + MANIFEST not in files):
+            break
+        files = {path.removeprefix(top): files[path] for path in files if path.startswith(top)}
+    return files
+
+
+def _tidied(path: str, content: bytes) -> bytes:
+    """Sources get Unix line ends and lose their byte order mark. Data stays as it is."""
+    script = content.startswith((b"#!", b"\xef\xbb\xbf#!")) and b"\0" not in content
+    is_source = script or language_of(path) or path.lower().endswith(_ALSO_TEXT)
+    return plain_bytes(content) if is_source else content
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(len(part).to_bytes(8) + part)
+    return digest.hexdigest()

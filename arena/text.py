@@ -1,0 +1,45 @@
+"""Text that other people wrote: how to read it, and how to show it safely."""
+
+import codecs
+import re
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Control codes but tab and newline, marks that reorder text, and halves of characters.
+_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain_bytes(data: bytes) -> bytes:
+    """A text file as Unix would have saved it: no byte order mark, no UTF-16, no CR."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            data = data.decode(encoding, errors="replace").encode()
+            break
+    return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, however it was saved."""
+    data = plain_bytes(data)
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def printable(text: str) -> str:
+    """`text` with its control codes spelled out, so that a terminal shows and never obeys them."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as `1 game` or `1,200 games`."""
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")

@@ -1,0 +1,80 @@
+"""Read a TOML file that a person wrote into a model, and explain each mistake by its key."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from arena.errors import InputError, suggest
+from arena.text import decode
+
+_EXPECTED = {
+    "string_type": "text in quotes",
+    "int_type": "a whole number, without quotes",
+    "bool_type": "true or false, without quotes",
+    "list_type": 'a list, such as ["one", "two"]',
+    "dict_type": "a table",
+    "model_type": "a table",
+}
+
+
+class Section(BaseModel):
+    """A TOML table that takes no unknown key and converts no value."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+
+
+S = TypeVar("S", bound=Section)
+
+
+def parse(model: type[S], data: bytes, label: str) -> S:
+    """Raises InputError with a message that starts with `label`."""
+    text = decode(data)
+    try:
+        return model.model_validate(tomllib.loads(text))
+    except ValidationError as error:
+        mistakes = [_explain(model, mistake) for mistake in error.errors()[:5]]
+        raise InputError(f"{label}: {' '.join(mistakes)}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{label} is not valid TOML: {error}. {_advice(text, error)}") from None
+
+
+def _advice(text: str, error: Exception) -> str:
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+    if re.search("[\u201c\u201d\u2018\u2019]", line):
+        return 'Use plain quotes ("), not curly ones.'
+    if "\\" in line:
+        return "Write paths with / instead of \\, or put them in 'single quotes'."
+    return 'Write each setting as key = "value", with text in quotes.'
+
+
+def _explain(model: type[Section], mistake: ErrorDetails) -> str:
+    place, kind, given = mistake["loc"], mistake["type"], mistake["input"]
+    key = "".join(f"[{at + 1}]" if isinstance(at, int) else f".{at}" for at in place).lstrip(".")
+    if kind == "extra_forbidden":
+        known = _keys_at(model, place[:-1])
+        advice = suggest(str(place[-1]).lower(), known) or f" The keys are {', '.join(known)}."
+        return f"'{key[:80]}' is not a known key.{advice}"
+    if kind == "missing":
+        return f"'{key}' is missing."
+    if kind == "literal_error":
+        expected = mistake["ctx"]["expected"]
+        advice = suggest(str(given).lower(), re.findall("'(.+?)'", expected))
+        return f"'{key}' must be {expected}, not {given!r:.40}.{advice}"
+    if kind == "list_type" and isinstance(given, dict):
+        return f"'{key}' must be a list. Start each of its tables with [[{key}]]."
+    if kind in _EXPECTED:
+        return f"'{key}' must be {_EXPECTED[kind]}, not {given!r:.40}."
+    return f"'{key}' {re.sub('^(Input|String|List|Value error,) ', '', mistake['msg'])}."
+
+
+def _keys_at(model: type[Section], place: Sequence[int | str]) -> list[str]:
+    for key in place:
+        if isinstance(key, str):
+            annotation: Any = model.model_fields[key].annotation
+            model = next(iter(get_args(annotation)), annotation)
+    return list(model.model_fields)
