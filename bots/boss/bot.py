@@ -1,22 +1,47 @@
-"""Learns its rivals' habits, and tries every likely hunt on the engine."""
+"""Learns its rivals' habits, and tries each of its cards on the engine against their likely ones."""
 
-from habits import Habits
+from habits import RANK, Habits, swap_costs_prey
 from search import Search
 
 from arena.bot import Turn, run
 
-WHIM = 0.1
-"""Actions this close, in prey, are chosen among by lot. Two bosses would otherwise tie for ever."""
+STEPS_A_WINTER = 3000
+"""The allowance of engine steps. Counting these, not the clock, keeps the boss repeatable."""
+STEPS_A_TURN = 15
+"""What a search is charged for the work around its steps."""
+WIDTH = 48
+"""The tables tried in a hunt. Fewer are, once half of the allowance is spent."""
 
 
 def choose(turn: Turn) -> str:
-    if not turn.memory:
-        turn.memory["habits"] = Habits(turn.position.players)
-    habits = turn.memory["habits"]
-    habits.watch(turn.events)
-    search = Search(turn.position, turn.seat, habits)
-    worths = search.worths(turn.legal)
-    return max(worths, key=lambda action: worths[action] + WHIM * search.prey * turn.rng.random())
+    position, memory = turn.position, turn.memory
+    if not memory:
+        memory.update(habits=Habits(position.players), spent={})
+    memory["habits"].watch(turn.events)
+    spent = memory["spent"].get(position.winter, 0)
+    if spent >= STEPS_A_WINTER:
+        return on_instinct(turn)
+    width = min(WIDTH, 1 + 2 * WIDTH * (STEPS_A_WINTER - spent) // STEPS_A_WINTER)
+    search = Search(position, turn.seat, memory["habits"], turn.rng)
+    action = search.best_action(width)
+    memory["spent"][position.winter] = spent + search.steps + STEPS_A_TURN
+    return action
+
+
+def on_instinct(turn: Turn) -> str:
+    """Play out a very long winter without searching."""
+    if turn.phase == "shaman":
+        return turn.legal[-1]
+    if turn.phase == "gift":
+        return turn.legal[0]
+    cards = sorted(RANK.keys() & turn.legal, key=RANK.__getitem__)
+    position = turn.position
+    if not position.tied:
+        return turn.rng.choice(cards[-2:])
+    costly = swap_costs_prey(position.totals, position.tied, turn.seat)
+    if turn.phase == "challenge":
+        return "challenge" if costly else "accept"
+    return cards[1] if cards[0] == "raven" and not costly else cards[0]
 
 
 if __name__ == "__main__":

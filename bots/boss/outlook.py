@@ -5,8 +5,6 @@ from math import sqrt, tanh
 
 from arena.sioux import Position
 
-WINTERS = 3
-
 LUCK = 2.6
 """The lead that is fairly safe, in prey, over the root of the prey still to be hunted."""
 LAST_HUNT = 1.0
@@ -27,7 +25,7 @@ class Outlook:
         # What first place earns more than last, in each winter.
         self._prizes = [
             rules.points_for(winter, 1, players) - rules.points_for(winter, players, players)
-            for winter in range(1, WINTERS + 1)
+            for winter in (1, 2, 3)
         ]
 
     def of(self, position: Position) -> float:
@@ -35,9 +33,15 @@ class Outlook:
             mine = position.points[self._seat]
             beaten = sum((mine > points) - (mine < points) for points in position.points)
             return beaten / (position.players - 1)
-        return self.given(position, position.totals)
+        return self._given(position, position.totals)
 
-    def given(self, position: Position, totals: Sequence[int]) -> float:
+    def of_one_prey(self, position: Position) -> float:
+        """What one prey is worth here: the rate at which prices in prey are converted."""
+        poorer = position.totals.copy()
+        poorer[self._seat] -= 2
+        return abs(self.of(position) - self._given(position, poorer)) / 2
+
+    def _given(self, position: Position, totals: Sequence[int]) -> float:
         """The outlook in a game that is not over, if these were the totals."""
         me, rivals = self._seat, position.players - 1
         to_go = self.to_go(position, totals)

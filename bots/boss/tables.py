@@ -1,22 +1,23 @@
-"""The tables that the rivals may lay, with those that make the same hunt merged into one.
+"""A few tables that stand for all that the rivals may lay.
 
 Three full hands can be laid in 2,744 ways, but a hunt turns only on who is highest and by how
-much. That leaves about 300 tables, and a few dozen results for the engine to play out.
+much. Merging the tables that agree on that leaves about 300, and a fair sample thins those.
 """
 
 from collections.abc import Mapping
+from random import Random
 
 from habits import RANK, Chances
 
-Top = tuple[float, float, tuple[int, ...], tuple[int, ...]]
-"""The highest rank, the second highest, the seats with the highest, and the ravens that count."""
+Top = tuple[float, tuple[int, ...], tuple[int, ...], float]
+"""The highest rank, the seats that have it, the seats with a raven, and the second highest rank."""
 
-NOTHING: Top = (0, 0, (), ())
+NOTHING: Top = (0, (), (), 0)
 HUNTER = RANK["hunter"]
 
 
 class Table:
-    """One way to lay some seats' cards, which stands for all with the same top."""
+    """One way to lay the rivals' cards, and the chance of all the ways that it stands for."""
 
     __slots__ = ("cards", "later", "now")
 
@@ -28,8 +29,10 @@ class Table:
         """The chance in some later hunt, when any card in hand may come."""
 
 
-def likely_tables(forecasts: Mapping[int, Chances], hunter_about: bool) -> dict[Top, Table]:
-    """Every top that the seats in `forecasts` can make. A table's cards are in their order."""
+def likely_tables(
+    forecasts: Mapping[int, Chances], hunter_about: bool, width: int, rng: Random
+) -> dict[Top, Table]:
+    """At most `width` tables, whose cards are in the order of the seats in `forecasts`."""
     tables = {NOTHING: Table((), 1, 1)}
     for seat, chances in forecasts.items():
         grown: dict[Top, Table] = {}
@@ -42,26 +45,40 @@ def likely_tables(forecasts: Mapping[int, Chances], hunter_about: bool) -> dict[
                     known.later += later
                 else:
                     grown[key] = Table((*table.cards, card), table.now * chance, later)
-        tables = grown
+        tables = grown if len(grown) <= width else _thin(grown, width, rng)
     return tables
 
 
 def lay(top: Top, seat: int, card: str, hunter_about: bool) -> Top:
-    """The top after one more card."""
-    high, second, leaders, ravens = top
+    """The top after one more card. Ravens matter only while somebody holds the hunter."""
+    high, leaders, ravens, second = top
     rank = RANK[card]
-    if rank == 1 and hunter_about:
+    if hunter_about and card == "raven":
         ravens += (seat,)
     if rank > high:
-        return rank, 0 if rank == HUNTER else high, (seat,), ravens
+        return rank, (seat,), ravens, 0 if rank == HUNTER else high
     if rank == high:
-        return high, high, (*leaders, seat), ravens
-    return high, rank if second < rank and high != HUNTER else second, leaders, ravens
+        return high, (*leaders, seat), ravens, high
+    return high, leaders, ravens, rank if second < rank and high != HUNTER else second
 
 
 def result(top: Top) -> object:
-    """What is equal for two full tables that end alike."""
-    high, second, leaders, ravens = top
+    """A key that is equal for two whole tables if their hunts end alike."""
+    high, leaders, ravens, second = top
     if high == HUNTER:
         return ravens or leaders
     return high - second, leaders
+
+
+def _thin(tables: Mapping[Top, Table], width: int, rng: Random) -> dict[Top, Table]:
+    """Systematic sampling: each table kept takes over the chance of its like that are dropped."""
+    stride = sum(table.now + table.later for table in tables.values()) / width
+    reached = rng.random()
+    kept = {}
+    for top in sorted(tables):
+        table = tables[top]
+        share = (table.now + table.later) / stride
+        draws, reached = divmod(reached + share, 1)
+        if draws:
+            kept[top] = Table(table.cards, table.now * draws / share, table.later * draws / share)
+    return kept
