@@ -23,11 +23,13 @@ _MOST_ENTRIES = 30_000  # Clutter included.
 _DEEPEST = 24
 
 _CLUTTER = re.compile(
-    r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|.*(\.pyc|~)|arena\.db(-wal|-shm)?"
+    r"\..*|__MACOSX|__pycache__|cmake-build-.*|Thumbs\.db|desktop\.ini|.*(\.pyc|~)"
+    r"|arena\.db(-wal|-shm)?"
 )
 # A folder that holds one of these is a virtual environment, a cache or the arena's own results.
 _CLUTTER_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG", "arena.db")
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, NotImplementedError)
 
 
 def read_folder(folder: Path) -> Files:
@@ -67,7 +69,7 @@ def read_zip(data: bytes) -> Files:
             sources = {name: _follow(name, entries, archive) for name in entries}
             check_size(len(sources), sum(entry.file_size for entry in sources.values()))
             return {name: _unzip(archive, entry) for name, entry in sources.items()}
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
+    except _DAMAGE as error:
         raise BrokenBot(f"it is not a readable zip ({error}). Zip the folder again.") from None
 
 
@@ -147,7 +149,7 @@ def _checked(name: str) -> str:
 
 
 def _escapes(what: str) -> BrokenBot:
-    return BrokenBot(f"{what} leads outside the bot's files. Put a copy of the file in its folder.")
+    return BrokenBot(f"{what} leads outside the bot's files. Put a copy in the bot's folder.")
 
 
 def check_zip_size(size: int) -> None:

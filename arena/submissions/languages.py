@@ -7,7 +7,8 @@ class Language(NamedTuple):
     """How a language is recognised, built and run.
 
     In the commands, `{entry}` is the entry file, `{sources}` every file with one of the suffixes,
-    `{main}` the entry as a Java class, and `{heap}` three quarters of the memory limit in MB.
+    `{units}` those of them that a linker needs, `{main}` the entry as a Java class, and `{heap}`
+    three quarters of the memory limit in MB.
     """
 
     name: str
@@ -44,7 +45,7 @@ _DECLARED = (
         "C",
         (".c",),
         "./.bot",
-        build="cc -O2 -pthread -o .bot {sources} -lm",
+        build="cc -O2 -pthread -Iinclude -o .bot {units} -lm",
         install="apt install gcc",
     ),
     Language(
@@ -52,7 +53,7 @@ _DECLARED = (
         "C++",
         (".cpp", ".cc", ".cxx"),
         "./.bot",
-        build="c++ -O2 -std=c++20 -pthread -o .bot {sources}",
+        build="c++ -O2 -std=c++20 -pthread -Iinclude -o .bot {units}",
         install="apt install g++",
         aliases=("c++", "cxx"),
     ),

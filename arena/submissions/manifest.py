@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from pathlib import PurePosixPath
 from typing import Annotated, NamedTuple
 
@@ -11,6 +12,7 @@ from arena import tomlfile
 from arena.errors import BrokenBot, suggest
 from arena.submissions.files import Files
 from arena.submissions.languages import LANGUAGES, Language, language_of, named
+from arena.text import decode
 
 MANIFEST = "bot.toml"
 GENERIC_NAMES = ("bot", "main")
@@ -42,7 +44,8 @@ def read_manifest(files: Files) -> Manifest:
     data = files.get(MANIFEST, b"")
     if len(data) > _MOST_BYTES:
         raise BrokenBot(f"{MANIFEST} is over {_MOST_BYTES >> 10} KiB. Keep it to its few keys.")
-    return tomlfile.parse(Manifest, data, MANIFEST)
+    # Text pasted from a web page has no-break spaces, which look like any other.
+    return tomlfile.parse(Manifest, decode(data).replace("\xa0", " ").encode(), MANIFEST)
 
 
 def recipe_for(manifest: Manifest, files: Files) -> Recipe:
@@ -75,7 +78,10 @@ def _declared_language(word: str) -> Language:
 
 
 def _declared_entry(entry: str, files: Files) -> str:
-    path = posixpath.normpath(entry.replace("\\", "/"))
+    path = posixpath.normpath(unicodedata.normalize("NFC", entry).replace("\\", "/"))
+    alike = [name for name in files if name.lower() == path.lower()]
+    if len(alike) == 1:  # On its author's machine, capitals may make no difference.
+        return alike[0]
     if path not in files:
         advice = suggest(path, files) or " Name a file in the bot's folder."
         raise BrokenBot(f"{MANIFEST}: the entry '{entry[:100]}' is not among its files.{advice}")

@@ -14,9 +14,10 @@ from arena.submissions.files import Files, check_size, check_zip_size, read_fold
 from arena.submissions.languages import language_of
 from arena.submissions.manifest import GENERIC_NAMES, MANIFEST, Recipe, read_manifest, recipe_for
 from arena.submissions.names import check_name, simplified
-from arena.text import one_line, plain_bytes
+from arena.submissions.sources import java_file_name
+from arena.submissions.tidying import tidy
+from arena.text import decode, one_line, printable
 
-_ALSO_TEXT = (".toml", ".h", ".hpp", ".hh", ".sh", ".rb", ".pl", ".go", ".lua", "makefile")
 _OTHER_ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
 
 
@@ -39,7 +40,7 @@ def from_path(path: Path, name: str | None = None) -> Submission:
     """Take in a folder, a zip or a source file. `name` overrides the bot's own."""
     with _blaming(str(path)):
         path = Path(os.path.abspath(path))
-        if path.name == MANIFEST:
+        if path.name == MANIFEST and path.is_file():
             path = path.parent
         if path.is_dir():
             return _assemble(read_folder(path), name, [path.name], str(path.resolve()))
@@ -75,14 +76,14 @@ def content_hash(files: Files) -> str:
 
 @contextmanager
 def _blaming(label: str) -> Iterator[None]:
+    """Name the bot in every complaint, which may quote its files and so is made printable."""
     try:
         yield
     except InputError as error:
-        raise BrokenBot(f"{label}: {error}") from None
+        raise BrokenBot(printable(f"{label}: {error}")) from None
     except OSError as error:
-        raise BrokenBot(
-            f"{label}: {error.filename} cannot be read ({error.strerror}). Check its permissions."
-        ) from None
+        why = f"{error.filename or 'it'} cannot be read ({error.strerror})"
+        raise BrokenBot(printable(f"{label}: {why}. Check its permissions.")) from None
 
 
 def _from_file(path: PurePath, data: bytes, name: str | None, origin: str | None) -> Submission:
@@ -90,11 +91,8 @@ def _from_file(path: PurePath, data: bytes, name: str | None, origin: str | None
         raise BrokenBot("only zip archives are read. Unpack it, or pack it as a zip.")
     if path.suffix.lower() == ".zip" or data.startswith(b"PK\x03\x04"):
         files = read_zip(data)
-    elif language := language_of(path.name):
-        stem = path.stem if simplified(path.stem) == path.stem else "bot"
-        files = {stem + path.suffix.lower(): data}
-        if language.name == "java" and path.stem.isidentifier():
-            files = {f"{path.stem}.java": data}  # Its class goes by this name.
+    elif language_of(path.suffix):
+        files = {_lone_file_name(path, data): data}
     else:
         files = {"file": data}  # No source file: `recipe_for` says so.
     tops = {member.partition("/")[0] for member in files if "/" in member}
@@ -103,16 +101,24 @@ def _from_file(path: PurePath, data: bytes, name: str | None, origin: str | None
     return _assemble(files, name, [*telling, path.stem], origin)
 
 
+def _lone_file_name(path: PurePath, data: bytes) -> str:
+    """Browsers and course systems rename a file, as to `Bot (1).java`, which javac refuses."""
+    suffix = path.suffix.lower()
+    if suffix == ".java" and (wanted := java_file_name(decode(data))):
+        return wanted
+    return (path.stem if simplified(path.stem) == path.stem else "bot") + suffix
+
+
 def _assemble(
     files: Files, name: str | None, defaults: list[str], origin: str | None
 ) -> Submission:
-    files = {path: _tidied(path, content) for path, content in _unwrapped(files).items()}
+    files = tidy(files)
     if not files:
         raise BrokenBot("it is empty. `arena new DIR` writes a bot to start from.")
     manifest = read_manifest(files)
     recipe = recipe_for(manifest, files)
     if name is None:
-        name = manifest.name
+        name = manifest.name or None
     if name is None and not (name := simplified(next(filter(None, defaults), ""))):
         raise BrokenBot(f'its name has no Latin letter. Write name = "..." in {MANIFEST}.')
     contents = sorted(content for path, content in files.items() if path != MANIFEST)
@@ -127,25 +133,6 @@ def _assemble(
         code=_digest([commands, files.get(recipe.entry, b""), *contents]),
         origin=origin,
     )
-
-
-def _unwrapped(files: Files) -> Files:
-    """The files without the folders that enclose them."""
-    while len(tops := {path.partition("/")[0] for path in files if "/" in path}) == 1:
-        top = f"{tops.pop()}/"
-        strays = [path for path in files if "/" not in path]
-        # A note beside the bot's folder is no part of the bot.
-        if strays and (MANIFEST in files or top + MANIFEST not in files):
-            break
-        files = {path.removeprefix(top): files[path] for path in files if path.startswith(top)}
-    return files
-
-
-def _tidied(path: str, content: bytes) -> bytes:
-    """Sources get Unix line ends and lose their byte order mark. Data stays as it is."""
-    script = content.startswith((b"#!", b"\xef\xbb\xbf#!")) and b"\0" not in content
-    is_source = script or language_of(path) or path.lower().endswith(_ALSO_TEXT)
-    return plain_bytes(content) if is_source else content
 
 
 def _digest(parts: Iterable[bytes]) -> str:

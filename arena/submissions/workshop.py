@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import re
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -14,9 +13,12 @@ from arena.sandbox.sandbox import Sandbox
 from arena.submissions.files import Files
 from arena.submissions.languages import LANGUAGES, PYTHON
 from arena.submissions.manifest import Recipe
+from arena.submissions.sources import java_main_class, units_to_link
 from arena.submissions.toolchains import Toolchain, every_toolchain, toolchain
+from arena.text import decode
 
 _DEFAULT_LIMITS = BuildLimits()
+_LONE_FILE = " It is a single file: if it needs others, give their whole folder, or a zip of it."
 
 
 class Workshop:
@@ -66,15 +68,15 @@ class Workshop:
             done.unlink(missing_ok=True)
             _remove(folder)
             try:
-                _write(folder, fetch())
-                self._compile(folder, recipe, tools)
+                _write(folder, files := fetch())
+                self._compile(folder, recipe, tools, _LONE_FILE if len(files) == 1 else "")
                 _make_runnable(folder)
             except BaseException:
                 _remove(folder)
                 raise
             done.touch()
 
-    def _compile(self, folder: Path, recipe: Recipe, tools: Toolchain) -> None:
+    def _compile(self, folder: Path, recipe: Recipe, tools: Toolchain, hint: str) -> None:
         limits = self._limits
         words: Sequence[str] = recipe.build
         if not recipe.run:
@@ -96,36 +98,41 @@ class Workshop:
         if failure and shutil.disk_usage(folder).free < 16 << 20:
             raise HostError(f"The disk with {self._builds} is full. Free some space.")
         if failure:
-            raise BrokenBot(f"the build failed: {failure}.", output.replace(f"{folder}/", ""))
+            raise BrokenBot(f"the build failed: {failure}.{hint}", output.replace(f"{folder}/", ""))
         _remove(scratch)
 
 
 def _fill(template: str, recipe: Recipe, folder: Path, memory_mb: int) -> list[str]:
     """A declaration's command for this bot. File names are never split or expanded."""
-    words = []
+    words: list[str] = []
     for word in template.split():
         if word == "{sources}":
-            suffixes = LANGUAGES[recipe.language].suffixes
-            found = (path for path in folder.rglob("*") if path.name.lower().endswith(suffixes))
-            words += sorted(_as_file(str(path.relative_to(folder))) for path in found)
+            words += map(_as_file, _sources(recipe, folder))
+        elif word == "{units}":
+            texts = {name: _text(folder / name) for name in _sources(recipe, folder)}
+            words += map(_as_file, units_to_link(recipe.entry, texts))
         elif word == "{entry}":
             words.append(_as_file(recipe.entry))
         elif word == "{main}":
-            words.append(_java_class(folder / recipe.entry))
+            words.append(java_main_class(_text(folder / recipe.entry), Path(recipe.entry).stem))
         else:
             words.append(word.format(heap=memory_mb * 3 // 4))
     return words
 
 
+def _sources(recipe: Recipe, folder: Path) -> list[str]:
+    suffixes = LANGUAGES[recipe.language].suffixes
+    found = (path for path in folder.rglob("*") if path.suffix in suffixes and path.is_file())
+    return sorted({recipe.entry, *(str(path.relative_to(folder)) for path in found)})
+
+
+def _text(source: Path) -> str:
+    return decode(source.read_bytes())
+
+
 def _as_file(path: str) -> str:
     """No tool may take a file's name for an option."""
     return path if path[0].isalnum() else f"./{path}"
-
-
-def _java_class(source: Path) -> str:
-    package = re.search(r"^\s*package\s+([\w.]+)\s*;", source.read_text(errors="replace"), re.M)
-    name = source.stem.lstrip("-@")
-    return f"{package[1]}.{name}" if package else name
 
 
 def _resolved(words: Sequence[str], tools: Toolchain, folder: Path) -> tuple[str, ...]:

@@ -1,0 +1,16 @@
+import pytest
+
+
+@pytest.fixture
+def folder_of(tmp_path):
+    """Write files, given as text or bytes by path, into a new folder."""
+
+    def write(files, name="mybot"):
+        folder = tmp_path / name
+        folder.mkdir(parents=True)
+        for path, content in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content.encode() if isinstance(content, str) else content)
+        return folder
+
+    return write
