@@ -25,7 +25,7 @@ _FLUSH = {
     "rust": "println!, or out.flush() on a BufWriter",
 }
 _PACKAGES = {
-    "python": "Only the standard library, numpy and arena.bot and arena.sioux are there, unless "
+    "python": "Only the standard library, numpy, arena.bot and arena.sioux are there, unless "
     "the organiser names another interpreter (--python).",
     "javascript": "No package is installed for you: include node_modules, and start the path of "
     "a file of your own with ./",
@@ -36,7 +36,7 @@ _MISSING_MODULE = re.compile(
     r"|(?:NoClassDefFoundError|ClassNotFoundException): ([\w./$]{1,60})"
 )
 _MISSING_FILE = re.compile(r"No such file or directory|ENOENT|NoSuchFileException")
-_DENIED = r"Permission ?[Dd]enied|EACCES|AccessDeniedException"
+_DENIED = r"Permission denied|EACCES|AccessDeniedException"
 _NOT_PERMITTED = r"Operation not permitted|EPERM"
 
 _NO_PROCESS = "A bot is one process. Do the work in it; threads are allowed."
@@ -92,8 +92,8 @@ _FORBIDDEN = (
     ),
     (
         r"Read-only file system|EROFS|No usable temporary directory"
-        r"""|open\(.*["'][wax][bt+]*["']|write_(text|bytes)|(write|append)File|mkdir|makedirs"""
-        r"|File(Writer|OutputStream)|newOutputStream|logging/__init__.*_open",
+        r"""|open\(.*[,=] ?["'][wax][bt+]*["']|write_(text|bytes)|(write|append)File"""
+        r"|mkdir|makedirs|File(Writer|OutputStream)|newOutputStream|logging/__init__.*_open",
         Mistake("It tried to write a file.", _NO_WRITING),
     ),
     (
@@ -211,7 +211,7 @@ def _of_a_timeout(fault: Fault, language: str, limits: Limits) -> Mistake:
     elif "flush" in detail:
         cure = (
             f"Flush stdout after each reply{flush}. Answer every message that has `legal`, "
-            "`start` too, and read stdin a line at a time, not to its end."
+            "`start` too. Read stdin a line at a time, not to its end, and do not sleep."
         )
     elif fault.move is None:
         cure = f"Do less before the first reply: it is due within {limits.start_ms} ms."
