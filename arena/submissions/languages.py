@@ -63,8 +63,9 @@ _DECLARED = (
         (".java",),
         # The serial collector starts no thread a core, and perf data would be a file in /tmp.
         "java -Xmx{heap}m -XX:+UseSerialGC -XX:-UsePerfData -cp .classes {main}",
-        build="javac -J-Xmx1g -J-XX:+UseSerialGC -J-XX:-UsePerfData -encoding UTF-8 -d .classes "
-        "{sources}",
+        # javac is done too soon to gain from the optimising compiler.
+        build="javac -J-Xmx1g -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 "
+        "-encoding UTF-8 -d .classes {sources}",
         install="apt install default-jdk-headless",
         settings=("/etc/java*", "/etc/crypto-policies"),
     ),
