@@ -1,4 +1,4 @@
-"""Learns its rivals' habits, and tries each of its cards on the engine against their likely ones."""
+"""Learns its rivals' habits, and tries its cards on the engine against their likely ones."""
 
 from habits import RANK, Habits, swap_costs_prey
 from search import Search

@@ -117,9 +117,10 @@ class Search:
         trial.step([action if asked[seat] else None for seat, action in enumerate(actions)])
         if trial.phase == "shaman":
             return max(self._actions(trial).values())
-        # Positions that differ only in the cards spent count as one: prices stand in for hands.
+        # Prices stand in for hands, so of these the key has only what can stop a swap.
         key = trial.phase, trial.winter, trial.claimant, *trial.totals, *trial.points
-        key += (*(trial.tied or ()),)
+        for seat in trial.tied or ():
+            key += (seat, "raven" in trial.hands[seat])
         worth = self._known.get(key)
         if worth is None:
             if trial.phase in ("hunt", "over"):

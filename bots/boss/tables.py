@@ -13,7 +13,7 @@ Top = tuple[float, tuple[int, ...], tuple[int, ...], float]
 """The highest rank, the seats that have it, the seats with a raven, and the second highest rank."""
 
 NOTHING: Top = (0, (), (), 0)
-HUNTER = RANK["hunter"]
+RAVEN, SHAMAN, HUNTER = RANK["raven"], RANK["shaman"], RANK["hunter"]
 
 
 class Table:
@@ -67,6 +67,9 @@ def result(top: Top) -> object:
     high, leaders, ravens, second = top
     if high == HUNTER:
         return ravens or leaders
+    if high == second and high in (RAVEN, SHAMAN):
+        # Unlike in other ties, these ravens cannot stop the swap, and these shamans sink to 6.
+        return top
     return high - second, leaders
 
 
