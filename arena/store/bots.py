@@ -1,0 +1,213 @@
+"""Bots and their versions, and who owns a name."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import func
+from sqlmodel import Session, col, select
+
+from arena.errors import BrokenBot, InputError, suggest
+from arena.records import Player
+from arena.store import teams
+from arena.store.tables import Bot, Source, Team, Version
+from arena.submissions.files import pack
+from arena.submissions.manifest import Recipe
+from arena.submissions.submission import Submission, bundled, bundled_names
+
+
+class Stored(NamedTuple):
+    """One version, with what is known of its bot."""
+
+    player: Player
+    code: str
+    recipe: Recipe
+    author: str
+    description: str
+    submitted_at: str
+    latest: bool
+    bundled: bool
+    team: str | None
+    disqualified: bool
+
+
+class Claim(NamedTuple):
+    """On what grounds a submission takes its name."""
+
+    team: str | None = None
+    insisted: bool = False
+    """The organiser gave the name, which settles any dispute but that over a bundled name."""
+    uploaded: bool = False
+    """It came from the team itself, which has a say only over its own bots."""
+
+
+_BY_PATH = Claim()
+
+
+def versions(session: Session, *conditions: Any) -> list[Stored]:
+    """Every version, by name and number."""
+    query = (
+        select(Version, Bot, Team.name)
+        .join(Bot, col(Bot.id) == Version.bot_id)
+        .outerjoin(Team, col(Team.id) == Bot.team_id)
+        .where(*conditions)
+        .order_by(col(Bot.name), col(Version.number))
+    )
+    return [_stored(*row) for row in session.exec(query)]
+
+
+def by_id(session: Session) -> dict[int, Stored]:
+    return {stored.player.id: stored for stored in versions(session)}
+
+
+def versions_of(session: Session, name: str) -> list[Stored]:
+    return versions(session, Bot.name == name)
+
+
+def find(session: Session, label: str) -> Stored:
+    """The version called `name@number`, or the latest of `name`."""
+    name, at, number = label.partition("@")
+    known = versions_of(session, name)
+    if not known:
+        raise _unknown(session, name)
+    for stored in known:
+        if str(stored.player.version) == number if at else stored.latest:
+            return stored
+    have = "only version 1" if len(known) == 1 else f"versions 1 to {len(known)}"
+    raise InputError(f"There is no {label}: {name} has {have}. Leave out the @ for the latest.")
+
+
+def source(session: Session, content_hash: str) -> bytes:
+    """A version's files, as `submissions.files.pack` made them."""
+    return session.get_one(Source, content_hash).zip
+
+
+def check_claim(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> None:
+    """Raise BrokenBot if `submission` would take over another's name."""
+    name, bot = submission.name, _bot(session, submission.name)
+    rename = 'Give it another: name = "..." in bot.toml'
+    if bot is None or bot.bundled:
+        if name.lower() not in bundled_names() and bot is None:
+            return
+        if claim.team or not (_is_bundled(submission) or _version(session, bot, submission)):
+            raise BrokenBot(f"The name '{name}' belongs to a bundled bot. {rename}.")
+        return
+    team = session.get(Team, bot.team_id) if bot.team_id else None
+    same_team = bool(team and claim.team and team.name.lower() == claim.team.lower())
+    if claim.uploaded and not same_team:
+        raise BrokenBot(f"The name '{name}' belongs to another team's bot. {rename}.")
+    if claim.uploaded or claim.insisted:
+        return
+    if team and claim.team and not same_team:
+        owner = f"team {team.name}"
+    elif submission.origin != bot.origin and not _version(session, bot, submission):
+        owner = f"the bot from {bot.origin}" if bot.origin else "an uploaded bot"
+    else:
+        return
+    raise BrokenBot(
+        f"The name '{name}' belongs to {owner}. {rename}; or, if it is the same bot, say so with "
+        f"`arena submit PATH --name {name}`."
+    )
+
+
+def add(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> Stored:
+    """Store a submission, as a new version unless its bot has had this very content."""
+    check_claim(session, submission, claim)
+    bot = _bot(session, submission.name)
+    if bot is None:
+        is_bundled = _is_bundled(submission)
+        name = submission.name.lower() if is_bundled else submission.name
+        bot = Bot(name=name, bundled=is_bundled, origin=submission.origin)
+        session.add(bot)
+        session.flush()
+    version = _version(session, bot, submission)
+    # A stray copy of an old version must not roll the bot back.
+    by_owner = claim.insisted or claim.uploaded or submission.origin == bot.origin
+    if version is None or (by_owner and version.number != bot.latest):
+        version = version or _new_version(session, bot, submission)
+        bot.latest = version.number
+        bot.handed_in = session.exec(select(func.max(Bot.handed_in))).one() + 1
+    if claim.insisted or claim.uploaded:
+        bot.origin = submission.origin
+    if claim.team:
+        bot.team_id = teams.ensure(session, claim.team).id
+    session.flush()
+    return versions(session, Version.id == version.id)[0]
+
+
+def set_team(session: Session, stored: Stored, team: str) -> Stored:
+    bot = _bot(session, stored.player.name)
+    assert bot
+    bot.team_id = teams.ensure(session, team).id
+    return versions(session, Version.id == stored.player.id)[0]
+
+
+def set_disqualified(session: Session, name: str, reason: str | None) -> bool:
+    """Disqualify a bot, or reinstate it with None. Returns whether the ratings must be rebuilt."""
+    bot = _bot(session, name)
+    if bot is None:
+        raise _unknown(session, name)
+    changed = (bot.disqualified is None) != (reason is None)
+    bot.disqualified = reason
+    return changed
+
+
+def disqualified(session: Session) -> set[int]:
+    """The ids of all versions of disqualified bots."""
+    query = select(Version.id).join(Bot).where(col(Bot.disqualified).is_not(None))
+    return set(session.exec(query))
+
+
+def _bot(session: Session, name: str) -> Bot | None:
+    return session.exec(select(Bot).where(Bot.name == name)).first()
+
+
+def _version(session: Session, bot: Bot | None, submission: Submission) -> Version | None:
+    if bot is None:
+        return None
+    query = select(Version).where(Version.bot_id == bot.id, Version.hash == submission.hash)
+    return session.exec(query).first()
+
+
+def _is_bundled(submission: Submission) -> bool:
+    name = submission.name.lower()
+    return name in bundled_names() and bundled(name).hash == submission.hash
+
+
+def _new_version(session: Session, bot: Bot, submission: Submission) -> Version:
+    if session.get(Source, submission.hash) is None:
+        session.add(Source(hash=submission.hash, zip=pack(submission.files)))
+        session.flush()
+    earlier = session.exec(select(func.count()).where(Version.bot_id == bot.id)).one()
+    version = Version(
+        bot_id=bot.id,
+        number=earlier + 1,
+        hash=submission.hash,
+        code=submission.code,
+        author=submission.author,
+        description=submission.description,
+        recipe=submission.recipe._asdict(),
+    )
+    session.add(version)
+    return version
+
+
+def _stored(version: Version, bot: Bot, team: str | None) -> Stored:
+    recipe = Recipe(**version.recipe)
+    return Stored(
+        player=Player(version.id, bot.name, version.number, version.hash),
+        code=version.code,
+        recipe=recipe._replace(build=tuple(recipe.build), run=tuple(recipe.run)),
+        author=version.author,
+        description=version.description,
+        submitted_at=version.submitted_at,
+        latest=version.number == bot.latest,
+        bundled=bot.bundled,
+        team=team,
+        disqualified=bot.disqualified is not None,
+    )
+
+
+def _unknown(session: Session, name: str) -> InputError:
+    if name in bundled_names():
+        return InputError(f"'{name}' has not played here yet. Try `arena match {name} random`.")
+    advice = suggest(name, [*session.exec(select(Bot.name)), *bundled_names()])
+    return InputError(f"There is no bot or path '{name}'.{advice} `arena bots` lists the bots.")

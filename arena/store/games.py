@@ -1,0 +1,165 @@
+"""Record games, and read them back."""
+
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlmodel import Session
+
+from arena.errors import HostError, InputError
+from arena.records import Fault, GameRecord, Limits, Outcome, Played, Player, SeatResult, Slot
+from arena.sioux import Rules
+from arena.store import codec, ledger
+from arena.store.database import sql
+from arena.store.tables import Game, Run
+
+_LARGEST_ID = 2**63 - 1
+_GAME = "SELECT id, run_id, round, table_no, game_no, played_at, sandbox, {course} FROM game"
+_SEATS = """
+    SELECT version_id, name, number, hash, place, points, fault, fault_move, fault_detail,
+        cpu_ms, slowest_ms, peak_kib
+    FROM seat JOIN version ON version.id = version_id JOIN bot ON bot.id = bot_id
+    WHERE game_id = ? ORDER BY seat
+"""
+
+
+class Filter(NamedTuple):
+    """Which games to list. The default is all."""
+
+    run_id: int | None = None
+    versions: Sequence[int] | None = None
+    faults_only: bool = False
+    round: int | None = None
+
+
+def record(session: Session, run_id: int, batch: Sequence[Played]) -> list[int]:
+    """Store the next games of a run, with their effect on the ratings. Returns their ids."""
+    connection, played_at = sql(session), int(time.time())
+    games, seats, logs = [], [], []
+    first = connection.execute("SELECT coalesce(max(id), 0) + 1 FROM game").fetchone()[0]
+    for game_id, (spec, outcome) in enumerate(batch, start=first):
+        mark, course = codec.fingerprint(spec, outcome), codec.pack_course(outcome)
+        games.append((game_id, run_id, *spec.slot, played_at, outcome.sandbox, mark, course))
+        for number, (player, seat) in enumerate(zip(spec.players, outcome.seats, strict=True)):
+            figures = (seat.place, seat.points, seat.cpu_ms, seat.slowest_ms, seat.peak_kib)
+            seats.append((game_id, number, player.id, *figures, *(seat.fault or (None,) * 3)))
+            if seat.log:
+                logs.append((game_id, number, codec.pack_log(seat.log)))
+    connection.executemany("INSERT INTO game VALUES (?,?,?,?,?,?,?,?,?)", games)
+    connection.executemany("INSERT INTO seat VALUES (?,?,?,?,?,?,?,?,?,?,?)", seats)
+    connection.executemany("INSERT INTO log VALUES (?,?,?)", logs)
+    connection.execute("UPDATE run SET played = played + ? WHERE id = ?", (len(batch), run_id))
+    ledger.enter(session, run_id, first)
+    return [game[0] for game in games]
+
+
+def get(session: Session, game_id: int, logs: bool = False) -> GameRecord:
+    reader = _Reader(session, logs=logs)
+    for row in reader.rows("WHERE id = ?", min(max(game_id, 0), _LARGEST_ID)):
+        return reader.record(row)
+    raise InputError(f"There is no game {game_id}. `arena games` lists the games.")
+
+
+def run_of(session: Session, game_id: int) -> Run:
+    return session.get_one(Run, session.get_one(Game, game_id).run_id)
+
+
+def stream(session: Session, run_id: int | None = None, logs: bool = False) -> Iterator[GameRecord]:
+    """Whole games, one at a time: runs in the order started, each in schedule order."""
+    reader = _Reader(session, logs=logs)
+    if run_id is None:
+        return map(reader.record, reader.rows("ORDER BY run_id, id"))
+    return map(reader.record, reader.rows("WHERE run_id = ? ORDER BY id", run_id))
+
+
+def page(
+    session: Session, wanted: Filter, limit: int, before: int | None = None
+) -> list[GameRecord]:
+    """The newest games with an id below `before`, newest first, without moves or winters."""
+    before = _LARGEST_ID if before is None else min(max(before, 0), _LARGEST_ID)
+    limit = min(limit, _LARGEST_ID)
+    connection = sql(session)
+    terms = "".join(
+        f" AND {column} = {min(int(value), _LARGEST_ID)}"
+        for column, value in (("run_id", wanted.run_id), ("round", wanted.round))
+        if value is not None
+    )
+    versions = wanted.versions
+    if versions is None and wanted.faults_only:
+        versions = [row[0] for row in connection.execute("SELECT id FROM version")]
+    if versions is None:
+        query = f"SELECT id FROM game WHERE id < ?{terms} ORDER BY id DESC LIMIT ?"
+        ids = {row[0] for row in connection.execute(query, (before, limit))}
+    else:
+        # A query a version, as each can then walk its index backwards and stop early.
+        index = "fault_by_version" if wanted.faults_only else "seat_by_version"
+        query = (
+            f"SELECT DISTINCT game_id FROM seat INDEXED BY {index} CROSS JOIN game ON id = game_id "
+            f"WHERE version_id = ? AND game_id < ?{terms}"
+            f"{' AND fault IS NOT NULL' * wanted.faults_only} ORDER BY game_id DESC LIMIT ?"
+        )
+        ids = {row[0] for v in versions for row in connection.execute(query, (v, before, limit))}
+    reader = _Reader(session, course=False)
+    newest = sorted(ids, reverse=True)[:limit]
+    return [reader.record(row) for each in newest for row in reader.rows("WHERE id = ?", each)]
+
+
+def count(session: Session) -> int:
+    total: int = sql(session).execute("SELECT coalesce(sum(played), 0) FROM run").fetchone()[0]
+    return total
+
+
+def fault_counts(session: Session, version_id: int) -> dict[str, int]:
+    """A version's faults by kind, in rated and unrated games."""
+    query = "SELECT fault, count(*) FROM seat WHERE version_id = ? AND fault IS NOT NULL GROUP BY 1"
+    return dict(sql(session).execute(query, (version_id,)))
+
+
+class _Reader:
+    """Turns rows of `game` into records."""
+
+    def __init__(self, session: Session, course: bool = True, logs: bool = False) -> None:
+        self._session, self._sql, self._logs = session, sql(session), logs
+        self._select = _GAME.format(course="course" if course else "NULL")
+        self._run: tuple[Run, Rules, Limits] | None = None
+
+    def rows(self, clauses: str, *values: int) -> sqlite3.Cursor:
+        return self._sql.execute(f"{self._select} {clauses}", values)
+
+    def record(self, row: Sequence[Any]) -> GameRecord:
+        game_id, run_id, *slot, played_at, sandbox, packed = row
+        if self._run is None or self._run[0].id != run_id:
+            run = self._session.get_one(Run, run_id)
+            self._run = run, Rules.from_json(run.rules), Limits(**run.limits)
+        run, rules, limits = self._run
+        try:
+            course = codec.Course((), (), []) if packed is None else codec.unpack_course(packed)
+        except ValueError:
+            raise HostError(f"The moves of game {game_id} are damaged. Restore a backup.") from None
+        players, seats = self._seats(game_id, course)
+        return GameRecord(
+            id=game_id,
+            tournament=run.name,
+            slot=Slot(*slot),
+            rated=run.rated,
+            rules=rules,
+            limits=limits,
+            keep_alive=run.keep_alive,
+            played_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(played_at)),
+            players=tuple(players),
+            outcome=Outcome(tuple(seats), course.winters, course.moves, sandbox),
+        )
+
+    def _seats(self, game_id: int, course: codec.Course) -> tuple[list[Player], list[SeatResult]]:
+        clocks, logs = dict(enumerate(course.time_left)), {}
+        if self._logs:
+            rows = self._sql.execute("SELECT seat, pieces FROM log WHERE game_id = ?", (game_id,))
+            logs = {seat: codec.unpack_log(pieces) for seat, pieces in rows}
+        players, seats = [], []
+        for seat, row in enumerate(self._sql.execute(_SEATS, (game_id,))):
+            players.append(Player(*row[:4]))
+            fault = Fault(*row[6:9]) if row[6] else None
+            fields = (*row[4:6], fault, *row[9:], clocks.get(seat, ()), logs.get(seat, ()))
+            seats.append(SeatResult._make(fields))
+        return players, seats

@@ -1,0 +1,233 @@
+"""The schema. Changing it takes a new SCHEMA_VERSION and a migration from the old one."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import JSON, Index, String, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+SCHEMA_VERSION = 1
+OVERALL = 0
+"""The scope of the ratings over all rated games. Any other scope is a tournament's run id."""
+
+_CLUSTERED = {"sqlite_with_rowid": False}
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _id() -> Any:
+    return Field(default=None, primary_key=True)
+
+
+def _name(nullable: bool = False) -> Any:
+    """Names that differ only in case are one name, so that none can pass for another."""
+    kind: Any = String(collation="NOCASE")
+    return Field(default=None, sa_type=kind, unique=True, nullable=nullable)
+
+
+# Who plays.
+
+
+class Team(SQLModel, table=True):
+    id: int = _id()
+    name: str = _name()
+    token_hash: str | None = Field(default=None, unique=True)
+    nominee_id: int | None = None
+    """The bot that plays for it under --one-per-team; by default its newest."""
+
+
+class Bot(SQLModel, table=True):
+    id: int = _id()
+    name: str = _name()
+    bundled: bool = False
+    origin: str | None = None
+    """The path that owns the name."""
+    team_id: int | None = Field(default=None, foreign_key="team.id")
+    latest: int = 1
+    """The number of the version last handed in, which may be an old one handed in again."""
+    handed_in: int = 0
+    """Higher for the bot handed in later."""
+    disqualified: str | None = None
+    """The reason, which may be empty."""
+
+
+class Source(SQLModel, table=True):
+    hash: str = Field(primary_key=True)
+    zip: bytes
+
+
+class Version(SQLModel, table=True):
+    __table_args__ = (UniqueConstraint("bot_id", "number"), UniqueConstraint("bot_id", "hash"))
+
+    id: int = _id()
+    bot_id: int = Field(foreign_key="bot.id")
+    number: int
+    hash: str = Field(foreign_key="source.hash")
+    code: str
+    author: str
+    description: str
+    recipe: dict[str, Any] = Field(sa_type=JSON)
+    submitted_at: str = Field(default_factory=now)
+
+
+class Upload(SQLModel, table=True):
+    id: int = _id()
+    team_id: int = Field(foreign_key="team.id", index=True)
+    filename: str
+    name: str | None = None
+    """The bot's name, if the team gave one beside the file."""
+    status: str = Field(default="queued", index=True)
+    """`queued`, `accepted` or `failed`."""
+    message: str = ""
+    output: str = ""
+    """What the compiler or the bot printed. Only its team may read it."""
+    version_id: int | None = Field(default=None, foreign_key="version.id")
+    received_at: str = Field(default_factory=now)
+    data: bytes | None = None
+    """The file, until it has been judged."""
+
+
+# What was played.
+
+
+class Run(SQLModel, table=True):
+    id: int = _id()
+    kind: str
+    """`match`, `tournament` or `ladder`."""
+    name: str | None = _name(nullable=True)
+    rated: bool = True
+    seed: str
+    rules: dict[str, Any] = Field(sa_type=JSON)
+    limits: dict[str, Any] = Field(sa_type=JSON)
+    keep_alive: bool = False
+    python: str | None = None
+    stages: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
+    planned: int = 0
+    played: int = 0
+    stale: bool = Field(default=False, index=True)
+    """An earlier run has played on, so overall classic Elo must be redone from this one."""
+    started_at: str = Field(default_factory=now)
+    finished_at: str | None = None
+
+
+class Entry(SQLModel, table=True):
+    __table_args__ = _CLUSTERED
+
+    run_id: int = Field(primary_key=True, foreign_key="run.id")
+    lot: int = Field(primary_key=True)
+    version_id: int = Field(foreign_key="version.id")
+    team_id: int | None = Field(foreign_key="team.id")
+
+
+class Round(SQLModel, table=True):
+    run_id: int = Field(primary_key=True, foreign_key="run.id")
+    number: int = Field(primary_key=True)
+    stage: int
+    byes: list[int] = Field(sa_type=JSON)
+    tables: list[list[int]] = Field(sa_type=JSON)
+    """Version ids, as seated for each table's first game."""
+
+
+class Game(SQLModel, table=True):
+    """A run's games are stored in schedule order, so their ids rise in that order."""
+
+    __table_args__ = (UniqueConstraint("run_id", "round", "table_no", "game_no"),)
+
+    id: int = _id()
+    run_id: int = Field(foreign_key="run.id", index=True)
+    round: int
+    table_no: int
+    game_no: int
+    played_at: int
+    sandbox: str
+    fingerprint: int
+    course: bytes
+    """The moves, winters and clocks: see `codec`."""
+
+
+class Seat(SQLModel, table=True):
+    __table_args__ = (Index("seat_by_version", "version_id", "game_id"), _CLUSTERED)
+
+    game_id: int = Field(primary_key=True, foreign_key="game.id")
+    seat: int = Field(primary_key=True)
+    version_id: int = Field(foreign_key="version.id")
+    place: int
+    points: int
+    cpu_ms: int
+    slowest_ms: int
+    peak_kib: int
+    fault: str | None
+    fault_move: int | None
+    fault_detail: str | None
+
+
+Index(
+    "fault_by_version",
+    *(SQLModel.metadata.tables["seat"].c[name] for name in ("version_id", "game_id", "fault")),
+    sqlite_where=SQLModel.metadata.tables["seat"].c.fault.is_not(None),
+)
+
+
+class Log(SQLModel, table=True):
+    game_id: int = Field(primary_key=True, foreign_key="game.id")
+    seat: int = Field(primary_key=True)
+    pieces: bytes
+
+
+# The ratings. All of these can be rebuilt from the games.
+
+
+class Tally(SQLModel, table=True):
+    __table_args__ = _CLUSTERED
+
+    scope: int = Field(primary_key=True)
+    version_id: int = Field(primary_key=True)
+    games: int
+    distinct_games: int
+    win_sixtieths: int
+    faults: int
+    cpu_ms: int
+    slowest_ms: int
+    peak_kib: int
+
+
+class Pair(SQLModel, table=True):
+    """Versions a < b: their record, then `ratings.pairs.FIELDS`, which leave out repeats."""
+
+    __table_args__ = _CLUSTERED
+
+    scope: int = Field(primary_key=True)
+    a: int = Field(primary_key=True)
+    b: int = Field(primary_key=True)
+    ahead: int
+    level: int
+    behind: int
+    wins: int
+    draws: int
+    losses: int
+    seats: int
+    net_a: int
+    net_b: int
+    swing_a: int
+    swing_b: int
+
+
+class Seen(SQLModel, table=True):
+    __table_args__ = _CLUSTERED
+
+    scope: int = Field(primary_key=True)
+    fingerprint: int = Field(primary_key=True)
+
+
+class History(SQLModel, table=True):
+    """A version's classic Elo after each of its games."""
+
+    __table_args__ = _CLUSTERED
+
+    version_id: int = Field(primary_key=True)
+    run_id: int = Field(primary_key=True)
+    game_id: int = Field(primary_key=True)
+    overall: float
+    in_tournament: float | None
