@@ -1,0 +1,79 @@
+"""An event as a TOML file."""
+
+import glob
+import os
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from arena import tomlfile
+from arena.errors import InputError
+from arena.tournament.stages import Stage
+
+
+class LimitsSection(tomlfile.Section):
+    move_ms: int | None = None
+    game_ms: int | None = None
+    start_ms: int | None = None
+    memory_mb: int | None = None
+
+
+class Config(tomlfile.Section):
+    name: str | None = None
+    field: list[str] = Field(default_factory=list)
+    """Paths and globs, from the file's own folder, and names."""
+    all: bool = False
+    one_per_team: bool = False
+    skip_broken: bool = False
+    seed: str | None = None
+    teams: dict[str, list[str]] = Field(default_factory=dict)
+    """The names of each team's bots."""
+    rules: dict[str, Any] = Field(default_factory=dict)
+    limits: LimitsSection = Field(default_factory=LimitsSection)
+    stage: list[Stage] = Field(default_factory=list)
+
+    @field_validator("seed", "name", mode="before")
+    @classmethod
+    def _number_as_text(cls, value: object) -> object:
+        return str(value) if type(value) is int else value
+
+
+def read_config(path: Path) -> Config:
+    try:
+        if path.stat().st_size > 1 << 20:
+            raise InputError(f"{path} is over 1 MB, so it is no event file. Check the path.")
+        config = tomlfile.parse(Config, path.read_bytes(), str(path))
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    try:
+        field = [found for each in config.field for found in expand(each, path.parent)]
+    except InputError as error:
+        raise InputError(f"{path}: 'field': {error}") from None
+    stages = [
+        stage.model_copy(update={"challenger": _located(stage.challenger, path.parent)})
+        if stage.challenger
+        else stage
+        for stage in config.stage
+    ]
+    return config.model_copy(update={"field": field, "stage": stages})
+
+
+def expand(word: str, folder: Path) -> list[str]:
+    """The paths that a glob matches, or else the one path or name that `word` is."""
+    located = _located(word, folder)
+    if os.path.lexists(located) or not glob.has_magic(word):
+        return [located]
+    found = glob.glob(_as_path(word), root_dir=folder)
+    if not found:
+        raise InputError(f"'{word}' matches nothing in {folder.resolve()}. Check the pattern.")
+    return [str(folder / each) for each in sorted(found)]
+
+
+def _located(word: str, folder: Path) -> str:
+    path = folder / _as_path(word)
+    return str(path) if word and (os.path.lexists(path) or "/" in _as_path(word)) else word
+
+
+def _as_path(word: str) -> str:
+    return os.path.expanduser(word.strip().replace("\\", "/"))

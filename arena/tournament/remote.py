@@ -1,0 +1,85 @@
+"""What runs inside a Dask worker. It shares no file with the coordinator."""
+
+import os
+import threading
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from distributed import Worker, get_worker
+
+from arena import __version__
+from arena.errors import ArenaError, HostError
+from arena.records import GameSpec, Outcome
+from arena.referee.table import Table
+from arena.sandbox.command import Command
+from arena.sandbox.sandbox import Host, Sandbox
+from arena.submissions.files import Files, unpack
+from arena.submissions.manifest import Recipe
+from arena.submissions.submission import content_hash
+from arena.submissions.workshop import Workshop
+
+# A Sandbox belongs to one thread, and Dask runs tasks on several.
+_threads = threading.local()
+
+
+class Wanted(NamedTuple):
+    """The answer to a batch whose bots this worker does not have yet."""
+
+    hashes: list[str]
+
+
+class _NotHere(Exception):
+    pass
+
+
+def objection(release: str, dask_worker: Worker) -> str | None:
+    """Why this worker must take no game, if so."""
+    if release != __version__:
+        return f"it has sioux-arena {__version__}, and the coordinator {release}."
+    try:
+        with Sandbox(_host(dask_worker)) as sandbox:
+            sandbox.prove()
+    except (ArenaError, OSError) as error:
+        return str(error)
+    return None
+
+
+def play_batch(
+    specs: Sequence[GameSpec], recipes: Mapping[str, Recipe], sources: Mapping[str, bytes]
+) -> list[Outcome | HostError] | Wanted:
+    """`recipes` and `sources` are by content hash. Sources are sent only when asked for."""
+    if not hasattr(_threads, "table"):
+        sandbox = Sandbox(_host(get_worker()))
+        _threads.workshop, _threads.table = Workshop(sandbox), Table(sandbox)
+    commands: dict[str, Command] = {}
+    for wanted, recipe in recipes.items():
+        try:
+            fetch, memory_mb = partial(_files, wanted, sources), specs[0].limits.memory_mb
+            commands[wanted] = _threads.workshop.prepare(wanted, recipe, fetch, memory_mb)
+        except _NotHere:
+            pass
+    if missing := [wanted for wanted in recipes if wanted not in commands]:
+        return Wanted(missing)
+    results: list[Outcome | HostError] = []
+    for spec in specs:
+        try:
+            results.append(_threads.table.play(spec, [commands[p.hash] for p in spec.players]))
+        except HostError as error:
+            results.append(error)
+    return results
+
+
+def _host(worker: Worker) -> Host:
+    folder = Path(os.environ.get("ARENA_RESULTS") or worker.local_directory)
+    return Host.detect(folder / "cache", python=os.environ.get("ARENA_PYTHON"))
+
+
+def _files(wanted: str, sources: Mapping[str, bytes]) -> Files:
+    if wanted not in sources:
+        raise _NotHere
+    files = unpack(sources[wanted])
+    if content_hash(files) != wanted:
+        raise HostError("A bot's files did not arrive as they were stored.")
+    return files

@@ -1,0 +1,69 @@
+"""The terms that a run's games are played on: seed, rules and limits."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from arena.errors import InputError, suggest
+from arena.records import GameSpec, Limits, Player, Slot, derive
+from arena.sioux import Rules
+
+_DAY_MS = 86_400_000
+_BOUNDS = {
+    "move_ms": (1, _DAY_MS),
+    "game_ms": (1, _DAY_MS),
+    "start_ms": (1, _DAY_MS),
+    "memory_mb": (16, 1 << 20),
+}
+
+
+class Terms(NamedTuple):
+    seed: str
+    rules: Rules
+    limits: Limits
+    keep_alive: bool = False
+
+    def spec(self, slot: Slot, players: Sequence[Player]) -> GameSpec:
+        seed = game_seed(self.seed, slot)
+        return GameSpec(slot, tuple(players), seed, self.rules, self.limits, self.keep_alive)
+
+
+def game_seed(seed: str, slot: Slot) -> bytes:
+    return derive(seed, "game", *slot)
+
+
+def make_seed(given: str | None) -> str:
+    if given is not None and not (given.isprintable() and 0 < len(given) <= 200):
+        raise InputError("A seed is 1 to 200 printable characters, such as 42 or spring-final.")
+    return given or secrets.token_hex(16)
+
+
+def is_guessable(seed: str) -> bool:
+    return len(seed) < 20
+
+
+def make_rules(options: Mapping[str, Any], seats: int) -> Rules:
+    """The standard rules with `options` changed, fit for tables of up to `seats`."""
+    for key in options:
+        if key not in Rules._fields:
+            advice = suggest(key, Rules._fields)
+            raise InputError(
+                f"There is no rule '{key}'.{advice} The rules are {', '.join(Rules._fields)}."
+            )
+    rules = Rules.from_json(options)
+    try:
+        rules.check(seats)
+    except ValueError as error:
+        raise InputError(f"The rule {error}.") from None
+    return rules
+
+
+def make_limits(options: Mapping[str, int | None]) -> Limits:
+    """The default limits, but for the options that are not None."""
+    given = {key: value for key, value in options.items() if value is not None}
+    for key, value in given.items():
+        least, most = _BOUNDS[key]
+        if not least <= value <= most:
+            flag = key.replace("_", "-")
+            raise InputError(f"--{flag} ({key}) must be from {least} to {most:,}, not {value}.")
+    return Limits(**given)

@@ -1,0 +1,43 @@
+"""A process of the local pool: it plays the games that it is sent, one after another."""
+
+import os
+import pickle
+import signal
+import threading
+from contextlib import suppress
+from typing import Any
+
+import multiprocess
+
+from arena.errors import HostError
+from arena.records import Outcome
+from arena.referee.table import Table
+from arena.sandbox.sandbox import Host, Sandbox
+
+
+def work(line: Any, host: Host, core: int | None) -> None:
+    """Serve the coordinator at the other end of `line`. The launcher cleans up however we end."""
+    # Ctrl-C reaches the whole foreground group, and is the coordinator's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    threading.Thread(target=_follow_coordinator, daemon=True).start()
+    if core is not None:
+        with suppress(OSError):
+            os.sched_setaffinity(0, {core})
+    with suppress(EOFError, ConnectionError), Sandbox(host) as sandbox:
+        table = Table(sandbox)
+        while True:
+            spec, commands = pickle.loads(line.recv_bytes())
+            result: Outcome | HostError
+            try:
+                result = table.play(spec, commands)
+            except HostError as error:
+                result = error
+            line.send_bytes(pickle.dumps(result))
+    os._exit(0)
+
+
+def _follow_coordinator() -> None:
+    """Exit when it dies, even in the middle of a game."""
+    multiprocess.parent_process().join()
+    os._exit(1)
