@@ -1,0 +1,21 @@
+"""The test that a bot must pass to be stored, by `submit` or by upload."""
+
+from arena.authoring.check import check_bot
+from arena.errors import BrokenBot
+from arena.records import Limits
+from arena.sandbox.sandbox import Sandbox
+from arena.sioux import Rules
+from arena.submissions.submission import Submission
+from arena.submissions.workshop import Workshop
+
+
+def try_out(sandbox: Sandbox, submission: Submission, limits: Limits, rules: Rules) -> list[str]:
+    """Build it and play it briefly. Returns warnings, or raises BrokenBot with cause and cure."""
+    command = Workshop(sandbox).prepare(
+        submission.hash, submission.recipe, lambda: submission.files, limits.memory_mb
+    )
+    report = check_bot(sandbox, command, limits, rules, short=True)
+    if failure := report.failure:
+        raise BrokenBot(f"it cannot play. {failure.detail} {failure.cure}".strip(), failure.log)
+    warnings = [finding for finding in report.findings if finding.status == "warning"]
+    return [f"{finding.detail} {finding.cure}".strip() for finding in warnings]

@@ -1,0 +1,139 @@
+"""The arguments and options that several commands take."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+from sqlmodel import Session
+
+from arena.cli.output import warn
+from arena.errors import InputError
+from arena.sandbox.command import Command
+from arena.sandbox.sandbox import Host, Sandbox
+from arena.store import runs
+from arena.store.database import Database
+from arena.store.tables import OVERALL
+from arena.tournament.dispatch import Crew
+from arena.tournament.field import Entrant
+from arena.tournament.terms import Terms, make_limits, make_rules, make_seed
+
+Bots = Annotated[list[str], typer.Argument(metavar="BOT...", show_default=False)]
+GameId = Annotated[int, typer.Argument(metavar="ID", help="As `arena games` lists it.")]
+InTournament = Annotated[
+    str | None, typer.Option("--tournament", metavar="NAME", help="Only this tournament's games.")
+]
+AllVersions = Annotated[
+    bool, typer.Option("--all-versions", "--all", help="Every version, not only the latest.")
+]
+
+
+def database_of(context: typer.Context) -> Database:
+    database = Database(context.obj)
+    context.call_on_close(database.close)
+    return database
+
+
+def scope_of(session: Session, tournament: str | None) -> int:
+    return OVERALL if tournament is None else runs.find(session, tournament).id
+
+
+def _limit(what: str, default: int) -> Any:
+    return typer.Option(metavar="N", help=f"{what}  [default: {default}]")
+
+
+@dataclass(frozen=True)
+class TermsOptions:
+    seed: Annotated[
+        str | None, typer.Option(help="Makes the run repeatable.  [default: 128 random bits]")
+    ] = None
+    move_ms: Annotated[int | None, _limit("A bot's time for one move.", 1000)] = None
+    game_ms: Annotated[int | None, _limit("Its time for all its moves in a game.", 10_000)] = None
+    start_ms: Annotated[int | None, _limit("Its time to start.", 5000)] = None
+    memory_mb: Annotated[int | None, _limit("Its memory.", 512)] = None
+    rule: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="Change a rule, such as target=30. VALUE is JSON."),
+    ] = None
+    keep_alive: Annotated[
+        bool, typer.Option("--keep-alive", help="Reuse a bot's process from game to game.")
+    ] = False
+
+    def terms(
+        self,
+        seats: int,
+        rules: Mapping[str, Any] | None = None,
+        limits: Mapping[str, int | None] | None = None,
+        seed: str | None = None,
+    ) -> Terms:
+        """For tables of up to `seats`. The other arguments are a file's, and give way to flags."""
+        flags = {key: getattr(self, key) for key in ("move_ms", "game_ms", "start_ms", "memory_mb")}
+        return Terms(
+            seed=make_seed(seed if self.seed is None else self.seed),
+            rules=make_rules({**(rules or {}), **dict(map(_parse_rule, self.rule or ()))}, seats),
+            limits=make_limits(
+                {**(limits or {}), **{k: v for k, v in flags.items() if v is not None}}
+            ),
+            keep_alive=self.keep_alive,
+        )
+
+
+def _parse_rule(text: str) -> tuple[str, Any]:
+    key, _, value = text.partition("=")
+    try:
+        return key.strip(), json.loads(value.lower())
+    except (ValueError, RecursionError):
+        raise InputError(
+            f"--rule {text[:80]} is not KEY=VALUE with the value in JSON. Write, say, "
+            "--rule target=30 or --rule raven_wins_prey=true."
+        ) from None
+
+
+@dataclass(frozen=True)
+class HostOptions:
+    workers: Annotated[
+        int | None,
+        typer.Option(min=1, max=1024, metavar="N", help="Games at once.  [default: one a core]"),
+    ] = None
+    python: Annotated[
+        str | None,
+        typer.Option(
+            envvar="ARENA_PYTHON", metavar="PATH", help="The interpreter for Python bots."
+        ),
+    ] = None
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Run bots unconfined. Only for bots you trust.")
+    ] = False
+
+    @contextmanager
+    def sandbox(self, database: Database) -> Iterator[Sandbox]:
+        """A sandbox that has just been shown to confine, unless none is wanted."""
+        if self.no_sandbox:
+            warn("The sandbox is off: bots can read, change and send anything that you can.")
+        host = Host.detect(database.cache, not self.no_sandbox, self.python)
+        database.prepare_cache()
+        with Sandbox(host) as sandbox:
+            sandbox.prove()
+            yield sandbox
+
+
+@dataclass(frozen=True)
+class CrewOptions(HostOptions):
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+    ] = None
+
+    def crew(
+        self, host: Host, entrants: list[Entrant], commands: Mapping[str, Command], games: int
+    ) -> AbstractContextManager[Crew]:
+        if self.cluster is None:
+            from arena.tournament.pool import Pool
+
+            return Pool(host, commands, self.workers, pin=games > 1)
+        try:
+            from arena.tournament.cluster import Cluster
+        except ModuleNotFoundError:
+            raise InputError("--cluster needs Dask: pip install 'sioux-arena[cluster]'.") from None
+        return Cluster(self.cluster, entrants, warn)

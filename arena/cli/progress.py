@@ -1,0 +1,49 @@
+"""Show how far a long job is, and how long it has to go."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from arena.cli.output import note
+
+_LINE_EVERY = 10
+
+
+@contextmanager
+def progress(what: str, total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
+    """Yields a function to call with each amount done. Off a terminal it writes a few lines."""
+    if not sys.stderr.isatty():
+        yield _Lines(what, total, done).advance
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        what,
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeRemainingColumn(),
+        "left",
+    )
+    with bars.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(what, total=total, completed=done)
+        yield lambda amount: bar.advance(task, amount)
+
+
+class _Lines:
+    def __init__(self, what: str, total: int, done: int) -> None:
+        self._what, self._total = what, total
+        self._done = self._at_start = done
+        self._started = self._shown = time.monotonic()
+
+    def advance(self, amount: int) -> None:
+        self._done += amount
+        if amount and (now := time.monotonic()) - self._shown >= _LINE_EVERY:
+            self._shown = now
+            each = (now - self._started) / (self._done - self._at_start)
+            left = timedelta(seconds=round(each * max(0, self._total - self._done)))
+            note(f"{self._what} {self._done:,}/{self._total:,}, {left} left")
