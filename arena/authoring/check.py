@@ -151,7 +151,9 @@ class _Check:
     def _forfeit(self, name: str, status: Status, game: Rehearsal) -> Finding:
         fault = game.result.fault
         assert fault
-        lines = log_text(game.result.log).rstrip().split("\n")
+        # Its author knows its files by their own names, not by where we keep them.
+        output = log_text(game.result.log).replace(f"{self._command.folder}/", "")
+        lines = output.rstrip().split("\n")
         log = "\n".join(lines[-_LOG_LINES:])[-_LOG_CHARACTERS:]
         last_words = "\n".join(lines[-4 * _LOG_LINES :])[-4 * _LOG_CHARACTERS :]
         cause, cure = diagnose(fault, last_words, self._command, self._limits)

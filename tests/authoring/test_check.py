@@ -263,6 +263,10 @@ def test_the_log_is_the_raw_end_of_the_output(sandbox):
     assert len(log) < 1000 and "\x1b[31mlast" in log
 
 
+def test_a_traceback_names_files_as_their_author_does(sandbox):
+    assert 'File "fox.py", line 2' in check(sandbox, python("1 / 0")).failure.log
+
+
 def test_the_short_check_is_one_game(sandbox):
     report = check(sandbox, python(), short=True)
     assert report.ok and "1 game " in finding(report, "games").detail
