@@ -19,7 +19,7 @@ _create.argtypes = (ctypes.c_long, ctypes.c_char_p, ctypes.c_long, ctypes.c_long
 
 # The same numbers on every architecture.
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 22, 36, 38
 _SECCOMP_MODE_FILTER = 2
 _CAPABILITY_VERSION_3 = 0x20080522
 
@@ -38,32 +38,40 @@ def landlock_abi() -> int:
     return max(0, int(_create(_CREATE_RULESET, None, 0, 1)))
 
 
-def confine(orders: dict[str, Any], launcher: int) -> None:
+def adopt_orphans() -> None:
+    """Reap what bubblewrap and builds leave behind. A container may have no init that would."""
+    _check(_prctl(_PR_SET_CHILD_SUBREAPER, 1, None, 0, 0), "adopting orphans")
+
+
+def confine(orders: dict[str, Any], launcher: int, channel: int) -> None:
     """Apply the orders. Any failure raises, and then the bot is not run."""
     _check(_prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, None, 0, 0), "the parent-death signal")
     if os.getppid() != launcher:
         raise OSError("the launcher has gone")
-    if orders["landlock"]:
-        _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, None, 0, 0), "no_new_privs")
-        _restrict_files(orders["landlock"], orders["readable"], orders["writable"])
-        header = ctypes.create_string_buffer(struct.pack("=Ii", _CAPABILITY_VERSION_3, 0))
-        _check(_capset(header, bytes(24)), "dropping capabilities")
-        _restrict_calls(filter_for(orders["filter"], os.getpid()))
-    else:
-        _hand_to_bubblewrap(orders)
+    if orders["backend"] == "bubblewrap":
+        _hand_to_bubblewrap(orders, channel)
+        return
+    _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, None, 0, 0), "no_new_privs")
+    _restrict_files(orders["landlock"], orders["readable"], orders["writable"])
+    header = ctypes.create_string_buffer(struct.pack("=Ii", _CAPABILITY_VERSION_3, 0))
+    _check(_capset(header, bytes(24)), "dropping capabilities")
+    _restrict_calls(filter_for(orders["filter"], os.getpid()))
 
 
-def _hand_to_bubblewrap(orders: dict[str, Any]) -> None:
+def _hand_to_bubblewrap(orders: dict[str, Any], channel: int) -> None:
     """bubblewrap, about to be executed, does the confining, and reads the filter from a pipe."""
     source, sink = os.pipe()
     # In its own pid namespace, the bot comes right after bubblewrap's init.
     os.write(sink, filter_for(orders["filter"], 2))
     os.close(sink)
     os.set_inheritable(source, True)
-    orders["argv"][1:1] = ["--seccomp", str(source)]
+    os.set_inheritable(channel, True)
+    orders["argv"][1:1] = ["--seccomp", str(source), "--json-status-fd", str(channel)]
 
 
 def _restrict_files(abi: int, readable: list[str], writable: list[str]) -> None:
+    if abi < 1:
+        raise OSError("Landlock: no version of it was found")
     handled = (1 << _RIGHTS_KNOWN[min(abi, len(_RIGHTS_KNOWN)) - 1]) - 1
     # Seccomp already closes TCP, abstract sockets and signals; newer kernels close them twice.
     attributes = struct.pack("=3Q", handled, 3 if abi >= 4 else 0, 3 if abi >= 6 else 0)

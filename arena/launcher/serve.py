@@ -19,6 +19,7 @@ from arena.launcher import warm
 from arena.launcher.wire import ENDED, REPLY, REQUEST, START
 
 Orders = dict[str, Any]
+Confine = Callable[[Orders, int, int], None]
 # macOS counts peak memory in bytes.
 _PEAK_UNIT = 1024 if sys.platform == "darwin" else 1
 
@@ -29,6 +30,7 @@ def main(startup_modules: set[str], confined: bool) -> None:
     if confined:
         from arena.launcher import confine as linux_only
 
+        linux_only.adopt_orphans()
         confine = linux_only.confine
     # A bot starts with the signals of a fresh process, whatever the worker ignores or blocks.
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
@@ -39,7 +41,8 @@ def main(startup_modules: set[str], confined: bool) -> None:
     gc.freeze()
 
     line = socket(fileno=0)
-    children: set[int] = set()
+    # Each child, with its reply to END if it had to be reaped before that.
+    children: dict[int, bytes | None] = {}
     with suppress(ConnectionError):
         while True:
             request, attached, _, _ = line.recvmsg(REQUEST.size, CMSG_LEN(4 * 4))
@@ -49,19 +52,19 @@ def main(startup_modules: set[str], confined: bool) -> None:
             if verb == START:
                 pid = _fork(memoryview(attached[0][2]).cast("i").tolist(), confine)
                 if pid > 0:
-                    children.add(pid)
+                    children[pid] = None
                 line.sendall(REPLY.pack(pid, 0, 0))
             elif verb == ENDED:
-                line.sendall(REPLY.pack(_has_ended(pid), 0, 0))
+                line.sendall(REPLY.pack(_has_ended(pid, children), 0, 0))
             else:
-                children.remove(pid)
-                line.sendall(_reap(pid))
-    for pid in children:
-        _reap(pid)
+                line.sendall(children.pop(pid) or _reap(pid))
+    for pid, reaped in children.items():
+        if not reaped:
+            _reap(pid)
     os._exit(0)
 
 
-def _fork(descriptors: list[int], confine: Callable[[Orders, int], None] | None) -> int:
+def _fork(descriptors: list[int], confine: Confine | None) -> int:
     launcher = os.getpid()
     try:
         pid = os.fork()
@@ -77,11 +80,15 @@ def _fork(descriptors: list[int], confine: Callable[[Orders, int], None] | None)
     return pid
 
 
-def _has_ended(pid: int) -> bool:
+def _has_ended(pid: int, children: dict[int, bytes | None]) -> bool:
     """Ask without reaping, so that the pid stays the child's until the worker is done with it."""
-    if not hasattr(os, "waitid"):  # macOS before Python 3.13; the worker waits out its patience.
-        return False
-    return os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+    if hasattr(os, "waitid"):
+        return os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+    # macOS before Python 3.13 has no such call.
+    if not children[pid]:
+        ended, status, usage = os.wait4(pid, os.WNOHANG)
+        children[pid] = _account(status, usage) if ended else None
+    return bool(children[pid])
 
 
 def _reap(pid: int) -> bytes:
@@ -92,12 +99,18 @@ def _reap(pid: int) -> bytes:
         except OSError:
             pass
     _, status, usage = os.wait4(pid, 0)
+    try:
+        while True:
+            os.waitpid(-pid, 0)  # The rest of its group, which we have adopted.
+    except ChildProcessError:
+        return _account(status, usage)
+
+
+def _account(status: int, usage: resource.struct_rusage) -> bytes:
     return REPLY.pack(status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // _PEAK_UNIT)
 
 
-def _become_bot(
-    descriptors: list[int], launcher: int, confine: Callable[[Orders, int], None] | None
-) -> None:
+def _become_bot(descriptors: list[int], launcher: int, confine: Confine | None) -> None:
     """Confine this child, then run the bot. A failure goes back as `stage errno words`."""
     *streams, channel = descriptors
     stage = "confine"
@@ -112,7 +125,7 @@ def _become_bot(
         for limit, most in orders["rlimits"]:
             _lower(limit, most)
         if confine:
-            confine(orders, launcher)
+            confine(orders, launcher, channel)
         if not orders["warm"]:
             stage = "exec"
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)

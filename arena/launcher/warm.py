@@ -2,6 +2,7 @@
 
 import atexit
 import builtins
+import gc
 import os
 import signal
 import sys
@@ -23,9 +24,9 @@ def preload(startup_modules: set[str]) -> None:
 
 def run_as_main(argv: list[str]) -> NoReturn:
     """Run `argv`, which is an interpreter and a script, and exit as that interpreter would."""
-    script = os.path.abspath(argv[1])
+    script = os.path.join(os.getcwd(), argv[1])
     sys.orig_argv, sys.argv = argv, argv[1:]
-    sys.path[0] = os.path.dirname(script)
+    sys.path.insert(0, os.path.dirname(os.path.normpath(script)))
     _yield_to_own_modules(sys.path[0])
     main = sys.modules["__main__"] = ModuleType("__main__")
     vars(main).update(
@@ -45,8 +46,8 @@ def run_as_main(argv: list[str]) -> NoReturn:
     except BaseException as error:
         # The traceback starts in the bot, not here.
         error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
-        sys.excepthook(type(error), error, error.__traceback__)
-        status = -signal.SIGINT if isinstance(error, KeyboardInterrupt) else 1
+        status = _report(error)
+    del main
     _exit(status)
 
 
@@ -56,6 +57,17 @@ def _yield_to_own_modules(folder: str) -> None:
     if not own.isdisjoint(_preloaded):
         for name in _preloaded:
             del sys.modules[name]
+
+
+def _report(error: BaseException) -> int:
+    """Show an uncaught exception through the bot's own hook, and return the exit status."""
+    try:
+        sys.excepthook(type(error), error, error.__traceback__)
+    except SystemExit as request:
+        return _exit_status(request.code)
+    except BaseException as in_hook:
+        sys.__excepthook__(type(in_hook), in_hook, in_hook.__traceback__)
+    return -signal.SIGINT if isinstance(error, KeyboardInterrupt) else 1
 
 
 def _exit_status(code: object) -> int:
@@ -72,7 +84,11 @@ def _exit(status: int) -> NoReturn:
     if threading := sys.modules.get("threading"):
         threading._shutdown()
     atexit._run_exitfuncs()
-    for stream in (sys.stdout, sys.stderr):
+    # A stream that the bot opened itself is flushed by its finaliser. Most bots have none.
+    if _has_finalisers(sys.modules.get("__main__")):
+        del sys.modules["__main__"]
+        gc.collect()
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
         try:
             if stream is not None and not stream.closed:
                 stream.flush()
@@ -82,3 +98,8 @@ def _exit(status: int) -> NoReturn:
         signal.signal(-status, signal.SIG_DFL)
         os.kill(os.getpid(), -status)
     os._exit(status)
+
+
+def _has_finalisers(main: object) -> bool:
+    values = list(getattr(main, "__dict__", {}).values())
+    return any(hasattr(type(value), "__del__") for value in values)

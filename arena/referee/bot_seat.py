@@ -8,8 +8,8 @@ import sys
 import termios
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 
-from arena.errors import HostError
 from arena.records import Limits, SeatResult, log_text
 from arena.referee import verdicts
 from arena.referee.output import LONGEST_LINE, MOST_OUTPUT, Answer, BotLog, judge, read_answer
@@ -40,18 +40,15 @@ class BotSeat:
         restart: Callable[[], Process] | None = None,
         transcribe: Callable[[str, bytes], None] | None = None,
     ) -> None:
-        """`restart` is for a process left from an earlier game, which may have exited since."""
+        """`restart` is for a process left from an earlier game, should it fail to start again."""
         self._board, self._limits = board, limits
         self._restart, self._transcribe = restart, transcribe
         self._move_limit = limits.move_ms / 1000
         self._time_left = limits.game_ms / 1000
         self._slowest = self._seen_asleep = 0.0
-        self._printed = self._peak = 0
-        self._log = BotLog()
         self._move: int | None = None
         self._request: Request | None = None
         self._answer: str | Forfeit | None = None
-        self._early: deque[Answer] = deque()
         self._stopped: Forfeit | None = None
         self._ignored_lines = self._was_full = self._finished = False
         self._attach(process)
@@ -60,6 +57,9 @@ class BotSeat:
     def _attach(self, process: Process) -> None:
         self.process, self._meter = process, process.meter
         self._cpu_before = self._meter.cpu
+        self._printed = self._peak = 0
+        self._log = BotLog()
+        self._early: deque[Answer] = deque()
         self._half_line = self._unsent = b""
         self._open = {process.stdout, process.stderr}
         self._board.listen(process.stdout, select.POLLIN, self._read_stdout)
@@ -73,11 +73,11 @@ class BotSeat:
     def ask(self, request: Request) -> None:
         self._request, self._move, self._answer = request, request.move, None
         self._ignored_lines = False
+        if self._transcribe:
+            self._transcribe("to", request.line)
         if not self._stopped:
             self._send(request.line)
             self._meter.start()
-        elif self._transcribe:
-            self._transcribe("to", request.line)
         if self._early:
             self._settle(self._early.popleft())
         elif self._stopped:
@@ -86,12 +86,22 @@ class BotSeat:
     def answer(self) -> str | Forfeit:
         while self._answer is None:
             self._board.serve()
+        restart, self._restart = self._restart, None
+        if restart and self._request and isinstance(self._answer, Forfeit):
+            # Whatever it did after the last game's `end`, it must not cost it this one.
+            self._stopped = self._answer = None
+            self._attach(restart())
+            self._send(self._request.line)
+            self._meter.start()
+            return self.answer()
         return self._answer
 
     def finish(self, line: bytes, moves: int) -> None:
         self._move, self._finished = moves, True
         if not self._stopped:
             self._check_memory()
+        if self._transcribe:
+            self._transcribe("to", line)
         if not self._stopped:
             self._send(line)
 
@@ -164,16 +174,16 @@ class BotSeat:
             which = f"it used up its {limits.game_ms} ms for the whole game"
         else:
             which = f"it passed the limit of {limits.move_ms} ms for a move"
+        if self.process.hides_closed_stdout():
+            self.stop(verdicts.CLOSED_STDOUT)
+            return
         if self._move is not None:
             self._slowest = max(self._slowest, spent)
         if not due:
             which += ": it kept computing between its turns"
         elif not late_reply and (self._move is None or self._time_left >= self._move_limit):
             which += ": " + verdicts.timeout_hint(
-                self._meter.mostly_asleep(),
-                self._has_unread_input(),
-                bool(self._half_line),
-                self._ignored_lines,
+                self._meter, self._has_unread_input(), bool(self._half_line), self._ignored_lines
             )
         self.stop(Forfeit("timeout", which))
 
@@ -191,7 +201,8 @@ class BotSeat:
         spent = 0.0 if self._stopped else self._meter.stop()
         if spent > _QUICK_MOVE:
             self._check_memory()
-        if spent > self._move_limit or spent > self._time_left or self._move is None:
+        over = spent > self._move_limit or spent > self._time_left or self._move is None
+        if over and not self._stopped:
             self._check_time(spent, due=True, late_reply=True)
         if self._answer is not None:
             return
@@ -199,7 +210,6 @@ class BotSeat:
             self._time_left -= spent
             if spent > self._slowest:
                 self._slowest = spent
-        self._restart = None
         self._answer = verdict = judge(answer, self._request)
         if not isinstance(verdict, str):
             self._log.add(self._move, answer.line + b"\n")
@@ -208,8 +218,6 @@ class BotSeat:
     # Pipes.
 
     def _send(self, data: bytes = b"") -> None:
-        if data and self._transcribe:
-            self._transcribe("to", data)
         waiting, data = self._unsent, self._unsent + data
         try:
             sent = os.write(self.process.stdin, data)
@@ -230,14 +238,19 @@ class BotSeat:
             return False
         return int.from_bytes(count, sys.byteorder) > 0
 
-    def _read(self, descriptor: int) -> bytes:
-        data = os.read(descriptor, 65536)
+    def _read(self, descriptor: int) -> bytes | None:
+        """What is in the pipe, or None at its end."""
+        try:
+            data = os.read(descriptor, 65536)
+        except BlockingIOError:
+            return b""
         self._printed += len(data)
         if len(data) >= _MAYBE_FULL:
             self._was_full = True
         elif not data:
             self._board.forget(descriptor)
             self._open.remove(descriptor)
+            return None
         return data
 
     def _read_stderr(self) -> None:
@@ -253,16 +266,20 @@ class BotSeat:
 
     def _read_stdout(self) -> None:
         data = self._read(self.process.stdout)
-        if not data:
+        if data is None:
             return None if self._finished else self._stdout_closed()
-        *lines, self._half_line = (self._half_line + data).split(b"\n")
-        if len(self._half_line) > LONGEST_LINE or (lines and len(lines[0]) > LONGEST_LINE):
-            self._log.add(self._move, b"\n".join([*lines, b""]))
+        whole, newline, self._half_line = (self._half_line + data).rpartition(b"\n")
+        # Only the first line can be longer than one read.
+        if len(self._half_line) > LONGEST_LINE or (
+            len(whole) > LONGEST_LINE and b"\n" not in whole[: LONGEST_LINE + 1]
+        ):
+            self._log.add(self._move, whole + newline)
             return self._flooded(f"a line of more than {LONGEST_LINE >> 10} KiB on stdout")
-        if len(lines) > 1 and not self._transcribe and not any(b"action" in x for x in lines):
-            lines = [b"\n".join(lines)]  # A torrent of short prints must not hold up the table.
-        for line in lines:
-            self._take_line(line)
+        if b"action" in whole or (newline and self._transcribe):
+            for line in whole.split(b"\n"):
+                self._take_line(line)
+        elif newline:
+            self._take_line(whole)  # A torrent of short prints must not hold up the table.
         if self._printed > MOST_OUTPUT:
             self._flooded(f"more than {MOST_OUTPUT >> 20} MiB in one game")
         return None
@@ -288,18 +305,11 @@ class BotSeat:
         self._meter.stop()
         self._release()
         ending = self.process.end()
-        if self._restart and self._request:
-            restart, self._restart = self._restart, None
-            self._attach(restart())
-            self.ask(self._request)
-            return
         if ending.status == -signal.SIGKILL and not exited:
-            verdict = Forfeit("crash", "it closed its stdout, so it could not reply")
-        else:
-            verdict = verdicts.death(ending, self._log, self._limits)
-            excuse = self.process.host_failure(log_text(self._log.pieces()))
-            if excuse and verdict.kind == "crash":
-                raise HostError(excuse)
+            verdict = verdicts.CLOSED_STDOUT
+        elif (verdict := verdicts.death(ending, self._log, self._limits)).kind == "crash":
+            ending = self.process.post_mortem(log_text(self._log.pieces()))
+            verdict = Forfeit("crash", f"it {ending.describe()}")
         self._peak = self._peak or ending.peak_kib
         self.stop(verdict)
 
@@ -310,12 +320,9 @@ class BotSeat:
             self._log.add(self._move, self._half_line)
             self._half_line = b""
         if process.stderr in self._open:
-            os.set_blocking(process.stderr, False)
-            try:
+            with suppress(BlockingIOError):
                 if data := os.read(process.stderr, 65536):
                     self._note_stderr(data)
-            except BlockingIOError:
-                pass
         for descriptor in self._open:
             self._board.forget(descriptor)
         if self._unsent:

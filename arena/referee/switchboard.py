@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from arena.errors import HostError
-
-_LOOK_EVERY = 0.005
+from arena.sandbox.meter import LOOK_EVERY
 
 
 class Watched(Protocol):
@@ -24,7 +23,7 @@ class Switchboard:
         self._watched: list[Watched] = []
         self._ceiling = ceiling
         self._started = time.monotonic()
-        self._next_look = self._started + _LOOK_EVERY
+        self._next_look = self._started + LOOK_EVERY
 
     def watch(self, seat: Watched) -> None:
         self._watched.append(seat)
@@ -58,7 +57,7 @@ class Switchboard:
         self._dispatch(0)
         for seat in self._watched:
             seat.enforce()
-        self._next_look = time.monotonic() + _LOOK_EVERY
+        self._next_look = time.monotonic() + LOOK_EVERY
 
     def _dispatch(self, timeout_ms: float) -> None:
         handlers = self._handlers

@@ -3,7 +3,7 @@
 import signal
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 
 from arena.errors import HostError
@@ -55,8 +55,6 @@ class Table:
                         occupant = bots[number] = self._seat(occupant, board, spec, scribe)
                         cleanup.callback(self._clear, occupant)
                     seats.append(occupant)
-                for idle in self._kept:
-                    idle.send_signal(signal.SIGSTOP)  # Nobody is watching its meter.
                 outcome = referee(seats, spec.seed, spec.rules, spec.limits)
                 self._dismiss(list(bots.values()), board, spec.keep_alive)
         except OSError as error:
@@ -79,15 +77,20 @@ class Table:
         for process in self._kept if spec.keep_alive else ():
             if process.command == command:
                 self._kept.remove(process)
+                if process.orphaned:  # That failure has been reported, or cost no game.
+                    process.discard()
+                    break
                 process.send_signal(signal.SIGCONT)
                 return BotSeat(process, board, spec.limits, start, scribe)
         return BotSeat(start(), board, spec.limits, None, scribe)
 
     def _dismiss(self, bots: list[BotSeat], board: Switchboard, keep_alive: bool) -> None:
         if keep_alive:
-            self._kept += [bot.process for bot in bots if bot.reusable]
+            for process in (bot.process for bot in bots if bot.reusable):
+                process.send_signal(signal.SIGSTOP)  # Nobody will be watching its meter.
+                self._kept.append(process)
             while len(self._kept) > _MOST_KEPT:
-                self._kept.pop(0).end()
+                self._kept.pop(0).discard()
             return
         for bot in bots:
             bot.hang_up()
@@ -97,4 +100,6 @@ class Table:
 
     def _clear(self, bot: BotSeat) -> None:
         if bot.process not in self._kept:
-            bot.stop(_GAME_OVER)
+            # Either the game is whole, or its own error, which may be Ctrl-C, must get through.
+            with suppress(HostError):
+                bot.stop(_GAME_OVER)

@@ -9,6 +9,7 @@ import signal
 from arena.records import Limits
 from arena.referee.output import BotLog
 from arena.referee.seat import Forfeit
+from arena.sandbox.meter import Meter
 from arena.sandbox.process import Exit
 
 # How Python, Java, Node, C++ and Rust say that an allocation failed.
@@ -17,6 +18,8 @@ _OUT_OF_MEMORY = re.compile(
     rb"|Array buffer allocation failed|std::bad_alloc|memory allocation of \d+ bytes failed",
     re.MULTILINE,
 )
+
+CLOSED_STDOUT = Forfeit("crash", "it closed its stdout, so it could not reply")
 
 
 def out_of_memory(limits: Limits) -> Forfeit:
@@ -34,9 +37,12 @@ def death(ending: Exit, log: BotLog, limits: Limits) -> Forfeit:
     return Forfeit("crash", f"it {ending.describe()}")
 
 
-def timeout_hint(asleep: bool | None, unread: bool, half_line: bool, ignored: bool) -> str:
+def timeout_hint(meter: Meter, unread: bool, half_line: bool, ignored: bool) -> str:
     """The likeliest reason why no reply came, from what we saw of the bot."""
-    if asleep is False:
+    asleep = meter.mostly_asleep()
+    if meter.suspended():
+        hint = "it was stopped by a signal"
+    elif asleep is False:
         hint = "it was busy computing"
     elif unread:
         hint = "it did not read the request from stdin"

@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 from arena.sandbox import procfs
 from arena.sandbox.command import Command
+from arena.sandbox.process import Process
 from arena.sandbox.sandbox import Sandbox
 
 _LOOK_EVERY = 0.02
 _MOST_OUTPUT = 16 << 10
+# Nobody can see the size of these, so their number is limited instead.
+_MOST_DELETED_MAPS = 8
 
 
 class BuildLimits(NamedTuple):
@@ -34,36 +37,54 @@ def run_build(sandbox: Sandbox, command: Command, limits: BuildLimits) -> BuildR
     process = sandbox.start(command)
     try:
         process.close_stdin()
-        pipes = select.poll()
-        unread = {process.stdout, process.stderr}
-        for descriptor in unread:
-            pipes.register(descriptor, select.POLLIN)
-        output, breach = b"", None
-        started = looked = time.monotonic()
-        while unread and not breach:
-            for descriptor, _ in pipes.poll(_LOOK_EVERY * 1000):
-                chunk = os.read(descriptor, 65536)
-                output += chunk[: _MOST_OUTPUT - len(output)]
-                if not chunk:
-                    pipes.unregister(descriptor)
-                    unread.remove(descriptor)
-            if (now := time.monotonic()) - started > limits.seconds:
-                breach = f"it took more than {limits.seconds:g} s"
-            elif now - looked >= _LOOK_EVERY:
-                looked = now
-                members = [] if sandbox.host.backend == "none" else procfs.session(process.pid)
-                breach = _breach(members, command.folder, limits)
-        if not breach:
-            # Tools may close their output a moment before they exit.
-            process.wait(2.0)
+        pipes = _Pipes(process)
+        breach = _watch(process, pipes, limits, confined=sandbox.host.backend != "none")
+        process.end()
     finally:
-        ending = process.end()
-    failure = breach or _breach([], command.folder, limits) or ending.not_started
-    if not failure and ending.status == -signal.SIGSYS:
-        failure = f"it asked for more than {limits.memory_mb} MB of memory"
-    elif not failure and ending.status:
-        failure = f"{os.path.basename(command.argv[0])} {ending.describe()}"
-    return BuildResult(failure, output.decode(errors="replace").strip())
+        process.discard()
+    output = pipes.output.decode(errors="replace").strip()
+    if breach := breach or _breach([], command.folder, limits):
+        return BuildResult(breach, output)
+    ending = process.post_mortem(output)
+    if ending.status == -signal.SIGSYS:
+        return BuildResult(f"it asked for more than {limits.memory_mb} MB of memory", output)
+    if ending.status:
+        return BuildResult(f"{os.path.basename(command.argv[0])} {ending.describe()}", output)
+    return BuildResult(None, output)
+
+
+class _Pipes:
+    """Keeps the start of both output streams, and throws the rest away."""
+
+    def __init__(self, process: Process) -> None:
+        self.output = b""
+        self._poll = select.poll()
+        for descriptor in (process.stdout, process.stderr):
+            self._poll.register(descriptor, select.POLLIN)
+
+    def read(self, patience: float) -> None:
+        for descriptor, _ in self._poll.poll(patience * 1000):
+            with suppress(BlockingIOError):
+                chunk = os.read(descriptor, 65536)
+                self.output += chunk[: _MOST_OUTPUT - len(self.output)]
+                if not chunk:
+                    self._poll.unregister(descriptor)
+
+
+def _watch(process: Process, pipes: _Pipes, limits: BuildLimits, confined: bool) -> str | None:
+    """Wait for the command's exit, not its pipes: it may close them, or a daemon hold them."""
+    started = looked = time.monotonic()
+    while not process.wait(0):
+        pipes.read(_LOOK_EVERY)
+        if (now := time.monotonic()) - started > limits.seconds:
+            return f"it took more than {limits.seconds:g} s"
+        if now - looked >= _LOOK_EVERY:
+            looked = now
+            members = procfs.session(process.pid) if confined else []
+            if breach := _breach(members, process.command.folder, limits):
+                return breach
+    pipes.read(0)
+    return None
 
 
 def _breach(members: list[int], folder: str, limits: BuildLimits) -> str | None:
@@ -76,6 +97,8 @@ def _breach(members: list[int], folder: str, limits: BuildLimits) -> str | None:
         return f"it started more than {limits.tasks} processes and threads"
     if memory > limits.memory_mb << 10:
         return f"it used more than {limits.memory_mb} MB of memory"
+    if len(set().union(*map(procfs.deleted_maps, members))) > _MOST_DELETED_MAPS:
+        return f"it kept more than {_MOST_DELETED_MAPS} deleted files mapped"
     files, size = 0, sum(map(procfs.deleted_bytes, members))
     # A folder that we cannot list could hide any amount.
     hidden: list[OSError] = []

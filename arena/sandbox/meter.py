@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from arena.sandbox import procfs
 
+LOOK_EVERY = 0.005
+"""The seconds between observations of a bot whose reply is due."""
+
 
 class Memory(NamedTuple):
     """Sizes in KiB."""
@@ -15,36 +18,47 @@ class Memory(NamedTuple):
 
 
 class Meter:
-    """A plain stopwatch, for any system: it charges wall time and sees no memory."""
+    """A plain stopwatch, for any system: it charges wall time and sees no memory.
+
+    A reply may have lain in the pipe while the referee was busy, say with a person at the table.
+    So only the time for which it was seen to be missing is charged, and one more look at most.
+    """
 
     def __init__(self) -> None:
-        self._asked: float | None = None
+        self._seen_at = self._slept = 0.0
         self.cpu = 0.0
         """CPU seconds of all threads, as of the last `stop`."""
 
     def start(self) -> None:
         """The bot has just been sent a request."""
-        self._asked = time.monotonic()
+        self._seen_at = time.monotonic()
 
     def spent(self) -> float:
         """The seconds to charge since the last `stop`."""
-        return 0.0 if self._asked is None else time.monotonic() - self._asked
+        return self._slept
 
     def stop(self) -> float:
         """The bot has answered. Returns the seconds to charge for the move."""
-        spent, self._asked = self.spent(), None
+        unseen = min(time.monotonic() - self._seen_at, LOOK_EVERY)
+        spent, self._slept = self._slept + unseen, 0.0
         return spent
 
     def observe(self) -> float:
         """The seconds that the bot newly appears to have slept. See `charge_sleep`."""
-        return 0.0
+        before, self._seen_at = self._seen_at, time.monotonic()
+        return self._seen_at - before
 
     def charge_sleep(self, seconds: float) -> None:
         """Charge an observation, once it is certain that the bot was not waiting for us."""
+        self._slept += seconds
 
     def mostly_asleep(self) -> bool | None:
         """Whether this move's time went to waiting rather than computing, if that is known."""
         return None
+
+    def suspended(self) -> bool:
+        """Whether a signal has stopped it, as far as is known."""
+        return False
 
     def memory(self) -> Memory:
         return Memory()
@@ -70,8 +84,7 @@ class FairMeter(Meter):
         # What clock_getcpuclockid(3) returns, which Python does not offer.
         self._clock = (~pid << 3) | 2
         self._threads: dict[int, _Thread] = {}
-        self._seen_at = self._seen_cpu = self._slept = self._unproven = 0.0
-        self._latest_cpu = 0.0
+        self._seen_cpu = self._unproven = self._latest_cpu = 0.0
 
     def start(self) -> None:
         self._seen_at, self._seen_cpu, self._unproven = time.monotonic(), self.cpu, 0.0
@@ -110,11 +123,11 @@ class FairMeter(Meter):
         self._unproven = max(0.0, off_core - max(0.0, waited - earlier))
         return max(0.0, earlier - waited)
 
-    def charge_sleep(self, seconds: float) -> None:
-        self._slept += seconds
-
     def mostly_asleep(self) -> bool:
         return self._slept > self.spent() / 2
+
+    def suspended(self) -> bool:
+        return bool(procfs.status(self._pid).get("Stopped"))
 
     def memory(self) -> Memory:
         figures = procfs.status(self._pid)

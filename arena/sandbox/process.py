@@ -18,8 +18,9 @@ from arena.sandbox.command import Command
 from arena.sandbox.meter import FairMeter, Meter
 from arena.sandbox.python import Python
 
+# The first place on the path is the working directory, which is kept for the bot's folder.
 _BOOT = (
-    "import sys; startup = set(sys.modules); "
+    "import sys; del sys.path[0]; startup = set(sys.modules); "
     "from arena.launcher.serve import main; main(startup, {confined})"
 )
 _SHORTAGES = (errno.ENOMEM, errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.EIO)
@@ -29,7 +30,8 @@ class Launcher:
     """One launcher process. It kills its children and exits when this end is closed, or dies."""
 
     def __init__(self, python: Python, confined: bool) -> None:
-        self.out_of_memory_kills = procfs.out_of_memory_kills() if confined else 0
+        self._out_of_memory_kills = procfs.out_of_memory_kills() if confined else 0
+        self._children: set[int] = set()
         self._line, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
@@ -53,25 +55,41 @@ class Launcher:
         pid: int = self._call(REQUEST.pack(START, 0), [attached])[0]
         if pid < 0:
             raise HostError(f"The host cannot start a process: {os.strerror(-pid)}.")
+        self._children.add(pid)
         return pid
 
     def has_ended(self, pid: int) -> bool:
         return bool(self._call(REQUEST.pack(ENDED, pid), [])[0])
 
     def end(self, pid: int) -> tuple[int, float, int]:
-        try:
-            status, cpu, peak = self._call(REQUEST.pack(END, pid), [])
-        except HostError:
-            with suppress(OSError):
-                os.killpg(pid, signal.SIGKILL)
-            raise
+        status, cpu, peak = self._call(REQUEST.pack(END, pid), [])
+        self._children.remove(pid)
         return os.waitstatus_to_exitcode(status), cpu, peak
+
+    def signal(self, pid: int, number: int) -> None:
+        """Signal a child's whole group. Its id is safe to use, as only `end` reaps the leader."""
+        if pid in self._children:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(pid, number)
+
+    def memory_ran_out(self) -> bool:
+        """Whether the kernel has killed a process for want of memory since we last asked."""
+        before, self._out_of_memory_kills = self._out_of_memory_kills, procfs.out_of_memory_kills()
+        return self._out_of_memory_kills > before
 
     def close(self) -> bytes:
         """End the launcher and its children. Returns anything that it printed."""
-        self._line.close()
         assert self._process.stdout
-        return b"" if self._process.stdout.closed else self._process.communicate()[0]
+        if self._process.stdout.closed:
+            return b""
+        with self._line, suppress(OSError):
+            self._line.shutdown(socket.SHUT_RDWR)  # A fork of this process may hold a copy.
+        if self._process.wait():
+            # It was killed, and the parent-death signal does not reach every descendant.
+            for pid in self._children:
+                self.signal(pid, signal.SIGKILL)
+        self._children.clear()
+        return self._process.communicate()[0]
 
     def _call(self, request: bytes, attached: list[Any]) -> tuple[Any, ...]:
         try:
@@ -112,36 +130,44 @@ class Exit(NamedTuple):
 
 
 class Process:
-    """A started bot or build. Its pipes are raw descriptors, and `stdin` does not block."""
+    """A started bot or build. Its pipes are raw descriptors that never block.
 
-    def __init__(
-        self, launcher: Launcher, command: Command, orders: dict[str, Any], backend: str
-    ) -> None:
+    Even a pipe that polls as readable may be empty: a bot can reopen it and take its output back.
+    """
+
+    def __init__(self, launcher: Launcher, command: Command, orders: dict[str, Any]) -> None:
         self.command = command
         self._launcher = launcher
-        self._backend = backend
+        self._backend = backend = orders["backend"]
         self._exit: Exit | None = None
+        self._never_ran = False
         self._channel, far_end = socket.socketpair()
         self._open: list[int] = []
-        theirs = [far_end.detach()]
         try:
-            for ours_is in (1, 0, 0):
-                ends = os.pipe()
-                self._open.append(ends[ours_is])
-                theirs.insert(-1, ends[1 - ours_is])
-            self.pid = launcher.start(theirs)
+            self.pid = self._fork(far_end.detach())
+            with suppress(OSError):  # It has died already, and `end` will say why.
+                self._channel.sendall(marshal.dumps(orders))
+                self._channel.shutdown(socket.SHUT_WR)
+            self._bot_pid = self._find_bot() if backend == "bubblewrap" else self.pid
         except BaseException:
             self._close()
             raise
-        finally:
-            for descriptor in theirs:
-                os.close(descriptor)
         self.stdin, self.stdout, self.stderr = self._open
-        os.set_blocking(self.stdin, False)
-        self._channel.sendall(marshal.dumps(orders))
-        self._channel.shutdown(socket.SHUT_WR)
-        self._bot_pid = self._find_bot() if backend == "bubblewrap" else self.pid
         self.meter = Meter() if backend == "none" else FairMeter(self._bot_pid)
+
+    @property
+    def ended(self) -> bool:
+        """Whether `end` has been called."""
+        return self._exit is not None
+
+    @property
+    def orphaned(self) -> bool:
+        """Whether its launcher has gone, and taken it along."""
+        return not self._launcher.alive
+
+    def hides_closed_stdout(self) -> bool:
+        """Whether it has closed its stdout unseen, as bubblewrap keeps the pipe open."""
+        return self._backend == "bubblewrap" and procfs.has_closed(self._bot_pid, self.stdout)
 
     def close_stdin(self) -> None:
         if self.stdin in self._open:
@@ -149,9 +175,7 @@ class Process:
             os.close(self.stdin)
 
     def send_signal(self, number: int) -> None:
-        """Signal the whole group. Its id is safe to use, as only `end` reaps the leader."""
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.pid, number)
+        self._launcher.signal(self.pid, number)
 
     def wait(self, seconds: float) -> bool:
         """Whether the process has ended by itself, or does so within `seconds`."""
@@ -168,31 +192,56 @@ class Process:
                 status, cpu, peak = self._launcher.end(self.pid)
                 if self._backend == "bubblewrap" and 128 < status <= 128 + signal.NSIG:
                     status = 128 - status  # It reports a signal as a shell would.
-                self._exit = Exit(status, cpu, peak, self._failure_to_start())
+                self._exit = Exit(status, cpu, peak, self._failure_to_start(status))
             finally:
                 self._close()
         return self._exit
 
-    def host_failure(self, last_words: str) -> str | None:
-        """If the host is to blame for the death of this process, the reason."""
-        killed = self.end().status == -signal.SIGKILL and self._backend != "none"
-        if killed and procfs.out_of_memory_kills() > self._launcher.out_of_memory_kills:
-            return "The machine ran out of memory and killed a bot. Use fewer --workers."
-        # A bot that we saw running cannot pass its own words off as bubblewrap's.
-        never_ran = self._backend == "bubblewrap" and self._bot_pid == self.pid
-        if never_ran and last_words.startswith("bwrap: ") and "execvp" not in last_words:
-            return f"bubblewrap could not set up the sandbox: {last_words.splitlines()[0]!r}."
-        return None
+    def discard(self) -> None:
+        """`end`, where nothing depends on how it ended, or another error is already on its way."""
+        with suppress(HostError):
+            self.end()
 
-    def _failure_to_start(self) -> str | None:
+    def post_mortem(self, last_words: str) -> Exit:
+        """`end`, for one that died by itself. Raises HostError if the host is to blame for that."""
+        ending = self.end()
+        killed = ending.status == -signal.SIGKILL and self._backend != "none"
+        if killed and self._launcher.memory_ran_out():
+            raise HostError("The machine ran out of memory and killed a bot. Use fewer --workers.")
+        if not self._never_ran:
+            return ending
+        # The bot never ran, so these words are bubblewrap's own.
+        complaint = last_words.strip().rpartition("\n")[2]
+        if "bwrap: execvp " in last_words and self.command.entrants_own:
+            return ending._replace(not_started=complaint.rpartition(": ")[2])
+        raise HostError(f"bubblewrap could not start a process: {complaint!r}.")
+
+    def _fork(self, channel: int) -> int:
+        theirs = [channel]
+        try:
+            for ours_is in (1, 0, 0):
+                ends = os.pipe()
+                self._open.append(ends[ours_is])
+                theirs.insert(-1, ends[1 - ours_is])
+                os.set_blocking(ends[ours_is], False)
+            return self._launcher.start(theirs)
+        finally:
+            for descriptor in theirs:
+                os.close(descriptor)
+
+    def _failure_to_start(self, status: int) -> str | None:
         try:
             report = self._channel.recv(4096).decode(errors="replace")
         except ConnectionError:
             return None  # We killed it before it had read its orders.
-        if not report:
+        if not report or report.startswith("{"):
+            # bubblewrap reports an exit code only of a program that it did execute.
+            wrapped = self._backend == "bubblewrap"
+            self._never_ran = wrapped and status > 0 and "exit-code" not in report
             return None
         stage, code, words = report.split(" ", 2)
-        if stage == "exec" and self.command.entrants_own and int(code) not in _SHORTAGES:
+        own_command = self.command.entrants_own and self._backend != "bubblewrap"
+        if stage == "exec" and own_command and int(code) not in _SHORTAGES:
             return os.strerror(int(code))
         raise HostError(f"The host could not {stage} a process: {words}.")
 

@@ -21,12 +21,13 @@ def read(path: str) -> bytes:
 
 
 def status(pid: int, thread: int | None = None) -> dict[str, int]:
-    """Some figures of the status file, sizes in KiB, and `Runnable` as 0 or 1."""
+    """Some figures of the status file, sizes in KiB, and `Runnable` and `Stopped` as 0 or 1."""
     text = read(f"/proc/{pid}/task/{thread or pid}/status")
     if not text:
         return {}
     figures = {name.decode(): int(value) for name, value in _NUMBERS.findall(text)}
     figures["Runnable"] = b"\nState:\tR" in text
+    figures["Stopped"] = b"\nState:\tT" in text
     return figures
 
 
@@ -52,18 +53,36 @@ def session(leader: int) -> list[int]:
 
 def deleted_bytes(pid: int) -> int:
     """The size of the files that a process has deleted and still holds open."""
-    total = 0
-    for descriptor in _numbered(f"/proc/{pid}/fd"):
-        with suppress(OSError):
-            held = os.stat(f"/proc/{pid}/fd/{descriptor}")
-            total += 0 if held.st_nlink else held.st_size
-    return total
+    return sum(file.st_size for file in _open_files(pid) if not file.st_nlink)
+
+
+def deleted_maps(pid: int) -> set[bytes]:
+    """The inodes of the files that a process has deleted and still maps. Their size is hidden."""
+    try:
+        with open(f"/proc/{pid}/maps", "rb") as maps:
+            return {line.split()[4] for line in maps if line.endswith(b" (deleted)\n")}
+    except OSError:
+        return set()
+
+
+def has_closed(pid: int, pipe: int) -> bool:
+    """Whether a running process no longer holds the other end of our `pipe`."""
+    ours, theirs = os.fstat(pipe), _open_files(pid)
+    return bool(theirs) and not any(os.path.samestat(ours, file) for file in theirs)
 
 
 def out_of_memory_kills() -> int:
     """How many processes the kernel has killed since boot because memory ran out."""
     found = re.search(rb"\noom_kill (\d+)", read("/proc/vmstat"))
     return int(found[1]) if found else 0
+
+
+def _open_files(pid: int) -> list[os.stat_result]:
+    files = []
+    for descriptor in _numbered(f"/proc/{pid}/fd"):
+        with suppress(OSError):
+            files.append(os.stat(f"/proc/{pid}/fd/{descriptor}"))
+    return files
 
 
 def _numbered(folder: str) -> list[int]:

@@ -15,9 +15,9 @@ from arena.sandbox.process import Launcher, Process
 from arena.sandbox.python import find_python
 
 BACKENDS = ("landlock", "bubblewrap")
-_WAY_OUT = "`arena doctor` shows what is missing; --no-sandbox runs bots that you trust without it."
+WAY_OUT = "`arena doctor` shows what is missing; --no-sandbox runs bots that you trust without it."
 _PROBE = """
-import os
+import os, arena.bot
 for attempt in (os.fork, lambda: open({canary!r})):
     try:
         attempt()
@@ -40,16 +40,18 @@ class Host:
     landlock_abi: int = 0
 
     @classmethod
-    def detect(cls, cache: Path, confined: bool = True, python: str | None = None) -> "Host":
-        """The best back end here. Raises HostError rather than fall back to none."""
+    def detect(
+        cls, cache: Path, confined: bool = True, python: str | None = None, wanted: str = ""
+    ) -> "Host":
+        """The `wanted` back end, or the best. Raises HostError rather than fall back to none."""
         cache = cache.resolve()
         if not confined:
             return cls(cache, "none", python)
         if sys.platform != "linux":
-            raise HostError(f"Bots cannot be confined: the sandbox needs Linux. {_WAY_OUT}")
+            raise HostError(f"Bots cannot be confined: the sandbox needs Linux. {WAY_OUT}")
         from arena.launcher.confine import landlock_abi
 
-        wanted = os.environ.get("ARENA_SANDBOX")
+        wanted = wanted or os.environ.get("ARENA_SANDBOX", "")
         if wanted and wanted not in BACKENDS:
             raise InputError(f"ARENA_SANDBOX is '{wanted}'. Set it to landlock or bubblewrap.")
         if wanted != "bubblewrap" and (abi := landlock_abi()):
@@ -61,7 +63,7 @@ class Host:
             "bubblewrap": "bubblewrap is not installed (`apt install bubblewrap`)",
         }
         why = lacks[wanted] if wanted else " and ".join(lacks.values())
-        raise HostError(f"Bots cannot be confined: {why}. {_WAY_OUT}")
+        raise HostError(f"Bots cannot be confined: {why}. {WAY_OUT}")
 
 
 class Sandbox:
@@ -71,6 +73,7 @@ class Sandbox:
         self.host = host
         self.python = find_python(host.python, host.cache)
         self._launcher: Launcher | None = None
+        self._processes: list[Process] = []
         self._vetted: set[tuple[str, ...]] = set()
 
     def __enter__(self) -> Self:
@@ -80,15 +83,19 @@ class Sandbox:
         self.close()
 
     def close(self) -> None:
+        while self._processes:
+            self._processes.pop().discard()
         if self._launcher:
             self._launcher.close()
             self._launcher = None
 
     def start(self, command: Command) -> Process:
-        if not (self._launcher and self._launcher.alive):
-            self.close()
-            self._launcher = Launcher(self.python, confined=self.host.backend != "none")
-        return Process(self._launcher, command, self._orders(command), self.host.backend)
+        try:
+            process = Process(self._living_launcher(), command, self._orders(command))
+        except OSError as error:
+            raise HostError(f"The host cannot start a process: {error}.") from error
+        self._processes = [*(other for other in self._processes if not other.ended), process]
+        return process
 
     def prove(self) -> None:
         """Raise HostError unless a process starts here, and is really confined."""
@@ -101,18 +108,28 @@ class Sandbox:
         try:
             process = self.start(Command(argv, library, 512, self.python.env, self.python.runtime))
             said, complaint = (_read_all(pipe) for pipe in (process.stdout, process.stderr))
-            process.end()
+            process.wait(5.0)
+            process.post_mortem(complaint)
         except HostError as error:
             said, complaint = "", str(error)
         if said != "confined":
             why = complaint.splitlines()[-1] if complaint else "a trial process got out"
             raise HostError(
-                f"Bots cannot be confined with {self.host.backend}: {why.rstrip('.')}. {_WAY_OUT}"
+                f"Bots cannot be confined with {self.host.backend}: {why.rstrip('.')}. {WAY_OUT}"
             )
+
+    def _living_launcher(self) -> Launcher:
+        if self._launcher and self._launcher.alive:
+            return self._launcher
+        if self._launcher:
+            self._launcher.close()
+        self._launcher = Launcher(self.python, confined=self.host.backend != "none")
+        return self._launcher
 
     def _orders(self, command: Command) -> dict[str, Any]:
         backend, build = self.host.backend, command.disk_mb > 0
         orders: dict[str, Any] = {
+            "backend": backend,
             "argv": list(command.argv),
             "folder": command.folder,
             "env": {**BASE_ENV, **command.env},
@@ -133,8 +150,8 @@ class Sandbox:
         readable = [*system_paths(), *command.runtime, command.folder]
         writable = [os.devnull, command.folder] if build else [os.devnull]
         orders["filter"] = compile_filter(command.allocation_cap, build)
-        orders["landlock"] = self.host.landlock_abi
-        if backend == "landlock":
+        if backend != "bubblewrap":
+            orders["landlock"] = self.host.landlock_abi
             orders["readable"], orders["writable"] = readable, writable
         else:
             bwrap = shutil.which("bwrap") or "bwrap"
@@ -158,5 +175,6 @@ class Sandbox:
 
 
 def _read_all(descriptor: int) -> str:
+    os.set_blocking(descriptor, True)
     with open(descriptor, errors="replace", closefd=False) as pipe:
         return pipe.read().strip()

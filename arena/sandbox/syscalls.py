@@ -17,7 +17,7 @@ from arena.launcher.wire import OWN_PID
 # Names that an architecture lacks, such as `open` on arm64, are passed over.
 _ALLOWED = """
     read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek close
-    close_range dup dup2 dup3 pipe pipe2 eventfd eventfd2 fadvise64 fsync fdatasync
+    dup dup2 dup3 pipe pipe2 eventfd eventfd2 fadvise64 fsync fdatasync
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
     readlink readlinkat getdents getdents64 getcwd chdir fchdir umask
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait
@@ -45,7 +45,8 @@ _IGNORED_IN_BUILDS = "chmod fchmod fchmodat utimensat"
 # Seccomp cannot see the arguments of these, or their effect. Callers fall back to older calls.
 _ABSENT = "clone3 openat2 io_uring_setup fallocate"
 
-_CLONE_THREAD, _CLONE_PARENT, _CLONE_NAMESPACES = 0x10000, 0x8000, 0x7E020000
+_CLONE_FILES, _CLONE_PARENT, _CLONE_THREAD, _CLONE_NAMESPACES = 0x400, 0x8000, 0x10000, 0x7E020000
+_CLOSE_RANGE_UNSHARE = 2
 _MAP_GROWSDOWN, _MAP_HUGETLB = 0x100, 0x40000
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
 
@@ -117,7 +118,10 @@ def _rules(sc: Any, allocation_cap: int, build: bool) -> Iterator[Rule]:
         for kind in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
             yield allow, "socketpair", equal(0, socket.AF_UNIX), masked(1, 0xF, kind)
     else:
-        yield allow, "clone", masked(0, forbidden | _CLONE_THREAD, _CLONE_THREAD)
+        # Threads share one table of descriptors, or each could fill its own with pipes.
+        thread = _CLONE_THREAD | _CLONE_FILES
+        yield allow, "clone", masked(0, forbidden | thread, thread)
+    yield allow, "close_range", masked(2, _CLOSE_RANGE_UNSHARE, 0)
 
     (own_pid,) = struct.unpack("=I", OWN_PID)
     yield allow, "kill", equal(0, own_pid)
