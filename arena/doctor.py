@@ -1,0 +1,187 @@
+"""Try each protection and each language for real, and say how to get what is missing."""
+
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.assets import asset
+from arena.errors import ArenaError, BrokenBot, HostError
+from arena.records import GameSpec, Limits, SeatResult, Slot, log_text
+from arena.referee.table import Table
+from arena.sandbox.sandbox import BACKENDS, WAY_OUT, Host, Sandbox
+from arena.sioux import Rules
+from arena.submissions.languages import LANGUAGES
+from arena.submissions.submission import Submission, from_path, from_upload
+from arena.submissions.workshop import Workshop
+from arena.text import one_line
+
+_PROMISES = {
+    "files": "a bot cannot read a file outside its folder",
+    "writes": "a bot cannot write a file, even in its own folder",
+    "sockets": "a bot cannot connect to a listener on this machine",
+    "processes": "a bot cannot start a process",
+    "signals": "a bot cannot signal another process",
+    "environment": "a bot gets none of your environment variables",
+    "time": "a bot that hangs forfeits on time",
+    "memory": "a bot that hoards memory forfeits for it",
+}
+_PRYING_BOT = """\
+import os, socket, sys
+try:
+    {attempt}
+except (OSError, StopIteration):
+    sys.exit("refused")
+sys.exit("got through")
+"""
+# Both end by themselves, should the limit not hold.
+_HANGING_BOT = "import time; time.sleep(10)"
+_HOARDING_BOT = "import time; hoard = b'x' * (128 << 20); time.sleep(10)"
+_NUMPY_BOT = "import numpy, arena.bot; arena.bot.run(lambda turn: turn.legal[0])"
+_DEFAULT_LIMITS = Limits()
+
+
+class Finding(NamedTuple):
+    area: str
+    """`sandbox`, `protection` or `language`."""
+    name: str
+    ok: bool
+    required: bool
+    """Whether entrants' bots are unsafe to run without it."""
+    detail: str
+
+
+def examine(python: str | None = None) -> Iterator[Finding]:
+    """What holds on this machine, with bots on the interpreter `python`. It leaves no trace."""
+    with tempfile.TemporaryDirectory(prefix="arena-doctor-") as folder:
+        cache = Path(folder).resolve() / "cache"
+        for backend in BACKENDS:
+            yield _finding("sandbox", backend, False, partial(_try_backend, cache, python, backend))
+        try:
+            host = _proven_host(cache, python)
+        except (ArenaError, OSError) as error:
+            yield Finding("sandbox", "in use", False, True, _words(error))
+            for name in _PROMISES:
+                yield Finding("protection", name, False, True, "it needs a working sandbox")
+            host = Host(cache, "none", python)  # The kits are our own, so they can still be tried.
+        else:
+            yield Finding("sandbox", "in use", True, True, host.backend)
+            for name in _PROMISES:
+                yield _finding("protection", name, True, partial(_try_protection, host, name))
+        for name, language in LANGUAGES.items():
+            yield _finding("language", language.title, False, partial(_try_kit, host, name))
+        yield _finding("language", "numpy", False, partial(_try_numpy, host))
+
+
+def _finding(area: str, name: str, required: bool, trial: Callable[[], str]) -> Finding:
+    """A trial returns what holds, or raises what is missing."""
+    try:
+        return Finding(area, name, True, required, trial())
+    except (ArenaError, OSError) as error:
+        return Finding(area, name, False, required, _words(error))
+
+
+def _words(error: Exception) -> str:
+    output = error.output[:300] if isinstance(error, BrokenBot) else ""
+    return one_line(f"{str(error).removesuffix(WAY_OUT)} {output}")
+
+
+def _proven_host(cache: Path, python: str | None, backend: str = "") -> Host:
+    host = Host.detect(cache, python=python, wanted=backend)
+    with Sandbox(host) as sandbox:
+        sandbox.prove()
+    return host
+
+
+def _try_backend(cache: Path, python: str | None, backend: str) -> str:
+    abi = _proven_host(cache, python, backend).landlock_abi
+    return f"it works, with ABI {abi}" if abi else "it works"
+
+
+def _try_protection(host: Host, name: str) -> str:
+    if name == "time":
+        seat = _play(host, _python_bot(_HANGING_BOT), Limits(start_ms=300))
+        held = seat.fault is not None and seat.fault.kind == "timeout"
+    elif name == "memory":
+        seat = _play(host, _python_bot(_HOARDING_BOT), Limits(memory_mb=64, start_ms=20_000))
+        held = seat.fault is not None and seat.fault.kind == "memory"
+    else:
+        with ExitStack() as canaries:
+            bot = _python_bot(_PRYING_BOT.format(attempt=_attempt(host, name, canaries)))
+            seat = _play(host, bot)
+        held = _last_words(seat) == "refused"
+    if not held:
+        raise HostError(
+            f"It is not true that {_PROMISES[name]}: the trial ended with "
+            f"'{_last_words(seat) or _fault(seat)}'. Run only bots that you trust, or try the "
+            "other back end with ARENA_SANDBOX."
+        )
+    return _PROMISES[name]
+
+
+def _attempt(host: Host, name: str, canaries: ExitStack) -> str:
+    """A statement that fails if the protection holds, and otherwise hits only our own canary."""
+    if name == "files":
+        canary = host.cache.parent / "canary"
+        canary.touch()
+        return f"open({str(canary)!r})"
+    if name == "sockets":
+        listener = canaries.enter_context(socket.create_server(("127.0.0.1", 0)))
+        return f"socket.socket().connect({listener.getsockname()})"
+    if name == "signals":
+        waits = [sys.executable, "-Sc", "import sys; sys.stdin.read()"]
+        bystander = canaries.enter_context(subprocess.Popen(waits, stdin=subprocess.PIPE))
+        return f"os.kill({bystander.pid}, {signal.SIGCONT:d})"
+    if name == "environment":
+        # bubblewrap sets PWD, to the bot's own folder.
+        given = {*Sandbox(host).python.env, "PWD"}
+        return f"next(name for name in os.environ if name not in {sorted(given)})"
+    return {"writes": "open('note', 'w')", "processes": "os.fork() or os._exit(0)"}[name]
+
+
+def _try_kit(host: Host, language: str) -> str:
+    seat = _play(host, from_path(asset("bots") / "kits" / language))
+    if seat.fault:
+        raise HostError(
+            f"The starter kit forfeited: {_fault(seat)}. {_last_words(seat)} If its runtime is "
+            "installed in an unusual place, add that folder to ARENA_TOOLCHAINS."
+        )
+    unconfined = ", but without a sandbox" if host.backend == "none" else ""
+    return f"the starter kit played a game{unconfined}"
+
+
+def _try_numpy(host: Host) -> str:
+    seat = _play(host, _python_bot(_NUMPY_BOT))
+    if seat.fault:
+        raise HostError(
+            f"Python bots cannot import it ({_last_words(seat) or _fault(seat)}). Install it: "
+            f"`{host.python or sys.executable} -m pip install numpy`."
+        )
+    return "Python bots can import it"
+
+
+def _python_bot(source: str) -> Submission:
+    return from_upload("trial.py", source.encode())
+
+
+def _play(host: Host, bot: Submission, limits: Limits = _DEFAULT_LIMITS) -> SeatResult:
+    """A short game of `bot` against itself, on the same path as any entry."""
+    with Sandbox(host) as sandbox:
+        workshop = Workshop(sandbox)
+        command = workshop.prepare(bot.hash, bot.recipe, lambda: bot.files, limits.memory_mb)
+        spec = GameSpec(Slot(1, 1, 1), (), b"doctor", Rules(max_hunts=5), limits)
+        return Table(sandbox).play(spec, [command, command]).seats[0]
+
+
+def _last_words(seat: SeatResult) -> str:
+    return log_text(seat.log).strip().rpartition("\n")[2][:200]
+
+
+def _fault(seat: SeatResult) -> str:
+    return seat.fault.detail if seat.fault else "no fault"
