@@ -1,0 +1,7 @@
+import os
+
+from manners import play
+
+play(until=3)
+while True:
+    os.write(1, b"thinking\n" * 4096)

@@ -1,0 +1,6 @@
+import sys
+
+from manners import play
+
+play(until=3)
+sys.exit(3)

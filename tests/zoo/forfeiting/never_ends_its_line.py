@@ -1,0 +1,4 @@
+from manners import play, reply
+
+print(reply(play(until=3)), end="", flush=True)
+play()

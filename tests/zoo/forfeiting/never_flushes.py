@@ -1,0 +1,4 @@
+from manners import reply, requests
+
+for request in requests():
+    print(reply(request))

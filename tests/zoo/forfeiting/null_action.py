@@ -1,0 +1,7 @@
+import json
+
+from manners import play
+
+request = play(until=3)
+print(json.dumps({"id": request["id"], "action": None}), flush=True)
+play()

@@ -1,0 +1,6 @@
+import ctypes
+
+from manners import play
+
+play(until=3)
+ctypes.string_at(0)

@@ -1,0 +1,5 @@
+from manners import play
+
+play(until=3)
+while True:
+    pass

@@ -1,0 +1,6 @@
+import sys
+
+from manners import play
+
+sys.stdout.reconfigure(newline="\r\n")
+play()

@@ -1,0 +1,6 @@
+import os
+
+from manners import play
+
+play(until="end")
+os._exit(7)

@@ -1,0 +1,99 @@
+"""Each fault gets its kind and its true cause, and costs nobody else the game."""
+
+import pytest
+
+from arena.records import log_text
+from tests.sandbox.rig import BACKENDS, under
+from tests.support import needs
+
+# Only the limit under test is tight. A rival needs about a hundredth of it.
+MOVE, START, GAME = {"move_ms": 150}, {"start_ms": 500}, {"game_ms": 150}
+NO_MEMORY = "it passed the memory limit of 96 MB"
+TOOLS = {"c": ["cc"], "js": ["node"], "java": ["javac"]}
+
+VERDICTS = [
+    ("never_flushes.py", START, "timeout", ["start within the limit of 500 ms", "flush"]),
+    ("never_reads_stdin.py", START, "timeout", ["start", "did not read the request"]),
+    ("never_ends_its_line.py", MOVE, "timeout", ["150 ms for a move", "did not end the line"]),
+    ("prints_a_bare_card.py", MOVE, "timeout", ["for a move", "lines that were ignored"]),
+    ("sleeps.py", MOVE, "timeout", ["150 ms for a move", "sleeping"]),
+    ("spins.py", MOVE, "timeout", ["150 ms for a move", "busy computing"]),
+    ("stops_itself.py", MOVE, "timeout", ["150 ms for a move", "stopped by a signal"]),
+    ("legal_but_slow.py", GAME, "timeout", ["used up its 150 ms for the whole game"]),
+    ("closes_stdout.py", MOVE, "crash", ["closed its stdout"]),
+    ("exits.py", {}, "crash", ["exited with status 3"]),
+    ("raises.py", {}, "crash", ["exited with status 1"]),
+    ("segfaults.py", {}, "crash", ["signal 11 (SIGSEGV)"]),
+    ("kills_itself.py", {}, "crash", ["signal 9 (SIGKILL)"]),
+    ("blames_bubblewrap.c", {}, "crash", ["exited with status 1"]),
+    ("answers_twice.py", {}, "protocol", ["answer twice", "id was 3"]),
+    ("null_action.py", {}, "protocol", ["action was null"]),
+    ("illegal_card.py", {}, "illegal", ['"19", which is not in legal']),
+    ("endless_line.py", {}, "flood", ["a line of more than 64 KiB"]),
+    ("endless_stderr.py", {}, "flood", ["more than 16 MiB"]),
+    ("endless_debug_prints.py", {}, "flood", ["more than 16 MiB"]),
+    ("hoards_memory.py", {}, "memory", [NO_MEMORY]),
+    ("hoards_memory.js", {}, "memory", [NO_MEMORY]),
+    ("hoards_memory.java", {}, "memory", [NO_MEMORY]),
+    ("hoards_memory.c", {}, "memory", [NO_MEMORY]),
+    ("asks_for_a_terabyte.py", {}, "memory", [NO_MEMORY]),
+    ("floods_threads.py", {}, "memory", ["more than 128 threads"]),
+]
+
+
+def sole_forfeit(rig, bot, **limits):
+    """Seat `bot` between two rivals, see that they are unharmed, and return its result."""
+    outcome = rig.play(rig.rival, bot, rig.rival, memory_mb=96, **limits)
+    assert len(outcome.winters) == 3
+    for number in (0, 2):
+        rival = outcome.seats[number]
+        assert (rival.fault, rival.log) == (None, ())
+        assert rival.place <= 2
+        asked = sum(move.actions[number] is not None for move in outcome.moves)
+        assert len(rival.time_left) == asked
+    assert outcome.seats[1].place == 3
+    return outcome.seats[1]
+
+
+@under(*BACKENDS)
+@pytest.mark.parametrize(
+    ("name", "limits", "kind", "causes"), VERDICTS, ids=[v[0] for v in VERDICTS]
+)
+def test_verdict(rig, name, limits, kind, causes):
+    needs(*TOOLS.get(name.partition(".")[2], ()))
+    fault = sole_forfeit(rig, rig.from_zoo(f"forfeiting/{name}", 96), **limits).fault
+    assert fault.kind == kind, fault
+    assert all(cause in fault.detail for cause in causes), fault
+    at_the_start = limits is START or not name.endswith(".py")
+    assert (fault.move is None) == at_the_start
+
+
+@under(*BACKENDS, "none")
+def test_syntax_error(rig):
+    seat = sole_forfeit(rig, rig.prepare("def choose(:\n"))
+    assert seat.fault == ("crash", None, "it exited with status 1")
+    assert "SyntaxError" in log_text(seat.log)
+
+
+@under(*BACKENDS, "none")
+def test_a_command_that_cannot_start(rig):
+    seat = sole_forfeit(rig, rig.prepare({"bot.toml": 'run = ["./missing"]'}))
+    assert seat.fault == ("crash", None, "it could not be started: No such file or directory")
+
+
+def test_what_a_bot_printed_is_in_its_log_and_not_in_the_verdict(rig):
+    seat = sole_forfeit(rig, rig.from_zoo("forfeiting/raises.py"))
+    assert "ValueError: a private thought" in log_text(seat.log)
+    assert "private" not in seat.fault.detail
+
+
+@under("none")
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("sleeps", "timeout"), ("segfaults", "crash"), ("closes_stdout", "crash")],
+)
+def test_verdicts_without_a_sandbox(rig, name, kind):
+    bot = rig.from_zoo(f"forfeiting/{name}.py")
+    # This clock is the wall's, so the rival would be at the mercy of the machine's load.
+    outcome = rig.play(bot, rig.rival, **(MOVE if kind == "timeout" else {}))
+    assert outcome.seats[0].fault.kind == kind

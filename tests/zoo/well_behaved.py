@@ -1,0 +1,3 @@
+from manners import play
+
+play()
