@@ -79,7 +79,11 @@ class Upload(SQLModel, table=True):
     name: str | None = None
     """The bot's name, if the team gave one beside the file."""
     status: str = Field(default="queued", index=True)
-    """`queued`, `accepted` or `failed`."""
+    """`queued`, `stalled` (the host failed; it is tried again), `accepted` or `failed`."""
+    tries: int = 0
+    """How often judging it has begun."""
+    new: bool = False
+    """Whether it made a version, rather than repeat one."""
     message: str = ""
     output: str = ""
     """What the compiler or the bot printed. Only its team may read it."""

@@ -1,0 +1,102 @@
+"""The queue of uploads, which is also the record that limits a team's rate."""
+
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from sqlmodel import Session, col, select
+
+from arena.store.database import sql
+from arena.store.tables import Upload
+
+_LARGEST_ID = 2**63 - 1
+# Never the file itself, which may be megabytes.
+_ROWS = """
+    SELECT upload.id, team.name AS team, filename, status, message, output, received_at,
+        bot.name AS bot, version.number AS version, new
+    FROM upload JOIN team ON team.id = upload.team_id
+        LEFT JOIN version ON version.id = version_id LEFT JOIN bot ON bot.id = bot_id
+    WHERE upload.team_id = ?
+"""
+
+
+class Waiting(NamedTuple):
+    """An upload without a verdict."""
+
+    id: int
+    team_id: int
+    stalled: bool
+    tries: int
+
+
+def add(session: Session, team_id: int, filename: str, name: str | None, data: bytes) -> int:
+    upload = Upload(team_id=team_id, filename=filename, name=name, data=data)
+    session.add(upload)
+    session.flush()
+    return upload.id
+
+
+def get(session: Session, team_id: int, upload_id: int) -> dict[str, Any] | None:
+    """The upload, if it is this team's."""
+    found = _rows(session, "AND upload.id = ?", team_id, min(upload_id, _LARGEST_ID))
+    return found[0] if found else None
+
+
+def page(session: Session, team_id: int, limit: int, before: int | None) -> list[dict[str, Any]]:
+    """A team's newest uploads with an id below `before`, newest first."""
+    before = _LARGEST_ID if before is None else min(before, _LARGEST_ID)
+    clauses = "AND upload.id < ? ORDER BY upload.id DESC LIMIT ?"
+    return _rows(session, clauses, team_id, before, limit)
+
+
+def times_since(session: Session, team_id: int, since: datetime) -> list[datetime]:
+    """When each of a team's uploads after `since` came in, oldest first."""
+    cutoff = since.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    query = select(Upload.received_at).where(Upload.team_id == team_id, Upload.received_at > cutoff)
+    return sorted(map(datetime.fromisoformat, session.exec(query)))
+
+
+def waiting(session: Session) -> list[Waiting]:
+    """Oldest first."""
+    query = (
+        select(Upload.id, Upload.team_id, Upload.status, Upload.tries)
+        .where(col(Upload.status).in_(("queued", "stalled")))
+        .order_by(col(Upload.id))
+    )
+    rows = session.exec(query)
+    return [Waiting(key, team, status == "stalled", tries) for key, team, status, tries in rows]
+
+
+def begin(session: Session, upload_id: int) -> Upload:
+    """Count a try before it is made, so that one which kills the judge counts too."""
+    upload = session.get_one(Upload, upload_id)
+    upload.tries += 1
+    return upload
+
+
+def is_overtaken(session: Session, upload: Upload, bot: str) -> bool:
+    """Whether a later upload of the same bot has been accepted while this one waited."""
+    return bool(
+        _rows(session, "AND upload.id > ? AND bot.name = ?", upload.team_id, upload.id, bot)
+    )
+
+
+def accept(session: Session, upload_id: int, version_id: int, new: bool, message: str) -> None:
+    upload = session.get_one(Upload, upload_id)
+    upload.status, upload.message, upload.data = "accepted", message, None
+    upload.version_id, upload.new = version_id, new
+
+
+def fail(session: Session, upload_id: int, message: str, output: str) -> None:
+    upload = session.get_one(Upload, upload_id)
+    upload.status, upload.message, upload.output, upload.data = "failed", message, output, None
+
+
+def stall(session: Session, upload_id: int, message: str) -> None:
+    upload = session.get_one(Upload, upload_id)
+    upload.status, upload.message = "stalled", message
+
+
+def _rows(session: Session, clauses: str, *values: int | str) -> list[dict[str, Any]]:
+    cursor = sql(session).execute(f"{_ROWS} {clauses}", values)
+    keys = [column[0] for column in cursor.description]
+    return [dict(zip(keys, row, strict=True)) for row in cursor]
