@@ -15,6 +15,7 @@ _SPARE_PLACES = 3  # A design for a slightly larger field may be the best there 
 _MOST_BASES = 32
 _STEPS = 400  # For each attempt.
 _PATIENCE = 250  # Base tables in all failed attempts, since a step costs more with each.
+_LARGE = 100  # Beyond so many bots, patience shrinks: steps cost more, and gain less.
 
 
 def schonheim(bots: int, table_size: int) -> int:
@@ -30,7 +31,7 @@ def covering(bots: int, table_size: int) -> tuple[Table, ...]:
         return tuple(combinations(range(bots), table_size))
     best = Wheels(1, bots).develop(greedy_bases(bots, table_size))
     lot = Lot(0)
-    patience = _PATIENCE
+    patience = _PATIENCE * _LARGE**3 // max(bots, _LARGE) ** 3
     # The fewer its base tables, the sooner a design is found.
     plans = sorted(_plans(bots, table_size), key=lambda plan: (plan[1], plan[0].tables(plan[1])))
     for wheels, count in plans:
