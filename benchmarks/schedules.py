@@ -82,7 +82,7 @@ def report_swiss(bots: int, size: int, rounds: int, runs: int, squad: int = 1) -
     outcomes = [swiss(bots, size, rounds, seed, squad) for seed in range(runs)]
     repeats, seconds = zip(*outcomes, strict=True)
     print(
-        f"Swiss, {size} seats, {bots} bots in teams of {squad}, {rounds} rounds, {runs} runs: "
+        f"Swiss, {size} seats, {bots} bots in teams of {squad}, {rounds} rounds × {runs}: "
         f"{sum(repeats)} repeats, slowest round {max(seconds):.2f} s"
     )
 

@@ -112,10 +112,9 @@ def main() -> None:
         "two seats, 64% against 50%": duels(64, 50),
         "two seats, 95% against 90%": duels(95, 90),
         "98% of pairs tied, the rest gains": mostly_tied(2, 0),
-        "Sioux, 15% random moves against 20%": sioux(0.15, 0.2),
+        # Against these rivals, the bot with more random moves is the stronger.
         "Sioux, 10% random moves against 20%": sioux(0.1, 0.2),
         "Sioux, 20% random moves against 50%": sioux(0.2, 0.5),
-        "Sioux, 20% random moves against 100%": sioux(0.2, 1),
     }
     headers = ("true Elo", "better", "worse", "median pairs", "interval holds")
     show([measure(name, pool, 600) for name, pool in equal.items()], "equal bots", *headers)
