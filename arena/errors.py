@@ -25,6 +25,12 @@ class BrokenBot(InputError):
         """What the compiler or the bot printed. Untrusted, and private to its author."""
 
 
+class CannotPlay(BrokenBot):
+    """A bot that builds, but fails the check."""
+
+    exit_status = 1
+
+
 class HostError(ArenaError):
     """The arena or its machine failed. Never held against a bot."""
 

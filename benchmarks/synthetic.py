@@ -70,7 +70,7 @@ def fill(folder: Path, games: int, bots: int) -> None:
 def _games(
     run_id: int, players: list[Player], rng: random.Random, paired: list[Round]
 ) -> Iterator[Played]:
-    outcomes = [_outcome(rng) for _ in range(500)]
+    outcomes = [_outcome(rng) for _ in range(min(500, 4 * len(players)))]
     strength = {player: random.Random(player.name).gauss(0, 1) for player in players}
     for number in range(1, 1 << 30):
         order, tables, played = rng.sample(players, len(players)), [], []

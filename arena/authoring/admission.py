@@ -1,7 +1,7 @@
 """The test that a bot must pass to be stored, by `submit` or by upload."""
 
 from arena.authoring.check import check_bot
-from arena.errors import BrokenBot
+from arena.errors import CannotPlay
 from arena.records import Limits
 from arena.sandbox.sandbox import Sandbox
 from arena.sioux import Rules
@@ -16,6 +16,6 @@ def try_out(sandbox: Sandbox, submission: Submission, limits: Limits, rules: Rul
     )
     report = check_bot(sandbox, command, limits, rules, short=True)
     if failure := report.failure:
-        raise BrokenBot(f"it cannot play. {failure.detail} {failure.cure}".strip(), failure.log)
+        raise CannotPlay(f"it cannot play. {failure.detail} {failure.cure}".strip(), failure.log)
     warnings = [finding for finding in report.findings if finding.status == "warning"]
     return [f"{finding.detail} {finding.cure}".strip() for finding in warnings]

@@ -13,6 +13,7 @@ import typer
 
 from arena import __version__
 from arena.cli.groups import with_groups
+from arena.cli.output import quoted
 from arena.errors import ArenaError, BrokenBot
 from arena.text import printable
 
@@ -107,8 +108,8 @@ def run() -> None:
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except ArenaError as error:
-        output = error.output if isinstance(error, BrokenBot) else ""
-        _fail(f"{error}\n{output}".rstrip(), error.exit_status)
+        output = isinstance(error, BrokenBot) and error.output
+        _fail(f"{error}\n{quoted(output)}" if output else str(error), error.exit_status)
     except BrokenPipeError:  # As in `arena export | head`.
         os._exit(1)
     except OSError as error:

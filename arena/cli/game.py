@@ -1,5 +1,6 @@
 """`arena replay`, `arena logs` and `arena input`: one stored game."""
 
+import re
 import sys
 from collections.abc import Iterator
 from textwrap import fill
@@ -10,7 +11,7 @@ import typer
 from arena.cli.options import GameId, database_of
 from arena.cli.output import Column, TextFormat, TextOrJson, print_json, quoted, say, table
 from arena.errors import HostError, InputError
-from arena.records import GameRecord, log_text
+from arena.records import GameRecord, Player, log_text
 from arena.referee.replay import discrepancy, seat_input, steps
 from arena.reports.narration import primer, seat_names, sentence
 from arena.store import games
@@ -85,7 +86,8 @@ def input_command(context: typer.Context, game: GameId, seat: Annotated[str, _SE
 def fault_report(record: GameRecord, number: int) -> str:
     """Why a seat forfeited, and the end of its log."""
     seat = record.outcome.seats[number]
-    tail = "\n".join(log_text(seat.log)[-_LAST_CHARACTERS:].rstrip().split("\n")[-_LAST_LINES:])
+    text = _short_paths(log_text(seat.log), record.players[number])
+    tail = "\n".join(text[-_LAST_CHARACTERS:].rstrip().split("\n")[-_LAST_LINES:])
     report = f"Game {record.id}: {_forfeit(record, number)}"
     return f"{report} Its last output:\n{quoted(tail)}" if tail else report
 
@@ -96,7 +98,8 @@ def log_report(record: GameRecord, seats: list[int] | None = None) -> str:
     for number in seats or range(len(names)):
         result = record.outcome.seats[number]
         for move, text in result.log:
-            entries.setdefault(move, []).append(quoted(text, f"{names[number]} "))
+            shown = _short_paths(text, record.players[number])
+            entries.setdefault(move, []).append(quoted(shown, f"{names[number]} "))
         if result.fault:
             entries.setdefault(result.fault.move, []).append(f"  {_forfeit(record, number)}")
     lines = [
@@ -106,6 +109,11 @@ def log_report(record: GameRecord, seats: list[int] | None = None) -> str:
         for line in (title, *entries[move])
     ]
     return "\n".join(lines) or f"Nothing was printed in game {record.id}."
+
+
+def _short_paths(text: str, player: Player) -> str:
+    """A traceback's files as their author knows them, without the folder of the build."""
+    return re.sub(rf'(?<=["( ])/[^"(\n]{{0,400}}/{player.hash}/', "", text)
 
 
 def _titles(record: GameRecord) -> Iterator[tuple[int | None, str]]:

@@ -59,7 +59,7 @@ def submit_command(
         except BrokenBot as error:
             if not force:
                 advice = "It was not stored; --force stores it anyway."
-                raise BrokenBot(f"{path}: {error} {advice}", error.output) from None
+                raise type(error)(f"{path}: {error} {advice}", error.output) from None
             warn(f"{path}: {error}")
     with database.writing() as session:
         known = len(bots.versions_of(session, submission.name))
@@ -76,4 +76,4 @@ def _report(row: dict[str, Any], style: TextFormat) -> None:
         return
     label = f"{row['bot']}@{row['version']}"
     team = f" for team {row['team']}" if row.get("team") else ""
-    say(f"Stored {label}{team}." if row["new"] else f"{label} has this content already.")
+    say(f"Stored {label}{team}." if row["new"] else f"Unchanged: it is {label}{team}.")

@@ -83,7 +83,7 @@ def _prey(event: Event, names: Names) -> str:
         return f"The ravens of {_who(others, names)} spoil the hunter's catch: nobody takes prey."
     name, cards = names[seat], event["cards"]
     if reason == "highest":
-        why = f"{name} is highest, {event['high']} against {event['second']}, and takes"
+        why = f"{name} wins the hunt, {event['high']} against {event['second']}, and takes"
     elif reason == "hunter":
         why = f"The hunter beats every card, so {name} takes"
     elif reason == "theft":

@@ -28,6 +28,7 @@ _BATCH_SECONDS = 0.5  # Long enough that Dask's few milliseconds a task do not m
 _LARGEST_BATCH = 50
 _BATCHES_A_THREAD = 2
 _ROLL_CALL_EVERY = 1.0
+_CONNECT_SECONDS = 10
 _PATIENCE = 30
 
 
@@ -63,7 +64,7 @@ class Cluster:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # We name failures ourselves.
         connect: Any = distributed.Client
         try:
-            self._client = connect(self._address, timeout=10, set_as_default=False)
+            self._client = connect(self._address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise InputError(
                 f"No Dask scheduler answers at {self._address}: {error}. Check the address, such "

@@ -1,0 +1,88 @@
+"""A real Dask scheduler and workers on loopback, each worker with a folder of its own."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from tests.driver import QUICK, Arena, wait_for, write_bot
+
+DAWDLE = "__import__('time').sleep(0.003); return turn.rng.choice(turn.legal)"
+
+
+class Dask:
+    def __init__(self, folder):
+        self._folder, self._processes = folder, []
+        about = folder / "scheduler.json"
+        self._start("scheduler", "--port", 0, "--scheduler-file", about)
+        wait_for(lambda: about.exists() and about.read_text().endswith("}"))
+        self.address = json.loads(about.read_text())["address"]
+
+    def add_worker(self, name, **env):
+        options = ("--nthreads", 1, "--no-nanny", "--local-directory", self._folder / name)
+        log = self._folder / f"{name}.log"
+        with log.open("w") as file:
+            worker = self._start("worker", self.address, *options, log=file, **env)
+        wait_for(lambda: "Registered to" in log.read_text())
+        return worker
+
+    def builds(self, name):
+        return list((self._folder / name).glob("**/builds/*.done"))
+
+    def stop(self):
+        for process in self._processes:
+            process.kill()
+            process.wait()
+
+    def _start(self, *words, log=subprocess.DEVNULL, **env):
+        local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+        inherited = {key: value for key, value in os.environ.items() if key != "ARENA_RESULTS"}
+        command = [sys.executable, "-m", "dask", *map(str, words), *local]
+        self._processes.append(subprocess.Popen(command, stderr=log, env=inherited | env))
+        return self._processes[-1]
+
+
+@pytest.fixture
+def dask(tmp_path):
+    cluster = Dask(tmp_path)
+    yield cluster
+    cluster.stop()
+
+
+def test_a_cluster_that_loses_a_worker_plays_the_games_of_a_local_run(arena, dask, tmp_path):
+    field = [write_bot(f"b{number}", DAWDLE) for number in range(8)]
+    words = ("tournament", *field, "--seed", "3", "--rounds", 3, "--games", 16, *QUICK)
+    dask.add_worker("unconfined", ARENA_SANDBOX="bubblewrap", PATH="/nonexistent")
+    assert (
+        "No worker of the cluster can play"
+        in arena(*words, "--cluster", dask.address, status=1).err
+    )
+    assert not (arena.results / "arena.db").exists()
+
+    doomed = dask.add_worker("doomed")
+    dask.add_worker("steady")
+    process = arena.start(*words, "--cluster", dask.address)
+    wait_for(lambda: arena.stored_games() and dask.builds("doomed"))
+    doomed.kill()
+    _, err = process.communicate()
+    assert process.returncode == 0, err
+    assert "takes no games: Bots cannot be confined" in err
+    assert "has gone" in err
+    assert (len(dask.builds("steady")), dask.builds("unconfined")) == (8, [])
+
+    local = Arena(tmp_path / "local")
+    local(*words, "--workers", 4)
+    assert arena.games() == local.games()
+    assert arena.json("leaderboard") == local.json("leaderboard")
+
+
+def test_no_scheduler_is_bad_input(arena, monkeypatch):
+    monkeypatch.setattr("arena.tournament.cluster._CONNECT_SECONDS", 0.2)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        err = arena("match", "random", "random", "--cluster", address, status=2).err
+    assert "No Dask scheduler answers" in err
