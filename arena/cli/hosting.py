@@ -1,0 +1,129 @@
+"""`arena site` and `arena serve`."""
+
+from contextlib import ExitStack
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import HostOptions, TermsOptions, database_of
+from arena.cli.output import note, say, warn
+from arena.errors import InputError
+from arena.submissions.files import MOST_ZIP_MB
+from arena.text import counted, one_line
+from arena.tournament import ladder as ladders
+from arena.tournament.terms import is_guessable
+from arena.web import judge
+from arena.web.background import background
+from arena.web.policy import Policy
+from arena.web.site import write_site
+
+Title = Annotated[str, typer.Option(metavar="TEXT", help="The contest's name, on every page.")]
+_TITLE = "Sioux Arena"
+_POLICY = Policy()
+
+
+def site_command(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="New, empty, or an earlier site.")],
+    title: Title = _TITLE,
+    replays: Annotated[
+        int, typer.Option(min=0, metavar="N", help="The most games that get a replay.")
+    ] = 500,
+) -> None:
+    """Write the leaderboard, tournaments, bots, replays and rules as a static site.
+
+    It works from a disk or any file host, and holds no bot's source or log.
+    """
+    written = write_site(database_of(context), folder, one_line(title), replays)
+    if written.replays < written.games:
+        note(f"Only {written.replays:,} of {written.games:,} games have a replay: see --replays.")
+    say(f"Wrote {counted(written.pages, 'page')}. Open {folder / 'index.html'}")
+
+
+def serve_command(
+    context: typer.Context,
+    terms_options: TermsOptions,
+    host_options: HostOptions,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")
+    ] = 8000,
+    title: Title = _TITLE,
+    ladder: Annotated[
+        bool, typer.Option("--ladder", help="Keep the bots playing rated games.")
+    ] = False,
+    table_size: Annotated[
+        int, typer.Option(min=2, max=5, metavar="N", help="Seats at the ladder's tables.")
+    ] = 4,
+    pace: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Ladder games a minute while no bot is new.")
+    ] = 60,
+    no_uploads: Annotated[bool, typer.Option("--no-uploads", help="Take none.")] = False,
+    upload_mb: Annotated[
+        int, typer.Option(min=1, max=MOST_ZIP_MB, metavar="N", help="The largest upload.")
+    ] = _POLICY.most_bytes >> 20,
+    uploads_per_hour: Annotated[
+        int, typer.Option(min=1, metavar="N", help="For each team.")
+    ] = _POLICY.an_hour,
+    bots_per_team: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Each may have any number of versions.")
+    ] = _POLICY.bots_a_team,
+    deadline: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="When entries close, such as 2030-05-17T18:00+02:00."),
+    ] = None,
+) -> None:
+    """Serve the pages live, with a JSON API, and take uploads from teams with a token.
+
+    The rules and limits hold for the check of each upload and for the ladder.
+    """
+    try:
+        from arena.web import server
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"`arena serve` needs {error.name}: pip install 'sioux-arena[web]'. `arena site` "
+            "works without it."
+        ) from None
+    database, terms = database_of(context), terms_options.terms(table_size if ladder else 2)
+    closed = _why_closed(no_uploads, host_options.no_sandbox)
+    policy = Policy(upload_mb << 20, uploads_per_hour, bots_per_team, _parse_time(deadline), closed)
+    with database.reading():
+        pass  # Refuses a file that is not ours before anybody visits.
+    if ladder and is_guessable(terms.seed):
+        warn("A bot could guess so short a --seed, and foresee its rivals' random numbers.")
+    if reason := policy.why_closed():
+        note(reason)
+    with ExitStack() as stack:
+        listener = stack.enter_context(server.listen(host, port))
+        if ladder or not closed:
+            with host_options.sandbox(database) as sandbox:
+                machine = sandbox.host
+        if not closed:
+            judging = partial(judge.judge_uploads, host=machine, terms=terms, policy=policy)
+            stack.enter_context(background("judge", judge.BUSY, database, judging))
+        if ladder:
+            settings = ladders.Settings(terms, table_size, pace, host_options.workers)
+            climbing = partial(ladders.climb, host=machine, settings=settings)
+            stack.enter_context(background("ladder", ladders.BUSY, database, climbing))
+        print(f"Serving {server.address_of(listener)}", flush=True)
+        server.run(listener, database, one_line(title), policy, terms)
+
+
+def _why_closed(no_uploads: bool, no_sandbox: bool) -> str | None:
+    if no_uploads:
+        return "This server takes no uploads."
+    return "This server takes no uploads, because its sandbox is off." if no_sandbox else None
+
+
+def _parse_time(text: str | None) -> datetime | None:
+    """Without an offset it is this machine's time."""
+    try:
+        return None if text is None else datetime.fromisoformat(text).astimezone()
+    except (ValueError, OverflowError):
+        raise InputError(
+            f"--deadline {one_line(text or '')[:60]} is not a date and time. Write, say, "
+            "2030-05-17T18:00 for this machine's time, or 2030-05-17T18:00+02:00."
+        ) from None

@@ -1,0 +1,23 @@
+"""Tell new games from those that have been played before, move for move."""
+
+from collections.abc import Iterable
+
+from sqlmodel import Session
+
+from arena.records import Played
+from arena.store import codec
+from arena.store.database import sql
+from arena.store.tables import OVERALL
+
+
+def without_repeats(session: Session, batch: Iterable[Played]) -> list[Played]:
+    """The games that repeat neither a rated game nor an earlier one of `batch`."""
+    first: dict[int, Played] = {}
+    for game in batch:
+        first.setdefault(codec.fingerprint(*game), game)
+    connection, query = sql(session), "SELECT 1 FROM seen WHERE scope = ? AND fingerprint = ?"
+    return [
+        game
+        for mark, game in first.items()
+        if not connection.execute(query, (OVERALL, mark)).fetchone()
+    ]

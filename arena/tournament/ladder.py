@@ -1,0 +1,210 @@
+"""Keep the submitted bots playing, round after short round, at the tables that teach the most."""
+
+import itertools
+import shutil
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import ceil
+from typing import NamedTuple, NoReturn
+
+from sqlmodel import Session, col, select
+
+from arena.errors import BrokenBot, HostError
+from arena.ratings.classic import START
+from arena.records import GameSpec, Slot, derive, derive_number
+from arena.sandbox.command import Command
+from arena.sandbox.sandbox import Host, Sandbox
+from arena.schedule import Contender, ladder_tables
+from arena.store import bots, games, ratings, runs
+from arena.store.bots import Stored
+from arena.store.database import Database
+from arena.store.repeats import without_repeats
+from arena.store.tables import OVERALL, Run
+from arena.submissions.submission import bundled
+from arena.submissions.workshop import Workshop
+from arena.tournament import director, dispatch, field
+from arena.tournament.dispatch import Crew
+from arena.tournament.pool import Pool, cores
+from arena.tournament.terms import Terms
+
+LOCK = "ladder"
+BUSY = "A ladder is already running on these results. Stop it, or leave out --ladder."
+NEW_GAMES = 300
+"""Until every version has played this many, the ladder plays as fast as it can."""
+
+# Those that draw lots come first, as they make each game a new one.
+_FILLERS = ("random", "gambler", "thief", "highest", "patient", "copycat", "timid")
+_ROUND_SECONDS = 2.0
+_MOST_TABLES = 200
+_LOOK_SECONDS = 1.0
+_LONGEST_REST = 600.0
+_REBUILD_SECONDS = 600.0
+_LEAST_FREE_MB = 256
+_UNKNOWN = (START, 400.0)
+
+Warn = Callable[[str], None]
+
+
+class Settings(NamedTuple):
+    terms: Terms
+    table_size: int = 4
+    pace: int = 60
+    """The most games a minute once no version is new. It spares the disk."""
+    workers: int | None = None
+
+
+def climb(database: Database, host: Host, settings: Settings, warn: Warn) -> NoReturn:
+    """Play until interrupted, as a new run."""
+    with runs.exclusively(database, LOCK, BUSY), Sandbox(host) as sandbox:
+        roster = Roster(database, Workshop(sandbox), settings, warn)
+        run = start_run(database, settings.terms)
+        try:
+            with Pool(host, roster.commands, settings.workers) as crew:
+                ladder = Ladder(database, run, crew, settings)
+                while True:
+                    _check_disk(database)
+                    playing = roster.current()
+                    _rest(ladder.play_round(playing), roster, playing)
+        finally:
+            director.finish(database, run)
+
+
+def start_run(database: Database, terms: Terms) -> Run:
+    """A new spell of the ladder. The caller holds the lock, so any open spell was killed."""
+    with database.reading() as session:
+        query = select(Run).where(Run.kind == "ladder").order_by(col(Run.id))
+        earlier = session.exec(query).all()
+    for killed in (run for run in earlier if not run.finished_at):
+        director.finish(database, killed)
+    # With one --seed for every spell, each would deal the same games again.
+    seed = derive(terms.seed, "ladder", len(earlier)).hex()
+    with database.writing() as session:
+        return runs.start(session, director.new_run("ladder", terms._replace(seed=seed)))
+
+
+class Roster:
+    """Who can play now, and the commands that start them."""
+
+    def __init__(
+        self, database: Database, workshop: Workshop, settings: Settings, warn: Warn
+    ) -> None:
+        self._database, self._workshop, self._warn = database, workshop, warn
+        self._seats, self._memory_mb = settings.table_size, settings.terms.limits.memory_mb
+        self._benched_until: dict[str, float] = {}
+        self._fillers: set[str] = set()
+        self.commands: dict[str, Command] = {}
+
+    def current(self) -> list[Stored]:
+        """The latest version of each entry, and bundled bots for the seats that they leave."""
+        with self._database.reading() as session:
+            latest = [each for each in bots.versions(session) if each.latest]
+        playing = [each for each in latest if not each.bundled and self._can_play(each)]
+        by_name = {each.player.name: each for each in latest}
+        for name in _FILLERS:
+            if len(playing) >= self._seats:
+                break
+            filler = by_name[name] if name in self._fillers else self._enrol(name)
+            playing += [filler] * self._can_play(filler)
+        return playing
+
+    def _enrol(self, name: str) -> Stored:
+        """Handed in afresh once, since a new release may have changed it."""
+        self._fillers.add(name)
+        with self._database.writing() as session:
+            return bots.add(session, bundled(name))
+
+    def _can_play(self, bot: Stored) -> bool:
+        content = bot.player.hash
+        if bot.disqualified or time.monotonic() < self._benched_until.get(content, 0):
+            return False
+        if content not in self.commands:
+            try:
+                entrant = field.from_store(self._database, bot)
+                self.commands[content] = entrant.build(self._workshop, self._memory_mb)
+            except (BrokenBot, HostError) as error:
+                self._benched_until[content] = time.monotonic() + _REBUILD_SECONDS
+                self._warn(f"The ladder goes on without {bot.player.label} for now. {error}")
+        return content in self.commands
+
+
+class Ladder:
+    """One spell. A game that repeats an earlier one teaches nothing, and is not stored."""
+
+    def __init__(self, database: Database, run: Run, crew: Crew, settings: Settings) -> None:
+        self._database, self._run, self._crew, self._settings = database, run, crew, settings
+        self._terms, self._rounds = director.terms_of(run), itertools.count(1)
+        self._fewest = self._tables = settings.workers or len(cores())
+        self._played: Counter[int] = Counter()
+        self._dropped: Counter[int] = Counter()
+        self._idle = 0.0
+
+    def play_round(self, playing: Sequence[Stored]) -> float:
+        """Returns the seconds to rest afterwards, unless the field changes."""
+        if len(playing) < 2:
+            return _LONGEST_REST
+        started, pace = time.monotonic(), self._settings.pace
+        with self._database.reading() as session:
+            contenders = self._contenders(session, playing)
+        hurry = any(each.games < NEW_GAMES for each in contenders)
+        count = self._tables if hurry else min(self._tables, ceil(pace * _ROUND_SECONDS / 60))
+        specs = self._pair(playing, contenders, count)
+        paired = time.monotonic()
+        stored = self._play(specs)
+        # Short rounds, so that a new version never waits long for the next.
+        fitting = int(count * _ROUND_SECONDS / (time.monotonic() - paired))
+        self._tables = max(self._fewest, min(fitting, 2 * self._tables, _MOST_TABLES))
+        self._idle = 0 if stored else min(2 * self._idle or 1, _LONGEST_REST)
+        return max(self._idle, 0 if hurry else started + count * 60 / pace - time.monotonic())
+
+    def _contenders(self, session: Session, playing: Sequence[Stored]) -> list[Contender]:
+        fit, tallies = ratings.fitted_elo(session, OVERALL), ratings.tallies(session, OVERALL)
+        rated = dict(zip(fit.players, zip(fit.elo, fit.error, strict=True), strict=True))
+        teams: dict[str, int] = {}
+        contenders = []
+        for bot in playing:
+            key = bot.player.id
+            total = self._dropped[key] + (tallies[key].games if key in tallies else 0)
+            team = teams.setdefault(bot.team, len(teams)) if bot.team else None
+            contenders.append(Contender(*rated.get(key, _UNKNOWN), total, self._played[key], team))
+        return contenders
+
+    def _pair(
+        self, playing: Sequence[Stored], contenders: Sequence[Contender], count: int
+    ) -> list[GameSpec]:
+        number = next(self._rounds)
+        seed = derive_number(self._terms.seed, "round", number)
+        tables = ladder_tables(contenders, self._settings.table_size, count, seed)
+        return [
+            self._terms.spec(Slot(number, table, 1), [playing[bot].player for bot in seated])
+            for table, seated in enumerate(tables, start=1)
+        ]
+
+    def _play(self, specs: Sequence[GameSpec]) -> int:
+        """Returns how many of the games were new."""
+        stored = 0
+        for batch in dispatch.play(self._crew, specs):
+            with self._database.writing() as session:
+                if fresh := without_repeats(session, batch):
+                    games.record(session, self._run.id, fresh)
+            seated = Counter(player.id for spec, _ in batch for player in spec.players)
+            self._played += seated
+            self._dropped += seated - Counter(p.id for spec, _ in fresh for p in spec.players)
+            stored += len(fresh)
+        return stored
+
+
+def _rest(seconds: float, roster: Roster, playing: list[Stored]) -> None:
+    until = time.monotonic() + seconds
+    while (left := until - time.monotonic()) > 0:
+        time.sleep(min(left, _LOOK_SECONDS))
+        if left > _LOOK_SECONDS and roster.current() != playing:
+            return
+
+
+def _check_disk(database: Database) -> None:
+    """The last of the disk is kept for uploads."""
+    if shutil.disk_usage(database.folder).free < _LEAST_FREE_MB << 20:
+        raise HostError(
+            f"The disk with {database.folder} has under {_LEAST_FREE_MB} MB left. Free some space."
+        )

@@ -1,0 +1,187 @@
+"""The routes of the API that anybody may read."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, NamedTuple
+
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from pydantic import BaseModel
+
+from arena.reports.leaderboard import Method
+from arena.reports.listings import game_row
+from arena.reports.standings import summary
+from arena.store import games, runs
+from arena.store.tables import OVERALL
+from arena.tournament import ladder
+from arena.web import models, pages
+from arena.web.contest import Contest, Row
+from arena.web.hub import Hub
+from arena.web.models import Paged
+
+LARGEST = 2**53
+
+router = APIRouter()
+
+
+class Window(NamedTuple):
+    """The part of a list that is asked for."""
+
+    limit: int
+    cursor: int | None
+
+    def of_list(self, rows: Sequence[Row]) -> Row:
+        """The cursor counts the rows before the page."""
+        start = self.cursor or 0
+        end = start + self.limit
+        return {"rows": rows[start:end], "next": end if end < len(rows) else None}
+
+    def of_newest(self, rows: Sequence[Row]) -> Row:
+        """The cursor is an id, so new rows shift no page. `rows` has one extra if more follow."""
+        shown = rows[: self.limit]
+        return {"rows": shown, "next": shown[-1]["id"] if len(rows) > len(shown) else None}
+
+
+async def _hub(request: Request) -> Hub:
+    hub: Hub = request.app.state.hub
+    return hub
+
+
+async def _window(
+    limit: Annotated[int, Query(ge=1, le=200, description="Rows a page, up to 200.")] = 50,
+    cursor: Annotated[
+        int | None, Query(ge=0, le=LARGEST, description="The `next` of the page before.")
+    ] = None,
+) -> Window:
+    return Window(limit, cursor)
+
+
+TheHub = Annotated[Hub, Depends(_hub)]
+TheWindow = Annotated[Window, Depends(_window)]
+Id = Annotated[int, Path(ge=0, le=LARGEST)]
+InTournament = Annotated[str | None, Query(description="Only this tournament's games.")]
+FaultsOnly = Annotated[bool, Query(description="Only games with a forfeit by those bots.")]
+
+
+def _shared(
+    hub: Hub, model: type[BaseModel], key: tuple[Any, ...], make: Callable[[Contest], Row]
+) -> Response:
+    """The JSON is what is kept, since checking and encoding cost as much as reading."""
+    body = hub.shared((model, *key), lambda contest: model(**make(contest)).model_dump_json())
+    return Response(body, media_type="application/json")
+
+
+@router.get("/contest", response_model=models.About)
+def get_contest(hub: TheHub) -> Row:
+    """The contest's rules and limits."""
+    with hub.database.reading() as session:
+        count = games.count(session)
+    policy = hub.policy
+    return {
+        "title": hub.edition.title,
+        "games": count,
+        "ladder": runs.is_held(hub.database, ladder.LOCK),
+        "rules": hub.terms.rules.to_json(),
+        "limits": hub.terms.limits._asdict(),
+        "uploads": {
+            "closed": policy.why_closed(),
+            "most_bytes": policy.most_bytes,
+            "per_hour": policy.an_hour,
+            "bots_per_team": policy.bots_a_team,
+            "deadline": policy.deadline,
+        },
+    }
+
+
+@router.get("/leaderboard", response_model=models.Leaderboard)
+def get_leaderboard(
+    hub: TheHub,
+    window: TheWindow,
+    tournament: InTournament = None,
+    method: Annotated[Method, Query(description="`fitted` or `classic`.")] = "fitted",
+    all_versions: Annotated[bool, Query(description="Not only each bot's latest.")] = False,
+) -> Response:
+    """The bots by Elo, best first."""
+
+    def make(contest: Contest) -> Row:
+        scope = OVERALL if tournament is None else contest.tournament(tournament).id
+        board = contest.leaderboard(scope, method, all_versions)
+        return board | window.of_list(board["rows"])
+
+    return _shared(hub, models.Leaderboard, (window, tournament, method, all_versions), make)
+
+
+@router.get("/bots", response_model=Paged[models.Bot])
+def list_bots(hub: TheHub, window: TheWindow) -> Response:
+    """The latest version of each bot: the entries by name, then the bundled bots."""
+    return _shared(hub, Paged[models.Bot], (window,), lambda c: window.of_list(c.bot_rows()))
+
+
+@router.get("/bots/{name}", response_model=Paged[models.Version])
+def list_versions(hub: TheHub, window: TheWindow, name: str) -> Response:
+    """A bot's versions with their records, the latest first."""
+
+    def make(contest: Contest) -> Row:
+        most = (window.cursor or 0) + window.limit + 1
+        return window.of_list(contest.version_rows(name, most))
+
+    return _shared(hub, Paged[models.Version], (window, name), make)
+
+
+@router.get("/tournaments", response_model=Paged[models.Tournament])
+def list_tournaments(hub: TheHub, window: TheWindow) -> Response:
+    """The tournaments, newest first."""
+    model = Paged[models.Tournament]
+    return _shared(hub, model, (window,), lambda contest: window.of_list(contest.tournaments()))
+
+
+@router.get("/tournaments/{name}", response_model=models.Tournament)
+def get_tournament(hub: TheHub, name: str) -> Response:
+    """One tournament."""
+
+    def make(contest: Contest) -> Row:
+        return summary(contest.database, contest.session, contest.tournament(name))
+
+    return _shared(hub, models.Tournament, (name,), make)
+
+
+@router.get("/tournaments/{name}/standings", response_model=Paged[models.Standing])
+def list_standings(hub: TheHub, window: TheWindow, name: str) -> Response:
+    """A tournament's ranking, best first."""
+
+    def make(contest: Contest) -> Row:
+        return window.of_list(contest.standings(contest.tournament(name))["rows"])
+
+    return _shared(hub, Paged[models.Standing], (window, name), make)
+
+
+@router.get("/games", response_model=Paged[models.Game])
+def list_games(
+    hub: TheHub,
+    window: TheWindow,
+    bot: Annotated[str | None, Query(description="Only this bot's games.")] = None,
+    tournament: InTournament = None,
+    faults: FaultsOnly = False,
+) -> Response:
+    """Games without their moves, newest first."""
+
+    def make(contest: Contest) -> Row:
+        run_id = None if tournament is None else contest.tournament(tournament).id
+        versions = None if bot is None else [each.player.id for each in contest.versions(bot)]
+        return games_page(contest, games.Filter(run_id, versions, faults), window)
+
+    return _shared(hub, Paged[models.Game], (window, bot, tournament, faults), make)
+
+
+def games_page(contest: Contest, wanted: games.Filter, window: Window) -> Row:
+    found = games.page(contest.session, wanted, window.limit + 1, window.cursor)
+    return window.of_newest([game_row(record) for record in found])
+
+
+@router.get("/games/{id}", response_model=models.Replay)
+def get_game(hub: TheHub, id: Id) -> Response:
+    """One game with its moves, and its events told in sentences."""
+
+    def make(contest: Contest) -> Row:
+        record = contest.game(id)
+        return record.to_json() | {"events": pages.told(record)}
+
+    return _shared(hub, models.Replay, (id,), make)

@@ -1,0 +1,107 @@
+"""The stored contest as the pages and the API read it, with the costly reports shared."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, Protocol, TypeVar
+
+from sqlmodel import Session
+
+from arena.errors import InputError
+from arena.records import GameRecord, Player
+from arena.reports import careers, listings
+from arena.reports.leaderboard import Method, leaderboard
+from arena.reports.standings import standings, summary
+from arena.store import bots, games, runs
+from arena.store.bots import Stored
+from arena.store.database import Database
+from arena.store.tables import OVERALL, Run
+from arena.text import one_line
+
+T = TypeVar("T")
+Row = dict[str, Any]
+
+
+class Missing(InputError):
+    """There is no such page or thing. The message may be published."""
+
+
+class Recall(Protocol):
+    def __call__(self, key: Hashable, make: Callable[[Session], T]) -> T:
+        """What `make` gives, or gave not long ago. Nobody may change it."""
+
+
+class Contest:
+    """Good for one request, or for one writing of the static site."""
+
+    def __init__(self, database: Database, session: Session, recall: Recall) -> None:
+        self.database, self.session, self._recall = database, session, recall
+
+    def leaderboard(
+        self, scope: int = OVERALL, method: Method = "fitted", all_versions: bool = False
+    ) -> Row:
+        key = ("leaderboard", scope, method, all_versions)
+        return self._recall(key, lambda s: leaderboard(s, scope, method, all_versions))
+
+    def bot_rows(self) -> list[Row]:
+        return self._recall("bot rows", lambda s: listings.bot_rows(s, unplayed=False))
+
+    def players(self) -> dict[tuple[str, int], Player]:
+        """Every version, by name and number."""
+
+        def index(session: Session) -> dict[tuple[str, int], Player]:
+            found = (each.player for each in bots.versions(session))
+            return {(player.name, player.version): player for player in found}
+
+        return self._recall("players", index)
+
+    def players_of(self, rows: list[Row]) -> list[Player]:
+        """The versions that `rows` name, but for any stored within the last moment."""
+        known = self.players()
+        return [known[key] for row in rows if (key := (row["bot"], row["version"])) in known]
+
+    def versions(self, name: str) -> list[Stored]:
+        if found := bots.versions_of(self.session, name):
+            return found
+        raise Missing(f"There is no bot '{one_line(name)[:60]}'.")
+
+    def version_rows(self, name: str, most: int) -> list[Row]:
+        if rows := careers.version_rows(self.session, name, most):
+            return rows
+        raise Missing(f"There is no bot '{one_line(name)[:60]}'.")
+
+    def curves(self, players: list[Player]) -> list[Row]:
+        return self._recall(("curves", *players), lambda s: careers.curves(s, players))
+
+    def tournaments(self) -> list[Row]:
+        """The newest first."""
+
+        def summaries(session: Session) -> list[Row]:
+            return [summary(self.database, session, run) for run in runs.tournaments(session)[::-1]]
+
+        return self._recall("tournaments", summaries)
+
+    def tournament(self, name: str) -> Run:
+        try:
+            return runs.find(self.session, name)
+        except InputError:
+            raise Missing(f"There is no tournament '{one_line(name)[:60]}'.") from None
+
+    def entrants(self, run: Run) -> dict[int, Player]:
+        """By version id."""
+
+        def index(session: Session) -> dict[int, Player]:
+            return {key: each.player for key, each in bots.by_id(session).items()}
+
+        # A tournament's versions are stored before it starts, so an old answer is still whole.
+        return self._recall(("entrants", run.id), index)
+
+    def standings(self, run: Run) -> Row:
+        run_id, database = run.id, self.database
+        # The end of a tournament and a disqualification show at once, however costly.
+        key = ("standings", run_id, run.finished_at, frozenset(bots.disqualified(self.session)))
+        return self._recall(key, lambda s: standings(database, s, s.get_one(Run, run_id)))
+
+    def game(self, game_id: int, logs: bool = False) -> GameRecord:
+        try:
+            return games.get(self.session, game_id, logs)
+        except InputError:
+            raise Missing(f"There is no game {game_id}.") from None

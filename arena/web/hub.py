@@ -1,0 +1,54 @@
+"""What the requests of one server share."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from sqlmodel import Session
+
+from arena.store.database import Database
+from arena.tournament.terms import Terms
+from arena.web.cache import Cache
+from arena.web.contest import Contest
+from arena.web.policy import Policy
+from arena.web.render import Edition
+
+T = TypeVar("T")
+
+
+class Hub:
+    def __init__(self, database: Database, title: str, policy: Policy, terms: Terms) -> None:
+        self.database, self.policy, self.terms = database, policy, terms
+        self.edition = Edition(title)
+        self.uploading: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        """By team. One body at a time bounds the memory that a team can take."""
+        # Few threads, as more would only take turns at the GIL and all finish late.
+        self._answers = Cache(most=500, threads=3)
+        self._reports = Cache(most=2000, threads=3)
+
+    def close(self) -> None:
+        self._answers.close()
+        self._reports.close()
+
+    @contextmanager
+    def contest(self) -> Iterator[Contest]:
+        with self.database.reading() as session:
+            yield Contest(self.database, session, self._recall)
+
+    def shared(self, key: Hashable, make: Callable[[Contest], T]) -> T:
+        """A public answer, which may be a moment old."""
+
+        def answer() -> T:
+            with self.contest() as contest:
+                return make(contest)
+
+        return self._answers.get(key, answer)
+
+    def _recall(self, key: Hashable, make: Callable[[Session], T]) -> T:
+        def report() -> T:
+            with self.database.reading() as session:
+                return make(session)
+
+        return self._reports.get(key, report)

@@ -1,0 +1,121 @@
+"""Give each upload its verdict: take it in, build and try it in the sandbox, and store it."""
+
+import time
+from collections.abc import Callable
+from typing import NoReturn
+
+from sqlmodel import Session
+
+from arena.authoring.admission import try_out
+from arena.errors import BrokenBot, HostError, InputError
+from arena.sandbox.sandbox import Host, Sandbox
+from arena.store import bots, runs, uploads
+from arena.store.database import Database
+from arena.store.tables import Team, Upload
+from arena.store.uploads import Waiting
+from arena.submissions.submission import Submission, from_upload
+from arena.text import printable
+from arena.tournament.terms import Terms
+from arena.web.policy import Policy
+
+LOCK = "judge"
+BUSY = "Another server takes the uploads for these results. Stop it, or add --no-uploads."
+
+_LOOK_SECONDS = 0.2
+_PROMPT_TRIES = 3
+_LONGEST_WAIT = 600
+_MOST_OUTPUT = 16_000
+# The cause is for the organiser, as it may name the host's files.
+_STALLED = (
+    "The server could not check this upload, through no fault of yours. It will try again; if "
+    "this lasts, tell the organiser."
+)
+
+
+def judge_uploads(
+    database: Database, host: Host, terms: Terms, policy: Policy, warn: Callable[[str], None]
+) -> NoReturn:
+    """Work through the queue until interrupted."""
+    with runs.exclusively(database, LOCK, BUSY), Sandbox(host) as sandbox:
+        judge = Judge(database, sandbox, terms, policy, warn)
+        while True:
+            if not judge.take_next():
+                time.sleep(_LOOK_SECONDS)
+
+
+class Judge:
+    def __init__(
+        self,
+        database: Database,
+        sandbox: Sandbox,
+        terms: Terms,
+        policy: Policy,
+        warn: Callable[[str], None],
+    ) -> None:
+        self._database, self._sandbox, self._warn = database, sandbox, warn
+        self._terms, self._policy = terms, policy
+        self._served_at: dict[int, float] = {}
+        self._retry_at: dict[int, float] = {}
+
+    def take_next(self) -> bool:
+        """Judge one upload. Returns False if none is due."""
+        if (chosen := self._choose()) is None:
+            return False
+        with self._database.writing() as session:
+            upload = uploads.begin(session, chosen.id)
+            team = session.get_one(Team, upload.team_id)
+        try:
+            if upload.tries > _PROMPT_TRIES and not chosen.stalled:
+                raise HostError(f"The judge died {_PROMPT_TRIES} times while checking it.")
+            self._admit(upload, team)
+        except BrokenBot as error:
+            output = printable(error.output[:_MOST_OUTPUT])
+            with self._database.writing() as session:
+                uploads.fail(session, upload.id, _as_sentence(str(error)), output)
+        except (HostError, InputError, OSError) as error:
+            self._warn(f"Upload {upload.id} of team {team.name} has to wait. {error}")
+            self._retry_at[upload.id] = time.monotonic() + min(5 * upload.tries**2, _LONGEST_WAIT)
+            with self._database.writing() as session:
+                uploads.stall(session, upload.id, _STALLED)
+        self._served_at[team.id] = time.monotonic()
+        return True
+
+    def _choose(self) -> Waiting | None:
+        """Teams take turns, so that one with many slow builds does not hold up the rest."""
+        with self._database.reading() as session:
+            waiting = uploads.waiting(session)
+        due = [each for each in waiting if self._retry_at.get(each.id, 0) <= time.monotonic()]
+        return min(due, key=self._turn, default=None)
+
+    def _turn(self, upload: Waiting) -> tuple[int, float]:
+        return upload.stalled * upload.tries, self._served_at.get(upload.team_id, 0)
+
+    def _admit(self, upload: Upload, team: Team) -> None:
+        submission = from_upload(upload.filename, upload.data or b"", upload.name)
+        claim = bots.Claim(team.name, uploaded=True)
+        with self._database.reading() as session:
+            self._check_right(session, upload, team, submission)
+        warnings = try_out(self._sandbox, submission, self._terms.limits, self._terms.rules)
+        with self._database.writing() as session:
+            self._check_right(session, upload, team, submission)  # The build took time.
+            known = len(bots.versions_of(session, submission.name))
+            stored = bots.add(session, submission, claim)
+            if stored.disqualified:
+                warnings.append("This bot is disqualified, so it does not play.")
+            new, message = stored.player.version > known, printable("\n".join(warnings))
+            uploads.accept(session, upload.id, stored.player.id, new, message)
+
+    def _check_right(
+        self, session: Session, upload: Upload, team: Team, submission: Submission
+    ) -> None:
+        bots.check_claim(session, submission, bots.Claim(team.name, uploaded=True))
+        self._policy.check_room(session, team, submission.name)
+        if uploads.is_overtaken(session, upload, submission.name):
+            raise BrokenBot(f"A later upload of {submission.name} has taken this one's place.")
+
+
+def _as_sentence(message: str) -> str:
+    """Complaints about a bot are worded to follow its path."""
+    if message.startswith(("it ", "the ")):
+        message = message[0].upper() + message[1:]
+    return printable(message)

@@ -1,0 +1,226 @@
+"""The shapes of the API's answers. A field that is not declared here is never sent."""
+
+from datetime import datetime
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from arena.messages import Limits, Rules
+from arena.records import FaultKind
+
+T = TypeVar("T")
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Problem(_Model):
+    code: str
+    """`invalid`, `unauthorized`, `closed`, `not_found`, `not_allowed`, `too_slow`, `too_large`,
+    `too_often` or `unavailable`."""
+    message: str
+    """The cause and the remedy, for people."""
+
+
+class Failure(_Model):
+    """The body of every answer with a status of 400 or more."""
+
+    error: Problem
+
+
+class Paged(_Model, Generic[T]):
+    rows: list[T]
+    next: int | None
+    """The `cursor` of the next page; null on the last."""
+
+
+class UploadLimits(_Model):
+    closed: str | None
+    """Why no uploads are taken; null if they are."""
+    most_bytes: int
+    per_hour: int
+    bots_per_team: int
+    deadline: datetime | None
+
+
+class About(_Model):
+    title: str
+    games: int
+    ladder: bool
+    """Whether a ladder is running."""
+    rules: Rules
+    """Those of the ladder, and of the check of an upload."""
+    limits: Limits
+    uploads: UploadLimits
+
+
+class _Entry(_Model):
+    bot: str
+    version: int
+    team: str | None
+    author: str
+
+
+class Rating(_Entry):
+    rank: int
+    elo: float
+    elo_low: float | None = None
+    """The 95% interval. Null for the method `classic`, as is `chance_first`."""
+    elo_high: float | None = None
+    chance_first: float | None = None
+    """The chance that it is truly the strongest."""
+    games: int
+    distinct_games: int
+    wins: float
+    """A first place shared by k counts 1/k."""
+    faults: int
+    provisional: bool
+
+
+class Leaderboard(Paged[Rating]):
+    method: Literal["fitted", "classic"]
+    warnings: list[str]
+
+
+class Bot(_Entry):
+    """One version of a bot."""
+
+    hash: str
+    language: str
+    description: str
+    bundled: bool
+    disqualified: bool
+    games: int
+    submitted_at: datetime
+
+
+class Version(Bot):
+    latest: bool
+    wins: float
+    faults: dict[FaultKind, int]
+    mean_cpu_ms: float | None
+    """For a game. Null before its first rated game, as are the next two."""
+    slowest_ms: int | None
+    peak_mb: float | None
+
+
+class Tournament(_Model):
+    name: str
+    status: Literal["running", "interrupted", "finished"]
+    schedule: str
+    bots: int
+    games: int
+    planned_games: int
+    started_at: datetime
+    finished_at: datetime | None
+    seed: str | None
+    """Null until it has finished."""
+    seed_hash: str
+    """The seed's SHA-256."""
+    rules: Rules
+    limits: Limits
+
+
+class Standing(_Entry):
+    rank: int
+    stage: int
+    score: float
+    """The mean share of rivals beaten."""
+    opponents: float
+    wins: float
+    decided_by: str | None
+    """The tie-break that parted it from a neighbour."""
+    games: int
+    byes: int
+    faults: int
+
+
+class Fault(_Model):
+    kind: FaultKind
+    move: int | None
+    detail: str
+
+
+class Seat(_Model):
+    bot: str
+    version: int
+    hash: str
+    place: int
+    points: int
+    fault: Fault | None
+    cpu_ms: int
+    slowest_ms: int
+    peak_mb: float
+
+
+class Game(_Model):
+    id: int
+    tournament: str | None
+    round: int
+    table: int
+    game: int
+    rated: bool
+    played_at: datetime
+    seats: list[Seat]
+
+
+class Winter(_Model):
+    hunts: int
+    totals: list[int]
+    points: list[int]
+
+
+class Move(_Model):
+    phase: str
+    actions: list[str | None]
+
+
+class Replay(Game):
+    """A game's record, as `arena replay --format json` prints it."""
+
+    format: int
+    rules: Rules
+    limits: Limits
+    sandbox: str
+    keep_alive: bool
+    winters: list[Winter]
+    moves: list[Move]
+    events: list[dict[str, Any]]
+    """The protocol's events, each with a sentence as `text`."""
+
+
+class Team(_Model):
+    team: str
+    bots: list[str]
+    """The one handed in last comes first."""
+    nominee: str | None
+    """The bot that plays for it in a tournament with one bot a team."""
+    nominated: bool
+    """False if the nominee is simply its newest bot."""
+    refusal: str | None
+    """Why it cannot upload at this moment; null if it can."""
+
+
+class Upload(_Model):
+    id: int
+    team: str
+    filename: str
+    received_at: datetime
+    status: Literal["queued", "stalled", "accepted", "failed"]
+    """`stalled`: the server failed to check it, and will try again."""
+    message: str
+    """Why it failed, or warnings about an accepted bot."""
+    output: str
+    """What the compiler or the bot printed, if it failed."""
+    bot: str | None
+    version: int | None
+    new: bool
+    """False unless it made a new version."""
+
+
+class Log(_Model):
+    seat: int
+    bot: str
+    version: int
+    log: str

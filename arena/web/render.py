@@ -1,0 +1,94 @@
+"""Turn a page into HTML, the same way for the static site and for the server."""
+
+import hashlib
+from collections.abc import Container
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from arena.text import counted
+from arena.web import documents, links
+from arena.web.pages import Page
+
+_HERE = Path(__file__).resolve().parent
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'"
+)
+"""The Content-Security-Policy: our own files, and nothing inline."""
+
+
+class Edition(NamedTuple):
+    """What all pages of one site have in common."""
+
+    title: str
+    replays: frozenset[int] | None = None
+    """The games that have a page. None for the server, which has them all."""
+
+    @property
+    def live(self) -> bool:
+        return self.replays is None
+
+    def has_replay(self, game_id: int) -> bool:
+        return self.replays is None or game_id in self.replays
+
+    def has_round(self, number: int, listed: Container[int]) -> bool:
+        return number in listed or (self.live and number >= 1)
+
+
+def render(page: Page, edition: Edition) -> bytes:
+    template = _environment().get_template(page.template)
+    shared = {"site": edition, "path": page.path, "root": links.root_from(page.path)}
+    return template.render(shared | page.context).encode(errors="replace")
+
+
+@cache
+def files() -> dict[str, Path]:
+    """What is published as it is, by its place on the site."""
+    static = {f"static/{file.name}": file for file in sorted((_HERE / "static").iterdir())}
+    return static | documents.attachments()
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    # It changes the addresses of styles and scripts when they change, so browsers can keep them.
+    stamp = hashlib.sha256(b"".join(file.read_bytes() for file in files().values())).hexdigest()
+    environment.globals |= {"links": links, "policy": POLICY, "stamp": stamp[:8]}
+    environment.filters |= {
+        "counted": counted,
+        "whole": lambda number: f"{number:,.0f}",
+        "elo": lambda number: f"{number:.0f}",
+        "figure": lambda number: f"{number:,.1f}".removesuffix(".0"),
+        "percent": lambda share: f"{share:.0%}",
+        "chance": _chance,
+        "ordinal": _ordinal,
+        "moment": _moment,
+    }
+    return environment
+
+
+def _chance(share: float) -> str:
+    return "<1%" if share < 0.005 else ">99%" if share > 0.995 else f"{share:.0%}"
+
+
+def _ordinal(number: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{'th' if number % 100 in (11, 12, 13) else ending}"
+
+
+def _moment(time: str | datetime) -> str:
+    moment = (datetime.fromisoformat(time) if isinstance(time, str) else time).astimezone(UTC)
+    return f"{moment.day} {moment:%b %Y, %H:%M} UTC"

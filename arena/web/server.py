@@ -1,0 +1,161 @@
+"""The live server: the static site's pages at the same addresses, and the API."""
+
+import re
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import HTMLResponse
+from starlette.convertors import PathConvertor, register_url_convertor
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arena.errors import InputError
+from arena.store import games
+from arena.store.database import Database
+from arena.tournament.terms import Terms
+from arena.web import api, documents, links, pages, team_api
+from arena.web.contest import Contest, Missing
+from arena.web.failures import handle_failures
+from arena.web.hub import Hub
+from arena.web.models import Failure
+from arena.web.pages import Page
+from arena.web.policy import Policy
+from arena.web.render import POLICY, files, render
+
+_NAME, _NUMBER = r"([\w.~-]{1,41})", r"([0-9]{1,15})"
+_PAGES: dict[str, Callable[..., Page]] = {
+    "index": pages.leaderboard,
+    "tournaments": pages.tournaments,
+    f"tournaments/{_NAME}": lambda contest, name: pages.tournament(contest, links.name_of(name)),
+    f"tournaments/{_NAME}/round-{_NUMBER}": lambda contest, name, number: pages.round_of(
+        contest, links.name_of(name), int(number)
+    ),
+    "bots": pages.bots,
+    f"bots/{_NAME}": lambda contest, name: pages.bot(contest, links.name_of(name)),
+    "games": lambda contest: _games(contest, None),
+    f"games/before-{_NUMBER}": lambda contest, before: _games(contest, int(before)),
+    f"games/{_NUMBER}": lambda contest, number: pages.game(contest, int(number)),
+}
+_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".json": "application/json",
+}
+_HEADERS = [
+    (b"content-security-policy", f"{POLICY}; frame-ancestors 'none'".encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),
+]
+
+
+class _OutsideApi(PathConvertor):
+    """A route for every path would hide the API's own 404 and 405."""
+
+    regex = "(?!api/).*"
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, TypeError, UnicodeError) as error:
+        why = getattr(error, "strerror", None) or str(error)
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {why.partition(' (')[0]}. Choose another "
+            "--port or --host."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Connections inherit it.
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def run(
+    listener: socket.socket, database: Database, title: str, policy: Policy, terms: Terms
+) -> None:
+    """Serve until interrupted."""
+    # Each row from SQLite costs a turn at the GIL, which a long report would hold for 5 ms.
+    sys.setswitchinterval(0.0005)
+    with closing(Hub(database, title, policy, terms)) as hub:
+        config = uvicorn.Config(
+            _with_headers(make_app(hub)),
+            interface="asgi3",
+            lifespan="off",
+            ws="none",
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=3,
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def make_app(hub: Hub) -> FastAPI:
+    app = FastAPI(
+        title="Sioux Arena",
+        version="1",
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # Both of these load scripts from the network. We have api.html.
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.hub = hub
+    handle_failures(app, hub.edition)
+    failure: dict[int | str, Any] = {"default": {"model": Failure, "description": "A failure"}}
+    for router in (api.router, team_api.router):
+        app.include_router(router, prefix="/api", responses=failure)
+
+    def page_at(contest: Contest, path: str) -> Page:
+        if path in documents.SOURCES:
+            return pages.document(path)
+        if path == "team.html":
+            return Page(path, path, {"uploads": hub.policy, "limits": hub.terms.limits})
+        if path == "api.html":
+            return Page(path, path, {"description": app.openapi()})
+        for pattern, make in _PAGES.items():
+            if found := re.fullmatch(rf"{pattern}\.html", path):
+                return make(contest, *found.groups())
+        raise Missing("There is nothing at this address.")
+
+    def get_page(request: Request) -> Response:
+        path = request.path_params["path"]
+        if file := files().get(path):
+            kind = _TYPES.get(file.suffix, "text/plain")
+            keep = {"Cache-Control": "max-age=3600"}
+            return Response(file.read_bytes(), media_type=kind, headers=keep)
+        path = path or "index.html"
+        return HTMLResponse(hub.shared(path, lambda c: render(page_at(c, path), hub.edition)))
+
+    register_url_convertor("outside_api", _OutsideApi())
+    app.add_route("/{path:outside_api}", get_page, ["GET"], include_in_schema=False)
+    return app
+
+
+def _games(contest: Contest, before: int | None) -> Page:
+    found = games.page(contest.session, games.Filter(), pages.GAMES_A_PAGE + 1, before)
+    return pages.game_list(contest, before, found)
+
+
+def _with_headers(app: ASGIApp) -> ASGIApp:
+    """Around the whole application, so that its last-resort answer has them too."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = message["headers"] = [*message["headers"], *_HEADERS]
+                if all(key != b"cache-control" for key, _ in headers):
+                    headers.append((b"cache-control", b"no-store"))
+            await send(message)
+
+        await app(scope, receive, send_guarded)
+
+    return guarded
