@@ -12,7 +12,15 @@ from contextlib import suppress
 
 from arena.records import Limits, SeatResult, log_text
 from arena.referee import verdicts
-from arena.referee.output import LONGEST_LINE, MOST_OUTPUT, Answer, BotLog, judge, read_answer
+from arena.referee.output import (
+    LONGEST_LINE,
+    MOST_OUTPUT,
+    REPLY_MARK,
+    Answer,
+    BotLog,
+    judge,
+    read_answer,
+)
 from arena.referee.seat import Forfeit, Request
 from arena.referee.switchboard import Switchboard
 from arena.sandbox.command import MOST_THREADS
@@ -275,7 +283,7 @@ class BotSeat:
         ):
             self._log.add(self._move, whole + newline)
             return self._flooded(f"a line of more than {LONGEST_LINE >> 10} KiB on stdout")
-        if b"action" in whole or (newline and self._transcribe):
+        if REPLY_MARK in whole or (newline and self._transcribe):
             for line in whole.split(b"\n"):
                 self._take_line(line)
         elif newline:

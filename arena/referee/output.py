@@ -16,6 +16,8 @@ from arena.sioux import CARDS
 LONGEST_LINE = 64 << 10
 MOST_OUTPUT = 16 << 20
 LOG_END = 32 << 10
+REPLY_MARK = b'"action"'
+"""Output without this is a debug print, and need not be parsed."""
 
 # A fault's detail may be published, so it quotes an action only if it is a word of the game.
 _GAME_WORDS = {*CARDS, "hunter", "accept", "challenge", "decline", "ready", *map(str, range(20))}
@@ -32,7 +34,7 @@ class Answer(NamedTuple):
 
 def read_answer(line: bytes) -> Answer | None:
     """The reply in a line of stdout, or None if it is a debug print."""
-    if b"action" not in line:
+    if REPLY_MARK not in line:
         return None
     try:
         reply = _validate(line)

@@ -4,4 +4,4 @@ from manners import play
 
 play(until=3)
 while True:
-    os.write(1, b"thinking\n" * 4096)
+    os.write(1, b"action?\n" * 4096)
