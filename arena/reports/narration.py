@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from arena.records import Player
+from arena.records import Player, SeatResult
 from arena.sioux import ANIMALS, Event, Rules
 
 Names = Sequence[str]
@@ -34,6 +34,15 @@ def primer(rules: Rules) -> str:
 def sentence(event: Event, names: Names) -> str:
     """`names` is by seat."""
     return _SENTENCES[event["type"]](event, names)
+
+
+def verdict(results: Sequence[SeatResult], names: Names) -> str:
+    """Who won."""
+    first = [seat for seat, result in enumerate(results) if result.place == 1 and not result.fault]
+    if not first:
+        return "Every seat forfeited, so nobody wins."
+    wins = "wins" if len(first) == 1 else "share the win"
+    return f"{_who(first, names)} {wins} with {results[first[0]].points} victory points."
 
 
 def _listed(words: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from arena.records import GameRecord, Player
 from arena.referee.replay import steps
 from arena.reports import listings
 from arena.reports.leaderboard import SETTLED_GAMES
-from arena.reports.narration import primer, seat_names, sentence
+from arena.reports.narration import primer, seat_names, sentence, verdict
 from arena.reports.rounds import round_report
 from arena.sioux import ANIMALS
 from arena.sioux.cards import CARDS
@@ -150,6 +150,7 @@ def game(contest: Contest, game_id: int) -> Page:
         "animals": ANIMALS,
         "places": [seat.place for seat in record.outcome.seats],
         "events": events,
+        "verdict": verdict(record.outcome.seats, names),
     }
     context = {"game": record, "names": names, "replay": replay, "primer": primer(record.rules)}
     return Page(links.game(game_id), "game.html", context)

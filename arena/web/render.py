@@ -1,7 +1,8 @@
 """Turn a page into HTML, the same way for the static site and for the server."""
 
 import hashlib
-from collections.abc import Container
+import json
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from arena.records import SeatResult
 from arena.text import counted
 from arena.web import documents, links
 from arena.web.pages import Page
@@ -35,9 +37,6 @@ class Edition(NamedTuple):
 
     def has_replay(self, game_id: int) -> bool:
         return self.replays is None or game_id in self.replays
-
-    def has_round(self, number: int, listed: Container[int]) -> bool:
-        return number in listed or (self.live and number >= 1)
 
 
 def render(page: Page, edition: Edition) -> bytes:
@@ -66,7 +65,13 @@ def _environment() -> Environment:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     # It changes the addresses of styles and scripts when they change, so browsers can keep them.
     stamp = hashlib.sha256(b"".join(file.read_bytes() for file in files().values())).hexdigest()
-    environment.globals |= {"links": links, "policy": POLICY, "stamp": stamp[:8]}
+    environment.globals |= {
+        "links": links,
+        "zip": zip,
+        # Browsers differ on whether 'self' covers a page's neighbours on a disk.
+        "static_policy": POLICY.replace("'self'", "'self' file:"),
+        "stamp": stamp[:8],
+    }
     environment.filters |= {
         "counted": counted,
         "whole": lambda number: f"{number:,.0f}",
@@ -76,8 +81,14 @@ def _environment() -> Environment:
         "chance": _chance,
         "ordinal": _ordinal,
         "moment": _moment,
+        "settings": lambda values: ", ".join(f"{k}={json.dumps(v)}" for k, v in values.items()),
+        "seats_by_place": _seats_by_place,
     }
     return environment
+
+
+def _seats_by_place(results: Sequence[SeatResult]) -> list[int]:
+    return sorted(range(len(results)), key=lambda seat: results[seat].place)
 
 
 def _chance(share: float) -> str:
