@@ -17,7 +17,7 @@ class Board {
   /** `ms` is how long the change may take. */
   draw(frame, ms) {
     const before = new Map(this.#preyCards().map((prey) => [prey.dataset.id, prey.getBoundingClientRect()]));
-    frame.seats.forEach((seat, number) => this.#drawSeat(this.seats[number], seat, frame));
+    frame.seats.forEach((seat, number) => this.#drawSeat(this.seats[number], seat));
     if (!ms || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     const timing = { duration: ms, easing: "ease-in-out" };
     const turning = { reveal: ".card", duel: ".card + .card" }[frame.type];
@@ -37,12 +37,11 @@ class Board {
     return [...document.querySelectorAll(".prey")];
   }
 
-  #drawSeat(place, seat, frame) {
+  #drawSeat(place, seat) {
     const part = (name) => place.querySelector(name);
-    const everyones = frame.type === "winter_end" || frame.type === "result";
-    place.classList.toggle("acting", everyones ? frame.over === true && seat.call.startsWith("1") : !!seat.call);
+    place.classList.toggle("acting", Boolean(seat.call) && !seat.aside);
     part(".call").textContent = seat.call || (seat.forfeited ? "stand-in" : "");
-    part(".points").replaceChildren(`${seat.points} `, element("span", { class: "long" }, "victory "), "pts");
+    part(".points").textContent = `${seat.points} point${seat.points === 1 ? "" : "s"}`;
     part(".total b").textContent = seat.total;
     part(".track span").style.width = `${Math.min(100, (100 * seat.total) / this.replay.target)}%`;
     part(".played").replaceChildren(...(seat.played.length ? seat.played : [{}]).map(this.#card));

@@ -1,7 +1,10 @@
 // What the table looks like after each event. The events say who gets what, so no rule is here.
 "use strict";
 
-/** One frame an event, and a last one for the result. */
+/**
+ * One frame an event, and a last one for the result. A seat's `call` is a word on its part in the
+ * event, which puts it in the spotlight unless it is `aside`.
+ */
 function framesOf(replay) {
   let serial = 0; // Gives each prey card an identity, so that it can be seen to move.
   const spend = (seat, card) => {
@@ -67,7 +70,7 @@ function framesOf(replay) {
     },
     winter_end(event, seats) {
       seats.forEach((seat, number) => {
-        Object.assign(seat, { points: event.points[number], call: `earns ${event.earned[number]}` });
+        Object.assign(seat, { points: event.points[number], call: `earns ${event.earned[number]}`, aside: true });
       });
     },
     forfeit(event, seats) {
@@ -75,7 +78,9 @@ function framesOf(replay) {
     },
     result(event, seats, frame) {
       frame.over = true;
-      seats.forEach((seat, number) => (seat.call = `${ordinal(replay.places[number])} place`));
+      replay.places.forEach((place, number) => {
+        Object.assign(seats[number], { call: `${ordinal(place)} place`, aside: place > 1 });
+      });
     },
   };
 
@@ -83,7 +88,7 @@ function framesOf(replay) {
   let last = { winter: 1, hunt: 0, seats: replay.names.map(bare) };
   return [...replay.events, { type: "result", text: replay.verdict }].map((event) => {
     const frame = Object.assign(structuredClone(last), { type: event.type, text: event.text });
-    for (const seat of frame.seats) seat.call = "";
+    for (const seat of frame.seats) Object.assign(seat, { call: "", aside: false });
     effects[event.type]?.(event, frame.seats, frame);
     event.totals?.forEach((total, number) => (frame.seats[number].total = total));
     return (last = frame);

@@ -23,7 +23,7 @@
       const link = element("a", { href: `#${anchor}`, tabindex: -1 }, titleOf(frame));
       hunts.set(anchor, { first: index, entry: story.appendChild(element("li", {}, link)) });
     }
-    hunts.get(anchor).entry.append(`${frame.text} `);
+    hunts.get(anchor).entry.append(element("p", {}, frame.text));
   });
   const starts = [...hunts.values()].map((hunt) => hunt.first);
 

@@ -74,7 +74,7 @@
 
   async function refresh() {
     clearTimeout(polling);
-    const games = `team/games?limit=20&faults=${byId("faults").checked}`;
+    const games = `team/games?limit=10&faults=${byId("faults").checked}`;
     const [team, uploads, played] = await Promise.all(["team", "uploads?limit=10", games].map((route) => api(route)));
     showTeam(team);
     fill("uploads", uploads.rows.map(uploadItem), "Nothing yet.");

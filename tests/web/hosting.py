@@ -1,0 +1,77 @@
+"""A real `arena serve` on loopback, and a small contest to show."""
+
+import json
+import re
+
+import httpx
+
+from tests.driver import QUICK, wait_for, write_bot
+
+MARKUP = "</script><img src=x onerror=alert(1)><b id=injected>{{7*7}}"
+LOG_CANARY, SOURCE_CANARY = "private-log-canary", "private-source-canary"
+FIRST_LEGAL = """\
+import json, sys
+
+for line in sys.stdin:
+    request = json.loads(line)
+    if "legal" in request:
+        print({log!r}, file=sys.stderr)
+        print(json.dumps({{"id": request["id"], "action": request["legal"][0]}}), flush=True)
+"""
+
+
+def source(log="thinking"):
+    return FIRST_LEGAL.format(log=log).encode()
+
+
+def hold_contest(arena, folder):
+    """A finished tournament `cup` with a talkative bot and one that always crashes."""
+    chatter = f"print({LOG_CANARY!r}); return turn.rng.choice(turn.legal)"
+    field = [
+        write_bot(folder / "o.tter", chatter, SOURCE_CANARY, author=MARKUP, description=MARKUP),
+        write_bot(folder / "crasher", f"raise ValueError({LOG_CANARY!r})"),
+        *("random", "highest", "thief", "gambler"),
+    ]
+    arena("tournament", *field, "--name", "cup", "--rounds", 3, "--games", 8, "--seed", "s" * 32)
+
+
+class Server:
+    def __init__(self, arena, *flags):
+        self.arena = arena
+        self.process = arena.start("serve", "--port", 0, *QUICK, *flags)
+        announced = re.fullmatch(r"Serving (\S+)\n", self.process.stdout.readline())
+        assert announced, self.process.communicate()
+        self.url = announced[1]
+        self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=60)
+
+    def get(self, route, token=None, status=200):
+        response = self.http.get(f"api/{route}", headers=bearer(token))
+        assert response.status_code == status, response.text
+        return response.json()
+
+    def team(self, name):
+        return json.loads(self.arena("team", "add", name, "--format", "json").out)["token"]
+
+    def send(self, token, filename, content, status=202, **query):
+        response = self.http.post(
+            "api/uploads",
+            params={"filename": filename, **query},
+            content=content,
+            headers=bearer(token),
+        )
+        assert response.status_code == status, response.text
+        return response.json()
+
+    def verdict(self, token, upload):
+        def judged():
+            now = self.get(f"uploads/{upload['id']}", token)
+            return now["status"] != "queued" and now
+
+        return wait_for(judged)
+
+    def upload(self, token, filename, content, **query):
+        return self.verdict(token, self.send(token, filename, content, **query))
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"} if token else {}

@@ -1,0 +1,48 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from arena.web.cache import Cache
+from tests.driver import wait_for
+
+
+@pytest.fixture
+def clock():
+    return [0.0]
+
+
+@pytest.fixture
+def cache(clock):
+    with closing(Cache(most=2, threads=2, clock=lambda: clock[0])) as made:
+        yield made
+
+
+def test_many_readers_share_one_computation(cache):
+    calls = []
+    with ThreadPoolExecutor(8) as readers:
+        values = readers.map(lambda _: cache.get("k", lambda: calls.append(1) or 7), range(50))
+    assert (set(values), calls) == ({7}, [1])
+
+
+def test_the_old_value_serves_while_a_slow_one_is_made(cache, clock):
+    go = threading.Event()
+    cache.get("k", lambda: "old")
+    clock[0] = 5
+    assert cache.get("k", lambda: go.wait(60) and "new") == "old"
+    go.set()
+    wait_for(lambda: cache.get("k", lambda: "made twice") == "new")
+
+
+def test_a_very_old_value_is_never_served(cache, clock):
+    cache.get("k", lambda: "old")
+    clock[0] = 1000
+    assert cache.get("k", lambda: threading.Event().wait(0.1) or "new") == "new"
+
+
+def test_failures_are_not_kept_and_the_size_is_bounded(cache):
+    with pytest.raises(ZeroDivisionError):
+        cache.get("k", lambda: 1 / 0)
+    assert [cache.get(key, lambda: "first") for key in "kab"] == ["first"] * 3
+    assert cache.get("k", lambda: "again") == "again"
