@@ -26,7 +26,7 @@ class BrokenBot(InputError):
 
 
 class CannotPlay(BrokenBot):
-    """A bot that builds, but fails the check."""
+    """A bot that fails the check, here or on a server."""
 
     exit_status = 1
 

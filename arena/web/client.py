@@ -9,7 +9,7 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
-from arena.errors import ArenaError, BrokenBot, HostError, InputError
+from arena.errors import ArenaError, CannotPlay, HostError, InputError
 from arena.submissions.files import pack
 from arena.submissions.submission import Submission
 from arena.text import one_line
@@ -24,7 +24,7 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 def upload(server: str, token: str | None, submission: Submission) -> dict[str, Any]:
     """The accepted upload as the API gives it, with `bot`, `version`, `new` and `team`.
 
-    Raises BrokenBot if the bot fails the check, InputError if the server refuses the upload, and
+    Raises CannotPlay if the bot fails the check, InputError if the server refuses the upload, and
     HostError if the server is at fault.
     """
     api, packed = _Api(server, token), pack(submission.files)
@@ -57,7 +57,7 @@ def _verdict(api: "_Api", sent: dict[str, Any]) -> dict[str, Any]:
             if time.monotonic() - heard > _OUTAGE_SECONDS:
                 raise HostError(f"The server has stopped answering. {later}") from None
     if sent["status"] == "failed":
-        raise BrokenBot(sent["message"], sent["output"])
+        raise CannotPlay(sent["message"], sent["output"])
     if sent["status"] != "accepted":
         raise HostError(f"{sent['message']} {later}")
     return sent
