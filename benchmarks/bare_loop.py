@@ -15,6 +15,7 @@ from arena.sioux import Rules
 from arena.submissions.submission import from_path
 from arena.submissions.workshop import Workshop
 from arena.tournament.pool import cores
+from arena.tournament.worker import settle_on
 
 SEATS = 4
 Script = list[list[tuple[int, bytes]]]
@@ -45,7 +46,7 @@ def _record(sandbox: Sandbox, command: Command, number: int) -> Script:
 
 
 def _play(host: Host, command: Command, scripts: list[Script], games: int, core: int) -> float:
-    os.sched_setaffinity(0, {core})
+    settle_on(core)
     with Sandbox(host) as sandbox:
         sandbox.start(command).end()
         started = time.perf_counter()

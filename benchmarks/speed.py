@@ -2,8 +2,8 @@
 
     python benchmarks/speed.py [--repeats 5] [--only WORD]
 
-The measurements take turns, so that a change in the machine's load touches all alike. The arena
-is timed as the whole command, start-up included. The peers are timed without theirs.
+The measurements take turns, so that a change in the machine's load touches all alike. Nobody's
+start-up is counted: the arena is timed as a whole `arena match`, less a match of one game.
 """
 
 import argparse
@@ -51,6 +51,12 @@ def run(*command: object, **options: object) -> str:
     return done.stdout
 
 
+def timed(*command: object, **options: object) -> float:
+    started = time.perf_counter()
+    run(*command, **options)
+    return time.perf_counter() - started
+
+
 def match(
     bot: Path, games: int, *flags: object, decisions: bool = False, **options: object
 ) -> float:
@@ -61,10 +67,12 @@ def match(
             copy.write_text(bot.read_text() + "\n" * number)
         arena = (ARENA, "--results", Path(folder, "results"))
         run(*arena, "match", *copies)  # It builds them.
-        started = time.perf_counter()
-        run(*arena, "match", *copies, "--games", games, *flags, **options)
-        seconds = time.perf_counter() - started
-        records = [json.loads(line) for line in run(*arena, "export").splitlines()[1:]]
+        one, more = (
+            timed(*arena, "match", *copies, "--games", count, *flags, **options)
+            for count in (1, 1 + games)
+        )
+        records = [json.loads(line) for line in run(*arena, "export").splitlines()[3:]]
+    seconds = more - one
     assert len(records) == games
     assert not any(seat["fault"] for record in records for seat in record["seats"])
     moves = (move["actions"] for record in records for move in record["moves"])
@@ -79,7 +87,7 @@ def on_cores(count: int, *arguments: object, decisions: bool = False) -> float:
 
 def bare() -> float:
     with tempfile.TemporaryDirectory() as folder:
-        return bare_loop.games_a_second(C_BOT, Path(folder, "cache"), 750 * len(cores()))
+        return bare_loop.games_a_second(C_BOT, Path(folder, "cache"), 400 * len(cores()))
 
 
 def playouts() -> float:
@@ -105,17 +113,11 @@ def dimensions() -> float:
     return float(run("node", script, 20 * lanes, lanes, env=env, cwd=PEERS).splitlines()[-1])
 
 
-def help_seconds() -> float:
-    started = time.perf_counter()
-    run(ARENA, "--help")
-    return time.perf_counter() - started
-
-
 def races() -> list[Race]:
-    fresh = partial(match, PYTHON_BOT, 750 * len(cores()))
-    in_c = partial(match, C_BOT, 1500 * len(cores()))
-    alive = partial(on_cores, 1, PYTHON_BOT, 1500, "--keep-alive", decisions=True)
-    one, two = (partial(on_cores, 2, PYTHON_BOT, 1500, "--workers", n) for n in (1, 2))
+    fresh = partial(match, PYTHON_BOT, 250 * len(cores()))
+    in_c = partial(match, C_BOT, 400 * len(cores()))
+    alive = partial(on_cores, 1, PYTHON_BOT, 400, "--keep-alive", decisions=True)
+    one, two = (partial(on_cores, 2, PYTHON_BOT, 300, "--workers", n) for n in (1, 2))
     kaggle, goofspiel = (partial(python_peer, name) for name in ("kaggle_rps.py", "goofspiel.py"))
     return [
         Race("fresh Python bots", "games/s", fresh, "dimensions-ai", dimensions, 7),
@@ -149,7 +151,7 @@ def main() -> None:
     headers = ("work", "Sioux Arena", "against", "theirs", "ratio", "target")
     print(f"Medians (and ranges) of {options.repeats} runs on {len(cores())} cores\n")
     print(tabulate(rows, headers, "github", disable_numparse=True))
-    seconds = statistics.median(help_seconds() for _ in range(15))
+    seconds = statistics.median(timed(ARENA, "--help") for _ in range(15))
     print(f"\n`arena --help`: {seconds:.2f} s; the target is under 0.3 s")
 
 

@@ -85,7 +85,7 @@ def match_command(
                     print(json.dumps(entry), file=script)
     director.finish(database, run)
     with database.reading() as session:
-        records = stored_games.stream(session, run.id, logs=True)
+        records = stored_games.stream(session, run.id, True, course=logs or style == Format.json)
         _print_records(records, logs) if style == Format.json else _summarise(records, logs, style)
 
 

@@ -28,8 +28,6 @@ from arena.sandbox.process import Process
 
 # A pipe that held this much may have been full, and the bot waiting for us.
 _MAYBE_FULL = 32 << 10
-# Nobody fills much memory in a move quicker than this.
-_QUICK_MOVE = 0.002
 _EXIT_PATIENCE = 0.25
 
 
@@ -58,7 +56,7 @@ class BotSeat:
         self._request: Request | None = None
         self._answer: str | Forfeit | None = None
         self._stopped: Forfeit | None = None
-        self._ignored_lines = self._was_full = self._finished = False
+        self._ignored_lines = self._was_full = self._slow = self._finished = False
         self._attach(process)
         board.watch(self)
 
@@ -154,8 +152,8 @@ class BotSeat:
     # What the switchboard calls, every few milliseconds of a slow move.
 
     def observe(self) -> None:
-        due = self._answer is None and not self._stopped
-        self._seen_asleep = self._meter.observe() if due else 0.0
+        self._slow = self._answer is None and not self._stopped and self._meter.is_slow()
+        self._seen_asleep = self._meter.observe() if self._slow else 0.0
 
     def enforce(self) -> None:
         """The pipes have been read since `observe`, so a reply still due was due then too."""
@@ -164,9 +162,11 @@ class BotSeat:
         if self._answer is None and not self._was_full:
             self._meter.charge_sleep(self._seen_asleep)
         self._was_full = False
-        self._check_memory()
+        spent = self._meter.spent()
+        if self._slow or self._meter.may_have_grown():
+            self._check_memory()
         if not self._stopped and not self._finished:
-            self._check_time(self._meter.spent(), self._answer is None)
+            self._check_time(spent, self._answer is None)
 
     # Limits.
 
@@ -207,7 +207,7 @@ class BotSeat:
     def _settle(self, answer: Answer) -> None:
         assert self._request
         spent = 0.0 if self._stopped else self._meter.stop()
-        if spent > _QUICK_MOVE:
+        if not self._stopped and self._meter.may_have_grown():
             self._check_memory()
         over = spent > self._move_limit or spent > self._time_left or self._move is None
         if over and not self._stopped:

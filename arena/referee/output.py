@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -36,6 +37,10 @@ def read_answer(line: bytes) -> Answer | None:
     """The reply in a line of stdout, or None if it is a debug print."""
     if REPLY_MARK not in line:
         return None
+    return _parse_short(line) if len(line) < 64 else _parse(line)
+
+
+def _parse(line: bytes) -> Answer | None:
     try:
         reply = _validate(line)
         return Answer(reply.id, reply.action, line)
@@ -49,6 +54,10 @@ def read_answer(line: bytes) -> Answer | None:
     if isinstance(value, dict) and "action" in value:
         return Answer(value.get("id"), value["action"], line)
     return None
+
+
+# The same few thousand replies come game after game.
+_parse_short = lru_cache(maxsize=8192)(_parse)
 
 
 def judge(answer: Answer, request: Request) -> str | Forfeit:

@@ -7,6 +7,8 @@ from arena.sandbox import procfs
 
 LOOK_EVERY = 0.005
 """The seconds between observations of a bot whose reply is due."""
+# Looking costs more than a quick move, in which nobody sleeps long or fills much memory.
+_QUICK = 0.002
 
 
 class Memory(NamedTuple):
@@ -42,6 +44,14 @@ class Meter:
         unseen = min(time.monotonic() - self._seen_at, LOOK_EVERY)
         spent, self._slept = self._slept + unseen, 0.0
         return spent
+
+    def is_slow(self) -> bool:
+        """Whether enough time has passed since `start`, or the last look, to be worth one."""
+        return time.monotonic() - self._seen_at > _QUICK
+
+    def may_have_grown(self) -> bool:
+        """Whether it had computed for long, when last timed, since `memory` was read."""
+        return False
 
     def observe(self) -> float:
         """The seconds that the bot newly appears to have slept. See `charge_sleep`."""
@@ -84,7 +94,7 @@ class FairMeter(Meter):
         # What clock_getcpuclockid(3) returns, which Python does not offer.
         self._clock = (~pid << 3) | 2
         self._threads: dict[int, _Thread] = {}
-        self._seen_cpu = self._unproven = self._latest_cpu = 0.0
+        self._seen_cpu = self._unproven = self._latest_cpu = self._weighed_at = 0.0
 
     def start(self) -> None:
         self._seen_at, self._seen_cpu, self._unproven = time.monotonic(), self.cpu, 0.0
@@ -97,6 +107,9 @@ class FairMeter(Meter):
         spent = cpu - self.cpu + self._slept
         self.cpu, self._slept = cpu, 0.0
         return spent
+
+    def may_have_grown(self) -> bool:
+        return self._latest_cpu - self._weighed_at > _QUICK
 
     def observe(self) -> float:
         # The time is read first and the CPU last, so a delay in between cannot look like sleep.
@@ -130,7 +143,7 @@ class FairMeter(Meter):
         return bool(procfs.status(self._pid).get("Stopped"))
 
     def memory(self) -> Memory:
-        figures = procfs.status(self._pid)
+        self._weighed_at, figures = self._latest_cpu, procfs.status(self._pid)
         if "VmRSS" not in figures and figures.get("Threads", 0) > 1:
             # The main thread has exited, and only the others know the memory.
             figures = procfs.status(self._pid, max({*procfs.threads(self._pid), 0} - {self._pid}))

@@ -8,6 +8,7 @@ import socket
 import struct
 import termios
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -66,6 +67,8 @@ def compile_filter(allocation_cap: int, build: bool) -> bytes:
 
     rules = sc.SyscallFilter(sc.ERRNO(errno.EPERM))
     rules.set_attr(sc.Attr.ACT_BADARCH, sc.ERRNO(errno.ENOSYS))
+    with suppress(OSError):  # Before libseccomp 2.5. As a tree, the filter loads thrice as fast.
+        rules.set_attr(sc.Attr.CTL_OPTIMIZE, 2)
     for action, name, *conditions in _rules(sc, allocation_cap, build):
         if sc.resolve_syscall(sc.Arch.NATIVE, name) >= 0:
             rules.add_rule(action, name, *conditions)

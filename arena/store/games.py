@@ -65,9 +65,11 @@ def run_of(session: Session, game_id: int) -> Run:
     return session.get_one(Run, session.get_one(Game, game_id).run_id)
 
 
-def stream(session: Session, run_id: int | None = None, logs: bool = False) -> Iterator[GameRecord]:
-    """Whole games, one at a time: runs in the order started, each in schedule order."""
-    reader = _Reader(session, logs=logs)
+def stream(
+    session: Session, run_id: int | None = None, logs: bool = False, course: bool = True
+) -> Iterator[GameRecord]:
+    """Games one at a time: runs in the order started, each in schedule order."""
+    reader = _Reader(session, course, logs)
     if run_id is None:
         return map(reader.record, reader.rows("ORDER BY run_id, id"))
     return map(reader.record, reader.rows("WHERE run_id = ? ORDER BY id", run_id))

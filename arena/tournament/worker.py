@@ -22,8 +22,7 @@ def work(line: Any, host: Host, core: int | None) -> None:
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     threading.Thread(target=_follow_coordinator, daemon=True).start()
     if core is not None:
-        with suppress(OSError):
-            os.sched_setaffinity(0, {core})
+        settle_on(core)
     with suppress(EOFError, ConnectionError), Sandbox(host) as sandbox:
         table = Table(sandbox)
         while True:
@@ -35,6 +34,14 @@ def work(line: Any, host: Host, core: int | None) -> None:
                 result = error
             line.send_bytes(pickle.dumps(result))
     os._exit(0)
+
+
+def settle_on(core: int) -> None:
+    """Keep this process, and the bots that it starts, to one core. Linux only."""
+    with suppress(OSError):
+        os.sched_setaffinity(0, {core})
+        # Now a reply does not interrupt the next bot, which halves the switches between them.
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _follow_coordinator() -> None:
