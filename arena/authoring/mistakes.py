@@ -134,7 +134,8 @@ def used_up_game_time(fault: Fault) -> bool:
 
 
 def _own_files(folder: str) -> list[str]:
-    return [name for name in os.listdir(folder) if name[0] != "." and name != MANIFEST]
+    unseen = (MANIFEST, "__pycache__")
+    return [name for name in os.listdir(folder) if name[0] != "." and name not in unseen]
 
 
 def _language(command: Command, files: list[str]) -> str:

@@ -3,13 +3,15 @@
 import atexit
 import builtins
 import gc
+import marshal
 import os
 import signal
 import sys
 from importlib.machinery import SourceFileLoader
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import NoReturn
 
+_CACHE_TAG = sys.implementation.cache_tag
 _preloaded: list[str] = []
 
 
@@ -38,8 +40,9 @@ def run_as_main(argv: list[str]) -> NoReturn:
     )
     status = 0
     try:
-        with open(script, "rb") as source:
-            code = compile(source.read(), script, "exec", dont_inherit=True)
+        if not (code := _precompiled(script)):
+            with open(script, "rb") as source:
+                code = compile(source.read(), script, "exec", dont_inherit=True)
         exec(code, vars(main))
     except SystemExit as request:
         status = _exit_status(request.code)
@@ -49,6 +52,24 @@ def run_as_main(argv: list[str]) -> NoReturn:
         status = _report(error)
     del main
     _exit(status)
+
+
+def _precompiled(script: str) -> CodeType | None:
+    """What `precompile` left for this interpreter. A stored bot's source never changes."""
+    folder, _, name = script.rpartition("/")
+    try:
+        file = os.open(f"{folder}/__pycache__/{name[:-3]}.{_CACHE_TAG}.pyc", os.O_RDONLY)
+    except OSError:
+        return None
+    saved = b""
+    while piece := os.read(file, 65536):
+        saved += piece
+    os.close(file)
+    try:
+        code: CodeType = marshal.loads(saved[16:])
+    except (EOFError, ValueError):
+        return None  # The machine lost power while it was written.
+    return code if code.co_filename == script else None
 
 
 def _yield_to_own_modules(folder: str) -> None:

@@ -30,6 +30,8 @@ class Python:
     executable: str
     runtime: tuple[str, ...]
     env: dict[str, str]
+    library: str
+    """The folder with the bots' copy of `arena`."""
 
 
 @cache
@@ -54,7 +56,9 @@ def find_python(executable: str | None, cache_folder: Path) -> Python:
         "PYTHONDONTWRITEBYTECODE": "1",
         "PYTHONNOUSERSITE": "1",
     }
-    return Python(executable, tuple(filter(os.path.exists, paths + search_path)), env)
+    return Python(
+        executable, tuple(filter(os.path.exists, paths + search_path)), env, search_path[0]
+    )
 
 
 def _describe(executable: str) -> tuple[str, str, str, list[str]]:

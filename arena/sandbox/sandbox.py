@@ -101,7 +101,7 @@ class Sandbox:
         """Raise HostError unless a process starts here, and is really confined."""
         if self.host.backend == "none":
             return
-        library = self.python.env["PYTHONPATH"].split(os.pathsep)[0]
+        library = self.python.library
         canary = self.host.cache / "canary"
         canary.touch()
         argv = (self.python.executable, "-c", _PROBE.format(canary=str(canary)))

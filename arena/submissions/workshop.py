@@ -81,6 +81,9 @@ class Workshop:
         words: Sequence[str] = recipe.build
         if not recipe.run:
             words = _fill(LANGUAGES[recipe.language].build, recipe, folder, limits.memory_mb)
+        optional = not recipe.run and recipe.language == PYTHON.name
+        if optional:
+            words = ["python", f"{self._sandbox.python.library}/arena/launcher/precompile.py"]
         if not words:
             return
         scratch = folder / ".tmp"
@@ -91,13 +94,14 @@ class Workshop:
             memory_mb=limits.memory_mb,
             env={**tools.env, "TMPDIR": str(scratch), "HOME": str(scratch)},
             runtime=tools.readable,
+            python_script=optional,
             entrants_own=bool(recipe.run),
             disk_mb=limits.disk_mb,
         )
         failure, output = run_build(self._sandbox, command, limits)
         if failure and shutil.disk_usage(folder).free < 16 << 20:
             raise HostError(f"The disk with {self._builds} is full. Free some space.")
-        if failure:
+        if failure and not optional:
             raise BrokenBot(f"the build failed: {failure}.{hint}", output.replace(f"{folder}/", ""))
         _remove(scratch)
 

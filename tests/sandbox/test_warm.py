@@ -1,6 +1,7 @@
 """A bot forked from the launcher sees and does what it would under `python bot.py`."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -100,6 +101,16 @@ def test_an_entry_point_elsewhere(rig, entry):
     script = "import os, sys; print(__file__, sys.argv, sys.path[0], os.getcwd())"
     warm, cold = both_ways(rig, {"bot.toml": f'entry = "{entry}"', entry: script})
     assert warm == cold
+
+
+def test_sources_are_compiled_once_and_no_code_of_the_bot_runs_meanwhile(rig):
+    planted = "open('ran', 'w')"
+    files = {"bot.py": "import lib.cards", "lib/cards.py": "print(13)", "py_compile.py": planted}
+    bot = rig.prepare({**files, "unused.py": "def broken(:"})
+    assert len(list(Path(bot.folder).rglob("*.pyc"))) == len(files)
+    assert not Path(bot.folder, "ran").exists()
+    Path(bot.folder, "bot.py").write_text("print('compiled again')")
+    assert rig.run(bot).stdout == "13\n"
 
 
 def test_unseeded_random_numbers_differ_from_game_to_game(rig):
