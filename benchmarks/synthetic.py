@@ -1,25 +1,28 @@
-"""Fill a results folder far faster than bots could play, through the store's ordinary code.
+"""Fill a results folder far faster than bots could play, through the ordinary coordinator.
 
 The games are real ones between random players, refereed in this process. Each is stored many
 times, at different tables, where stronger bots tend to get its better seats.
 """
 
+import pickle
 import random
-from collections.abc import Iterator
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import accumulate
+from math import ceil, sin
 from pathlib import Path
 
-from arena.records import Limits, Outcome, Played, Player, Slot
+from arena.records import GameSpec, Limits, Outcome
 from arena.referee.game import referee
 from arena.referee.seat import Request
+from arena.schedule import round_robin_size
 from arena.sioux import Rules
 from arena.store import bots as stored_bots
-from arena.store import games as stored_games
 from arena.store import runs
 from arena.store.database import Database
-from arena.store.tables import Round
 from arena.submissions.submission import bundled, from_upload
 from arena.tournament import director
+from arena.tournament.dispatch import Job, Report
 from arena.tournament.stages import Stage
 from arena.tournament.terms import Terms
 
@@ -45,46 +48,55 @@ class RandomSeat:
         pass
 
 
-def fill(folder: Path, games: int, bots: int) -> None:
-    """Add a finished tournament of `games` four-seat games among `bots` playable bots."""
-    database, rng = Database(folder), random.Random(games)
-    source = bundled("random").files["bot.py"]
-    rounds = -(-games // (bots // SEATS))
+class InstantCrew:
+    """Workers that take no time. Their outcomes arrive pickled, as those of real ones do."""
+
+    def __init__(self) -> None:
+        self._rng, self._jobs = random.Random(0), list[Job]()
+        self._by_order = defaultdict[tuple[int, ...], list[bytes]](list)
+        for _ in range(500):
+            outcome = _outcome(self._rng)
+            order = _ranked([seat.place for seat in outcome.seats])
+            self._by_order[order].append(pickle.dumps(outcome))
+
+    def room(self) -> int:
+        return 32
+
+    def send(self, jobs: list[Job]) -> None:
+        self._jobs += jobs
+
+    def collect(self, seconds: float) -> list[Report]:
+        jobs, self._jobs = self._jobs, []
+        return [(number, self._play(spec)) for number, spec in jobs]
+
+    def _play(self, spec: GameSpec) -> Outcome:
+        order = _ranked([self._rng.gauss(sin(player.id), 1.5) for player in spec.players])
+        return pickle.loads(self._rng.choice(self._by_order[order]))
+
+
+def fill(folder: Path, games: int, bots: int, stored: Callable[[int], None] = int) -> None:
+    """Add a round robin of `bots` playable bots, cut off after `games` four-seat games or so.
+
+    `stored` is told the count after each batch.
+    """
+    database, source = Database(folder), bundled("random").files["bot.py"]
+    each = ceil(games / round_robin_size(bots, SEATS))
+    stages = [Stage(schedule="round-robin", rounds=1, games=each).model_dump()]
     with database.writing() as session:
         entries = [from_upload(f"bot-{n}.py", source + b"# %d\n" % n) for n in range(bots)]
         field = [stored_bots.add(session, entry) for entry in entries]
-        stages = [Stage(rounds=rounds).model_dump()]
         run = director.new_run("tournament", TERMS, stages=stages, planned=games)
         runs.start(session, run, field)
-    players, paired = [each.player for each in field], list[Round]()
-    stream = islice(_games(run.id, players, rng, paired), games)
-    while batch := list(islice(stream, 5000)):
-        with database.writing() as session:
-            session.add_all(paired)
-            stored_games.record(session, run.id, batch)
-        paired.clear()
+    for count in accumulate(director.Director(database, run).play(InstantCrew())):
+        stored(count)
+        if count >= games:
+            break
     director.finish(database, run)
     database.close()
 
 
-def _games(
-    run_id: int, players: list[Player], rng: random.Random, paired: list[Round]
-) -> Iterator[Played]:
-    outcomes = [_outcome(rng) for _ in range(min(500, 4 * len(players)))]
-    strength = {player: random.Random(player.name).gauss(0, 1) for player in players}
-    for number in range(1, 1 << 30):
-        order, tables, played = rng.sample(players, len(players)), [], []
-        while len(order) >= SEATS:
-            table = [order.pop() for _ in range(SEATS)]
-            table.sort(key=lambda player: -strength[player] - rng.gauss(0, 2))
-            outcome = rng.choice(outcomes)
-            best_first = sorted(range(SEATS), key=lambda seat: outcome.seats[seat].place)
-            seated = [table[best_first.index(seat)] for seat in range(SEATS)]
-            tables.append([player.id for player in seated])
-            played.append((TERMS.spec(Slot(number, len(tables), 1), seated), outcome))
-        byes = [player.id for player in order]
-        paired.append(Round(run_id=run_id, number=number, stage=0, byes=byes, tables=tables))
-        yield from played
+def _ranked(places: list[float]) -> tuple[int, ...]:
+    return tuple(sorted(range(SEATS), key=places.__getitem__))
 
 
 def _outcome(rng: random.Random) -> Outcome:
