@@ -14,6 +14,7 @@ from arena.errors import InputError
 from arena.submissions.files import MOST_ZIP_MB
 from arena.text import counted, one_line
 from arena.tournament import ladder as ladders
+from arena.tournament.pool import cores
 from arena.tournament.terms import is_guessable
 from arena.web import judge
 from arena.web.background import background
@@ -78,7 +79,8 @@ def serve_command(
 ) -> None:
     """Serve the pages live, with a JSON API, and take uploads from teams with a token.
 
-    The rules and limits hold for the check of each upload and for the ladder.
+    The rules and limits hold for the check of each upload and for the ladder. Unless --workers
+    says otherwise, the ladder leaves one core to the server.
     """
     try:
         from arena.web import server
@@ -105,7 +107,8 @@ def serve_command(
             judging = partial(judge.judge_uploads, host=machine, terms=terms, policy=policy)
             stack.enter_context(background("judge", judge.BUSY, database, judging))
         if ladder:
-            settings = ladders.Settings(terms, table_size, pace, host_options.workers)
+            workers = host_options.workers or max(1, len(cores()) - 1)
+            settings = ladders.Settings(terms, workers, table_size, pace)
             climbing = partial(ladders.climb, host=machine, settings=settings)
             stack.enter_context(background("ladder", ladders.BUSY, database, climbing))
         print(f"Serving {server.address_of(listener)}", flush=True)

@@ -7,7 +7,7 @@ from sqlmodel import Session, select
 
 from arena.ratings.pairs import FIELDS
 from arena.store.database import sql
-from arena.store.tables import OVERALL, Tally
+from arena.store.tables import Tally
 
 if TYPE_CHECKING:
     from arena.ratings.fitted import Fit
@@ -53,21 +53,6 @@ def records(
         for a, b, *counts in rows:
             found[(b, a) if swapped else (a, b)] = Record(*counts[:: -1 if swapped else 1])
     return found
-
-
-def history(session: Session, scope: int, version_id: int, most: int) -> list[tuple[int, float]]:
-    """A version's classic Elo after its games, as (game id, Elo): about `most`, evenly picked."""
-    column, where = ("overall", "") if scope == OVERALL else ("in_tournament", "AND run_id = :run")
-    rows = (
-        sql(session)
-        .execute(
-            f"SELECT game_id, {column} FROM history WHERE version_id = :version {where} "
-            "ORDER BY run_id, game_id",
-            {"version": version_id, "run": scope},
-        )
-        .fetchall()
-    )
-    return rows[::-1][:: -(-len(rows) // most) or 1][::-1]
 
 
 def rule_sets(session: Session) -> int:

@@ -25,7 +25,7 @@ from arena.submissions.submission import bundled
 from arena.submissions.workshop import Workshop
 from arena.tournament import director, dispatch, field
 from arena.tournament.dispatch import Crew
-from arena.tournament.pool import Pool, cores
+from arena.tournament.pool import Pool
 from arena.tournament.terms import Terms
 
 LOCK = "ladder"
@@ -48,10 +48,10 @@ Warn = Callable[[str], None]
 
 class Settings(NamedTuple):
     terms: Terms
+    workers: int
     table_size: int = 4
     pace: int = 60
     """The most games a minute once no version is new. It spares the disk."""
-    workers: int | None = None
 
 
 def climb(database: Database, host: Host, settings: Settings, warn: Warn) -> NoReturn:
@@ -134,7 +134,7 @@ class Ladder:
     def __init__(self, database: Database, run: Run, crew: Crew, settings: Settings) -> None:
         self._database, self._run, self._crew, self._settings = database, run, crew, settings
         self._terms, self._rounds = director.terms_of(run), itertools.count(1)
-        self._fewest = self._tables = settings.workers or len(cores())
+        self._fewest = self._tables = settings.workers
         self._played: Counter[int] = Counter()
         self._dropped: Counter[int] = Counter()
         self._idle = 0.0

@@ -85,6 +85,7 @@ def _work(work: Work, folder: Path) -> None:
     # Ctrl-C reaches the whole foreground group, and is the server's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _interrupt_once)
+    os.nice(10)  # Readers come first. A bot is not charged for waiting.
     try:
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
         work(Database(folder), warn=warn)

@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from sqlmodel import Session
@@ -31,6 +31,13 @@ class Hub:
     def close(self) -> None:
         self._answers.close()
         self._reports.close()
+
+    def warm_up(self) -> None:
+        """Make the costliest reports before anybody waits for them."""
+        with suppress(Exception), self.contest() as contest:  # A request will report any failure.
+            contest.leaderboard()
+            for newest in contest.tournaments()[:1]:
+                contest.standings(contest.tournament(newest["name"]))
 
     @contextmanager
     def contest(self) -> Iterator[Contest]:

@@ -3,6 +3,7 @@
 import re
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import closing
 from typing import Any
@@ -85,6 +86,7 @@ def run(
     # Each row from SQLite costs a turn at the GIL, which a long report would hold for 5 ms.
     sys.setswitchinterval(0.0005)
     with closing(Hub(database, title, policy, terms)) as hub:
+        threading.Thread(target=hub.warm_up, daemon=True).start()
         config = uvicorn.Config(
             _with_headers(make_app(hub)),
             interface="asgi3",
