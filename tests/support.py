@@ -1,9 +1,18 @@
 """What tests in every folder share."""
 
 import os
+import re
 import shutil
+from pathlib import Path
 
 import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page):
+    """The language and the text of each fenced block in a page of the docs."""
+    return re.findall(r"^```(\w*)\n(.*?)^```$", (ROOT / page).read_text("utf-8"), re.S | re.M)
 
 
 def needs(*programs):

@@ -5,19 +5,21 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
 from tests.driver import QUICK, Arena, wait_for, write_bot
+from tests.support import blocks, needs
 
 DAWDLE = "__import__('time').sleep(0.003); return turn.rng.choice(turn.legal)"
 
 
 class Dask:
-    def __init__(self, folder):
+    def __init__(self, folder, *flags):
         self._folder, self._processes = folder, []
         about = folder / "scheduler.json"
-        self._start("scheduler", "--port", 0, "--scheduler-file", about)
+        self._start("scheduler", "--port", 0, "--scheduler-file", about, *flags)
         wait_for(lambda: about.exists() and about.read_text().endswith("}"))
         self.address = json.loads(about.read_text())["address"]
 
@@ -32,7 +34,7 @@ class Dask:
     def builds(self, name):
         return list((self._folder / name).glob("**/builds/*.done"))
 
-    def stop(self):
+    def close(self):
         for process in self._processes:
             process.kill()
             process.wait()
@@ -47,9 +49,8 @@ class Dask:
 
 @pytest.fixture
 def dask(tmp_path):
-    cluster = Dask(tmp_path)
-    yield cluster
-    cluster.stop()
+    with closing(Dask(tmp_path)) as cluster:
+        yield cluster
 
 
 def test_a_cluster_that_loses_a_worker_plays_the_games_of_a_local_run(arena, dask, tmp_path):
@@ -86,3 +87,19 @@ def test_no_scheduler_is_bad_input(arena, monkeypatch):
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         err = arena("match", "random", "random", "--cluster", address, status=2).err
     assert "No Dask scheduler answers" in err
+
+
+def test_the_documented_tls_lets_in_only_those_with_the_certificate(arena, tmp_path, monkeypatch):
+    needs("openssl")
+    make, export, _ = (text for _, text in blocks("docs/cluster.md"))
+    stranger = dict(os.environ)
+    for line in subprocess.check_output(["sh", "-ec", make + export + "env"], text=True).split():
+        if line.startswith("DASK_"):
+            monkeypatch.setenv(*line.split("=", 1))
+    with closing(Dask(tmp_path, "--protocol", "tls")) as dask:
+        assert dask.address.startswith("tls://127.0.0.1:")
+        words = ("match", "random", "thief", "--cluster", dask.address, *QUICK)
+        refused = arena.start(*words, env=stranger)
+        dask.add_worker("secure")
+        assert arena.start(*words).wait(120) == 0
+        assert (refused.wait(120), arena.stored_games()) == (2, 1)

@@ -39,7 +39,11 @@ def browser():
     needs(program)
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which(program), args=FLAGS)
+        yield playwright.chromium.launch(
+            executable_path=shutil.which(program),
+            args=FLAGS,
+            chromium_sandbox=os.geteuid() != 0,  # It refuses to start as root otherwise.
+        )
 
 
 @pytest.fixture
