@@ -18,7 +18,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import psutil
-from synthetic import fill
+from synthetic import fill, games_in
 from tabulate import tabulate
 
 BOTS = 1000
@@ -63,8 +63,10 @@ def export(folder: Path) -> dict[str, str]:
 
 
 def measure(folder: Path, games: int) -> dict[str, str]:
-    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-        figures = fresh.submit(coordinate, folder, games).result()
+    figures = {}
+    if (missing := games - games_in(folder)) > 0:
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+            figures = fresh.submit(coordinate, folder, missing).result()
     for command in COMMANDS:
         median = statistics.median(seconds(folder, command) for _ in range(5))
         figures[f"`{command}`"] = f"{median:.2f} s"
@@ -74,16 +76,16 @@ def measure(folder: Path, games: int) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--games", type=int, nargs="+", default=[100_000, 1_000_000])
-    parser.add_argument("--folder", type=Path, help="a new folder, to keep the results in")
+    parser.add_argument("--folder", type=Path, help="keep the games here, for the next run")
     options = parser.parse_args()
     columns = []
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.folder or Path(scratch)
-        for before, games in zip([0, *options.games], options.games, strict=False):
-            figures = measure(folder, games - before)
+        for games in options.games:
+            figures = measure(folder, games)
             size = sum(file.stat().st_size for file in folder.glob("arena.db*"))
             columns.append(figures | {"bytes a game": f"{size / games:,.0f}"})
-    rows = [(name, *(column[name] for column in columns)) for name in columns[0]]
+    rows = [(name, *(column.get(name) for column in columns)) for name in columns[-1]]
     headers = ("", *(f"{games:,} games" for games in options.games))
     print(tabulate(rows, headers, "github", disable_numparse=True))
 

@@ -31,6 +31,7 @@ HERE = Path(__file__).resolve().parent
 PEERS = HERE / ".peers"
 PYTHON_BOT, C_BOT = asset("bots/random/bot.py"), HERE / "random_bot.c"
 ARENA = Path(sys.executable).with_name("arena")
+PLAYOUTS = 3000
 
 Measure = Callable[[], float]
 
@@ -90,14 +91,23 @@ def bare() -> float:
         return bare_loop.games_a_second(C_BOT, Path(folder, "cache"), 400 * len(cores()))
 
 
-def playouts() -> float:
-    choice, decisions, started = random.choice, 0, time.perf_counter()
-    while time.perf_counter() - started < 2:
+def stepped() -> tuple[int, float]:
+    """The decisions in PLAYOUTS games through `choices` and `step`, and the seconds taken."""
+    choice, decisions, started = random.Random(0).choice, 0, time.perf_counter()
+    for _ in range(PLAYOUTS):
         position = Position(4)
         while not position.over:
             actions = [choice(legal) if legal else None for legal in position.choices()]
             position.step(actions)
             decisions += 4 - actions.count(None)
+    return decisions, time.perf_counter() - started
+
+
+def playouts() -> float:
+    decisions, _ = stepped()  # The same seed gives the same games.
+    rng, started = random.Random(0), time.perf_counter()
+    for _ in range(PLAYOUTS):
+        Position(4).play_out(rng)
     return decisions / (time.perf_counter() - started)
 
 
@@ -119,11 +129,17 @@ def races() -> list[Race]:
     alive = partial(on_cores, 1, PYTHON_BOT, 400, "--keep-alive", decisions=True)
     one, two = (partial(on_cores, 2, PYTHON_BOT, 300, "--workers", n) for n in (1, 2))
     kaggle, goofspiel = (partial(python_peer, name) for name in ("kaggle_rps.py", "goofspiel.py"))
+
+    def by_step() -> float:
+        decisions, seconds = stepped()
+        return decisions / seconds
+
     return [
         Race("fresh Python bots", "games/s", fresh, "dimensions-ai", dimensions, 7),
         Race("fresh C bots", "games/s", in_c, "a bare loop", bare, 0.6),
         Race("kept alive, one core", "decisions/s", alive, "kaggle-environments", kaggle, 10),
-        Race("engine playouts", "decisions/s", playouts, "open-spiel", goofspiel, 0.75),
+        Race("engine, `play_out`", "decisions/s", playouts, "open-spiel", goofspiel, 0.75),
+        Race("engine, `step`", "decisions/s", by_step, "open-spiel", goofspiel, 0.75),
         Race("two workers", "games/s", two, "one worker", one, 1.7),
     ]
 

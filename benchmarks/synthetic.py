@@ -18,6 +18,7 @@ from arena.referee.seat import Request
 from arena.schedule import round_robin_size
 from arena.sioux import Rules
 from arena.store import bots as stored_bots
+from arena.store import games as stored_games
 from arena.store import runs
 from arena.store.database import Database
 from arena.submissions.submission import bundled, from_upload
@@ -93,6 +94,11 @@ def fill(folder: Path, games: int, bots: int, stored: Callable[[int], None] = in
             break
     director.finish(database, run)
     database.close()
+
+
+def games_in(folder: Path) -> int:
+    with Database(folder).reading() as session:
+        return stored_games.count(session)
 
 
 def _ranked(places: list[float]) -> tuple[int, ...]:

@@ -21,11 +21,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from synthetic import fill
+from synthetic import fill, games_in
 from tabulate import tabulate
-
-from arena.store import games
-from arena.store.database import Database
 
 READERS, GAMES = 20, 100_000
 ROUTES = (
@@ -55,24 +52,19 @@ def read(port: int, options: argparse.Namespace, seed: int) -> list[tuple[str, i
     return answers
 
 
-def stored(folder: Path) -> int:
-    with Database(folder).reading() as session:
-        return games.count(session)
-
-
 def load(folder: Path, options: argparse.Namespace) -> list[tuple[str, int, float]]:
     arena = [Path(sys.executable).with_name("arena"), "--results", folder]
     serve = [*arena, "serve", "--port", "0", "--ladder", "--pace", "1000000"]
-    before = stored(folder)
+    before = games_in(folder)
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
         try:
             port = urlsplit(server.stdout.readline().split()[-1]).port
-            while stored(folder) == before and server.poll() is None:
+            while games_in(folder) == before and server.poll() is None:
                 time.sleep(0.5)
-            before = stored(folder)
+            before = games_in(folder)
             with ThreadPoolExecutor(READERS) as readers:
                 answers = list(readers.map(partial(read, port, options), range(READERS)))
-            print(f"Meanwhile the ladder played {stored(folder) - before:,} games.")
+            print(f"Meanwhile the ladder played {games_in(folder) - before:,} games.")
         finally:
             server.terminate()
     return [answer for reader in answers for answer in reader]
@@ -86,7 +78,7 @@ def main() -> int:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.folder or Path(scratch)
-        if not stored(folder):
+        if not games_in(folder):
             fill(folder, GAMES, options.bots)
         answers = load(folder, options)
     times = defaultdict(list)

@@ -21,7 +21,15 @@ def test_a_wheel_works_away_from_the_checkout(tmp_path):
     packages = Path(sysconfig.get_path("purelib", vars={"base": tmp_path / "env"}))
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     python = tmp_path / "env/bin/python"
-    install = ["--python", python, "install", "--no-deps", "--no-index", "--ignore-installed", wheel]
+    install = [
+        "--python",
+        python,
+        "install",
+        "--no-deps",
+        "--no-index",
+        "--ignore-installed",
+        wheel,
+    ]
     subprocess.run([sys.executable, "-m", "pip", *install], check=True, capture_output=True)
     (work := tmp_path / "work").mkdir()
 

@@ -1,5 +1,6 @@
 """Assemble the commands, and turn failures into messages and exit statuses."""
 
+import atexit
 import gc
 import io
 import os
@@ -101,7 +102,9 @@ def run() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Threads would only fight the games for cores, and their start takes longer than a fit.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # The default would search the imports for garbage again and again.
+    # Searching the imports for garbage, again and again and once more at exit, takes 0.2 s.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         try:
             build(sys.argv[1:])(prog_name="arena")

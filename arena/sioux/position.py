@@ -1,6 +1,7 @@
 """A position in a game of Sioux, and the way from one to the next."""
 
 from collections.abc import Mapping, Sequence
+from random import Random
 from typing import Any
 
 from arena.sioux.cards import places_of
@@ -153,6 +154,24 @@ class Position:
             if self.phase == "over":
                 return self.events
             chosen = [options[0] if options else None for options in by_seat]
+
+    def play_out(self, rng: Random) -> list[Event]:
+        """Finish the game at random, in place, and return what happened.
+
+        It is `step` with `rng.choice` for every seat that is asked, without the cost of checking.
+        """
+        choice, by_seat, self.events = rng.choice, self._options, []
+        while self.phase != "over":
+            chosen: list[str | None] = []
+            for options in by_seat:
+                if options:
+                    chosen.append(choice(options) if len(options) > 1 else options[0])
+                else:
+                    chosen.append(None)
+            STEPS[self.phase](self, chosen)
+            by_seat = self.hands if self.phase == "hunt" else find_options(self)
+        self._options = by_seat
+        return self.events
 
     def _view(self) -> dict[str, Any]:
         """The state without its rules, sharing this position's lists."""

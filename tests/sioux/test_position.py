@@ -212,6 +212,20 @@ def test_every_game_ends_and_its_state_rebuilds_it(players, seed, rules):
     assert not any(position.choices())
 
 
+@seeded
+@any_game
+def test_playing_out_is_stepping_at_random(players, seed, rules):
+    stepped, quick, rng = Position(players, rules), Position(players, rules), random.Random(seed)
+    events = []
+    while not stepped.over:
+        events += stepped.step(
+            [rng.choice(legal) if legal else None for legal in stepped.choices()]
+        )
+    assert quick.play_out(random.Random(seed)) == events
+    assert quick == stepped
+    assert not any(quick.choices())
+
+
 def test_identical_players_tie_until_the_hunts_run_out():
     position = Position(3)
     while not position.over:
