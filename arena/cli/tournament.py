@@ -166,7 +166,9 @@ def _gather(
 ) -> tuple[list[Entrant], list[Stage]]:
     """The field, and the stages with their challengers by name."""
     if not (event.field or event.all):
-        raise InputError("A tournament needs bots. Name them, or give --all or --config FILE.")
+        raise InputError(
+            "A tournament needs bots. Name them, or give --all, or an event file with a `field`."
+        )
     database.check_writable()
     with database.reading() as session:
         if event.name is not None:

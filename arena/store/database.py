@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Engine, create_engine
@@ -94,6 +94,10 @@ class Database:
             return False
         with closing(_connect(self.path)) as connection:
             self._exists = self._is_ours(connection)
+            if self._exists:
+                # A restored backup has lost this mode, and its readers would hold up writers.
+                with suppress(sqlite3.OperationalError):
+                    connection.execute("PRAGMA journal_mode = WAL")
         return self._exists
 
     def _is_ours(self, connection: sqlite3.Connection) -> bool:

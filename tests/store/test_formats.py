@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from arena.store import games
+from arena.store.database import Database
 from arena.store.tables import SCHEMA_VERSION
 from tests.driver import QUICK, Arena
 
@@ -41,6 +43,8 @@ def test_a_saved_database_opens_whole_and_plays_on(arena, version):
     for command, then in printed.items():
         assert holds(arena.json(*command.split()), then), command
     arena("resume", "cup")
+    for game in unbroken:
+        del game["sandbox"]  # It is this machine's.
     assert holds(arena.games("--tournament", "cup"), unbroken)
     arena("verify")
 
@@ -55,3 +59,14 @@ def test_the_schema_changes_only_with_its_version(arena, tmp_path):
     restore(saved := Arena(tmp_path / "saved"), SCHEMA_VERSION)
     arena("match", "random", "random", *QUICK)
     assert shape(arena) == shape(saved)
+
+
+def test_a_restored_backup_takes_games_while_somebody_reads(arena, tmp_path):
+    arena("match", "random", "thief", *QUICK)
+    (restored := Arena(tmp_path / "restored")).results.mkdir()
+    arena.sql("VACUUM INTO ?", str(restored.results / "arena.db"))
+    assert restored.export() == arena.export()
+    with Database(restored.results).reading() as session:
+        assert games.count(session) == 1
+        restored("match", "random", "thief", *QUICK)
+    assert restored.stored_games() == 2
