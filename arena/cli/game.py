@@ -121,7 +121,7 @@ def _titles(record: GameRecord) -> Iterator[tuple[int | None, str]]:
     yield None, "At the start"
     for index, (before, move) in enumerate(zip(steps(record), moves, strict=False)):
         chosen = ", ".join(f"{n} {a}" for n, a in zip(names, move.actions, strict=True) if a)
-        when = f"winter {before.state['winter']}, hunt {before.state['hunt']}"
+        when = f"winter {before.winter}, hunt {before.hunt}"
         phase = "" if move.phase == "hunt" else f", {move.phase}"
         yield index, f"Move {index} ({when}{phase}): {chosen}"
     yield len(moves), "After the end"

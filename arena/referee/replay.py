@@ -1,7 +1,7 @@
 """Play a recorded game again from its moves, without its bots."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.records import GameRecord
 from arena.referee.game import final_places, referee, winters_in
@@ -14,17 +14,18 @@ class Step(NamedTuple):
 
     move: int | None
     events: list[Event]
-    state: dict[str, Any]
-    """The position afterwards."""
+    winter: int
+    hunt: int
+    """Where the game stands afterwards."""
 
 
 def steps(record: GameRecord) -> Iterator[Step]:
     """Every event of the game, forfeits included, as the bots were told them."""
     position = Position(len(record.players), record.rules)
-    yield Step(None, position.events + _forfeits(record, None), position.to_state())
+    yield Step(None, position.events + _forfeits(record, None), position.winter, position.hunt)
     for index, move in enumerate(record.outcome.moves):
         events = position.step(move.actions)
-        yield Step(index, _forfeits(record, index) + events, position.to_state())
+        yield Step(index, _forfeits(record, index) + events, position.winter, position.hunt)
 
 
 def _forfeits(record: GameRecord, move: int | None) -> list[Event]:

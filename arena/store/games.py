@@ -1,5 +1,6 @@
 """Record games, and read them back."""
 
+import json
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
@@ -15,12 +16,14 @@ from arena.store.database import sql
 from arena.store.tables import Game, Run
 
 _LARGEST_ID = 2**63 - 1
-_GAME = "SELECT id, run_id, round, table_no, game_no, played_at, sandbox, {course} FROM game"
-_SEATS = """
-    SELECT version_id, name, number, hash, place, points, fault, fault_move, fault_detail,
-        cpu_ms, slowest_ms, peak_kib
-    FROM seat JOIN version ON version.id = version_id JOIN bot ON bot.id = bot_id
-    WHERE game_id = ? ORDER BY seat
+# One row a game, seats and all: each row costs a busy server a turn at the GIL.
+_GAME = """
+    SELECT id, run_id, round, table_no, game_no, played_at, sandbox, {course}, (
+        SELECT json_group_array(json_array(seat, version_id, name, number, hash, place, points,
+            fault, fault_move, fault_detail, cpu_ms, slowest_ms, peak_kib))
+        FROM seat JOIN version ON version.id = version_id JOIN bot ON bot.id = bot_id
+        WHERE game_id = game.id
+    ) FROM game
 """
 
 
@@ -103,8 +106,8 @@ def page(
         )
         ids = {row[0] for v in versions for row in connection.execute(query, (v, before, limit))}
     reader = _Reader(session, course=False)
-    newest = sorted(ids, reverse=True)[:limit]
-    return [reader.record(row) for each in newest for row in reader.rows("WHERE id = ?", each)]
+    newest = ",".join(map(str, sorted(ids, reverse=True)[:limit]))
+    return list(map(reader.record, reader.rows(f"WHERE id IN ({newest}) ORDER BY id DESC")))
 
 
 def count(session: Session) -> int:
@@ -130,7 +133,7 @@ class _Reader:
         return self._sql.execute(f"{self._select} {clauses}", values)
 
     def record(self, row: Sequence[Any]) -> GameRecord:
-        game_id, run_id, *slot, played_at, sandbox, packed = row
+        game_id, run_id, *slot, played_at, sandbox, packed, seated = row
         if self._run is None or self._run[0].id != run_id:
             run = self._session.get_one(Run, run_id)
             self._run = run, Rules.from_json(run.rules), Limits(**run.limits)
@@ -139,7 +142,7 @@ class _Reader:
             course = codec.Course((), (), []) if packed is None else codec.unpack_course(packed)
         except ValueError:
             raise HostError(f"The moves of game {game_id} are damaged. Restore a backup.") from None
-        players, seats = self._seats(game_id, course)
+        players, seats = self._seats(game_id, seated, course)
         return GameRecord(
             id=game_id,
             tournament=run.name,
@@ -153,13 +156,15 @@ class _Reader:
             outcome=Outcome(tuple(seats), course.winters, course.moves, sandbox),
         )
 
-    def _seats(self, game_id: int, course: codec.Course) -> tuple[list[Player], list[SeatResult]]:
+    def _seats(
+        self, game_id: int, seated: str, course: codec.Course
+    ) -> tuple[list[Player], list[SeatResult]]:
         clocks, logs = dict(enumerate(course.time_left)), {}
         if self._logs:
             rows = self._sql.execute("SELECT seat, pieces FROM log WHERE game_id = ?", (game_id,))
             logs = {seat: codec.unpack_log(pieces) for seat, pieces in rows}
         players, seats = [], []
-        for seat, row in enumerate(self._sql.execute(_SEATS, (game_id,))):
+        for seat, *row in sorted(json.loads(seated)):
             players.append(Player(*row[:4]))
             fault = Fault(*row[6:9]) if row[6] else None
             fields = (*row[4:6], fault, *row[9:], clocks.get(seat, ()), logs.get(seat, ()))

@@ -24,8 +24,8 @@ class Hub:
         self.edition = Edition(title)
         self.uploading: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         """By team. One body at a time bounds the memory that a team can take."""
-        # Few threads, as more would only take turns at the GIL and all finish late.
-        self._answers = Cache(most=500, threads=3)
+        # Enough threads that some can wait for a report. More would only take turns at the GIL.
+        self._answers = Cache(most=500, threads=8)
         self._reports = Cache(most=2000, threads=3)
 
     def close(self) -> None:

@@ -84,7 +84,7 @@ def run(
 ) -> None:
     """Serve until interrupted."""
     # Each row from SQLite costs a turn at the GIL, which a long report would hold for 5 ms.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.002)
     with closing(Hub(database, title, policy, terms)) as hub:
         threading.Thread(target=hub.warm_up, daemon=True).start()
         config = uvicorn.Config(
