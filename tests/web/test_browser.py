@@ -16,6 +16,11 @@ FLAGS = [
     *("--disable-background-networking", "--disable-component-update"),
 ]
 PATIENCE_MS = 60_000
+# Presses a button, and counts the things of one kind that it sets in motion.
+MOVING = """([button, kind]) => {
+  document.getElementById(button).click();
+  return document.getAnimations().filter((each) => each.effect.target.matches(kind)).length;
+}"""
 # Steps through the whole game, and reads the board at the end of each hunt.
 READ_HUNTS = """() => {
   const all = (root, query, read) => [...root.querySelectorAll(query)].map(read);
@@ -149,11 +154,11 @@ def test_the_controls_of_a_replay(page, site):
     page.keyboard.press("End")
     expect(page.locator("#sentence")).to_contain_text("victory points")
     page.keyboard.press("Home")
-    turning = "document.getElementById('next').click(), document.getAnimations().length"
-    assert page.evaluate(turning) == page.locator(".seat").count()
+    assert page.evaluate(MOVING, ["next-hunt", ".card"]) == page.locator(".seat").count()
+    assert page.evaluate(MOVING, ["next", ".prey"]) == page.locator(".prey").count() > 0
     page.get_by_label("Speed").select_option("4")
     page.get_by_role("button", name="Play").click()
-    expect(page.locator("#slider")).to_have_value(re.compile(r"^([4-9]|\d\d+)$"))
+    expect(page.locator("#slider")).to_have_value(re.compile(r"^([6-9]|\d\d+)$"))
     page.keyboard.press("Space")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     page.locator("#slider").fill("0")
