@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Iterable
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -43,3 +44,14 @@ def one_line(text: str) -> str:
 def counted(number: int, noun: str) -> str:
     """Such as `1 game` or `1,200 games`."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def listed(words: Iterable[str]) -> str:
+    """Such as `fox, hare and otter`."""
+    every = [*words]
+    return " and ".join(filter(None, (", ".join(every[:-1]), *every[-1:])))
+
+
+def chance(share: float) -> str:
+    """In percent, but never as none or as a certainty."""
+    return "<1%" if share < 0.005 else ">99%" if share > 0.995 else f"{share:.0%}"

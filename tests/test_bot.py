@@ -5,7 +5,6 @@ import random
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -14,8 +13,8 @@ import arena.sioux
 import arena.training
 from arena.bot import Turn
 from arena.sioux import Position, Rules
+from tests.support import ROOT
 
-ROOT = Path(__file__).parents[1]
 REFERENCE = (ROOT / "docs/library.md").read_text(encoding="utf-8")
 
 

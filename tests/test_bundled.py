@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tomllib
 from functools import cache
-from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -14,8 +13,8 @@ import pytest
 from arena.bot import Turn
 from arena.sioux import VALUES, Position, Rules
 from arena.training import play_games
+from tests.support import ROOT
 
-ROOT = Path(__file__).parents[1]
 BOTS = ROOT / "bots"
 NAMES = sorted(manifest.parent.name for manifest in BOTS.glob("*/bot.toml"))
 ODD_RULES = [

@@ -14,7 +14,7 @@ from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Sandbox
 from arena.sioux import Rules
 from arena.sioux.rules import MAX_PLAYERS, MIN_PLAYERS
-from arena.text import counted
+from arena.text import counted, listed
 
 _USUAL_TABLE = 4
 _MOST_EXTRA_GAMES = 4
@@ -183,15 +183,11 @@ def _moment(game: Rehearsal) -> str:
 
 
 def _names(situations: Iterable[Situation]) -> str:
-    return _listed([situation.name for situation in situations])
-
-
-def _listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    return listed(situation.name for situation in situations)
 
 
 def _finished(games: Sequence[Rehearsal]) -> Finding:
-    sizes = _listed(sorted({str(game.script.players) for game in games}))
+    sizes = listed(sorted({str(game.script.players) for game in games}))
     turns = counted(sum(game.turns for game in games), "turn")
     detail = f"It played {counted(len(games), 'game')} ({turns}) at {sizes} seats with no fault."
     return Finding("games", "ok", detail)

@@ -13,7 +13,7 @@ from arena.cli.output import Column, TextFormat, TextOrJson, print_json, quoted,
 from arena.errors import HostError, InputError
 from arena.records import GameRecord, Player, log_text
 from arena.referee.replay import discrepancy, seat_input, steps
-from arena.reports.narration import primer, seat_names, sentence
+from arena.reports.narration import primer, seat_names, told
 from arena.store import games
 from arena.tournament.terms import game_seed
 
@@ -32,17 +32,15 @@ def replay_command(
 ) -> None:
     """Tell a game hunt by hunt. JSON is its record, with every event and its sentence."""
     record = _load(context, game)
-    names = seat_names(record.players)
-    events = [event for step in steps(record) for event in step.events]
+    names, events = seat_names(record.players), told(record)
     if style == TextFormat.json:
-        told = [{**event, "text": sentence(event, names)} for event in events]
-        print_json({**record.to_json(), "events": told})
+        print_json({**record.to_json(), "events": events})
         return
     where = f", round {record.slot.round} of {record.tournament}" if record.tournament else ""
     say(f"Game {record.id}{where}: {', '.join(names)}\n")
     say(fill(primer(record.rules), 96))
     for event in events:
-        text = sentence(event, names)
+        text = event["text"]
         if event["type"] in ("winter_start", "winter_end"):
             say(f"\n{text}")
         else:

@@ -25,6 +25,10 @@ GameId = Annotated[int, typer.Argument(metavar="ID", help="As `arena games` list
 InTournament = Annotated[
     str | None, typer.Option("--tournament", metavar="NAME", help="Only this tournament's games.")
 ]
+BotsPython = Annotated[
+    str | None,
+    typer.Option(envvar="ARENA_PYTHON", metavar="PATH", help="The interpreter for Python bots."),
+]
 AllVersions = Annotated[
     bool, typer.Option("--all-versions", "--all", help="Every version, not only the latest.")
 ]
@@ -97,12 +101,7 @@ class HostOptions:
         int | None,
         typer.Option(min=1, max=1024, metavar="N", help="Games at once.  [default: one a core]"),
     ] = None
-    python: Annotated[
-        str | None,
-        typer.Option(
-            envvar="ARENA_PYTHON", metavar="PATH", help="The interpreter for Python bots."
-        ),
-    ] = None
+    python: BotsPython = None
     no_sandbox: Annotated[
         bool, typer.Option("--no-sandbox", help="Run bots unconfined. Only for bots you trust.")
     ] = False

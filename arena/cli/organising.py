@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import database_of
+from arena.cli.options import BotsPython, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say
 from arena.cli.progress import progress
 from arena.store import bots, games, ledger
@@ -71,12 +71,7 @@ def verify_command(
 
 
 def doctor_command(
-    python: Annotated[
-        str | None,
-        typer.Option(
-            envvar="ARENA_PYTHON", metavar="PATH", help="The interpreter for Python bots."
-        ),
-    ] = None,
+    python: BotsPython = None,
     style: TextOrJson = TextFormat.table,
 ) -> None:
     """Try each protection and each language for real, and say how to get what is missing.

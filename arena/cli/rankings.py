@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.options import AllVersions, InTournament, database_of, scope_of
-from arena.cli.output import AnyFormat, Column, Format, Row, figure, note, print_rows, say, warn
+from arena.cli.output import AnyFormat, Column, Format, figure, note, print_rows, say, warn
 from arena.errors import InputError
 from arena.records import Player
 from arena.reports import listings
@@ -15,17 +15,13 @@ from arena.reports.leaderboard import SETTLED_GAMES, latest_rated, leaderboard
 from arena.reports.standings import standings
 from arena.store import bots, runs
 from arena.store.database import Database
+from arena.text import chance
 from arena.tournament import field
 
 
 class Method(StrEnum):
     fitted = "fitted"
     classic = "classic"
-
-
-def _chance(row: Row) -> str:
-    chance = row["chance_first"]
-    return "<1%" if chance < 0.005 else ">99%" if chance > 0.995 else f"{chance:.0%}"
 
 
 _WHO = (
@@ -36,7 +32,10 @@ _WHO = (
 )
 _WINS = Column("wins", lambda row: figure(row["wins"]))
 _ELO = Column("Elo", "{elo:.0f}")
-_CERTAINTY = (Column("95% interval", "{elo_low:.0f} to {elo_high:.0f}"), Column("best?", _chance))
+_CERTAINTY = (
+    Column("95% interval", "{elo_low:.0f} to {elo_high:.0f}"),
+    Column("best?", lambda row: chance(row["chance_first"])),
+)
 _RECORD = (
     Column("games", "{games}"),
     _WINS,

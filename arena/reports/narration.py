@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from arena.records import Player, SeatResult
+from arena.records import GameRecord, Player, SeatResult
+from arena.referee.replay import steps
 from arena.sioux import ANIMALS, Event, Rules
+from arena.text import listed
 
 Names = Sequence[str]
 
@@ -36,6 +38,13 @@ def sentence(event: Event, names: Names) -> str:
     return _SENTENCES[event["type"]](event, names)
 
 
+def told(record: GameRecord) -> list[Event]:
+    """Every event of a game, each with its sentence as `text`."""
+    names = seat_names(record.players)
+    events = (event for step in steps(record) for event in step.events)
+    return [{**event, "text": sentence(event, names)} for event in events]
+
+
 def verdict(results: Sequence[SeatResult], names: Names) -> str:
     """Who won."""
     first = [seat for seat, result in enumerate(results) if result.place == 1 and not result.fault]
@@ -45,13 +54,8 @@ def verdict(results: Sequence[SeatResult], names: Names) -> str:
     return f"{_who(first, names)} {wins} with {results[first[0]].points} victory points."
 
 
-def _listed(words: Iterable[str]) -> str:
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def _who(seats: Iterable[int], names: Names) -> str:
-    return _listed(names[seat] for seat in seats)
+    return listed(names[seat] for seat in seats)
 
 
 def _card(card: str | None) -> str:
@@ -108,12 +112,12 @@ def _prey(event: Event, names: Names) -> str:
 def _challenge(event: Event, names: Names) -> str:
     said = {"accept": "accepts the swap", "challenge": "challenges the swap"}
     spoke = [seat for seat in event["seats"] if event["actions"][seat]]
-    return _listed(f"{names[seat]} {said[event['actions'][seat]]}" for seat in spoke) + "."
+    return listed(f"{names[seat]} {said[event['actions'][seat]]}" for seat in spoke) + "."
 
 
 def _duel(event: Event, names: Names) -> str:
     cards = event["cards"]
-    laid = _listed(f"{names[seat]} lays {_card(cards[seat])}" for seat in event["seats"])
+    laid = listed(f"{names[seat]} lays {_card(cards[seat])}" for seat in event["seats"])
     if event["stopped_by"] is not None:
         return f"In the duel {laid}. A lone raven stops the swap."
     why = "Two ravens cancel out" if "raven" in cards else "No raven shows"

@@ -33,7 +33,6 @@ class Filter(NamedTuple):
     run_id: int | None = None
     versions: Sequence[int] | None = None
     faults_only: bool = False
-    round: int | None = None
 
 
 def record(session: Session, run_id: int, batch: Sequence[Played]) -> list[int]:
@@ -85,23 +84,19 @@ def page(
     before = _LARGEST_ID if before is None else min(max(before, 0), _LARGEST_ID)
     limit = min(limit, _LARGEST_ID)
     connection = sql(session)
-    terms = "".join(
-        f" AND {column} = {min(int(value), _LARGEST_ID)}"
-        for column, value in (("run_id", wanted.run_id), ("round", wanted.round))
-        if value is not None
-    )
+    in_run = "" if wanted.run_id is None else f" AND run_id = {int(wanted.run_id)}"
     versions = wanted.versions
     if versions is None and wanted.faults_only:
         versions = [row[0] for row in connection.execute("SELECT id FROM version")]
     if versions is None:
-        query = f"SELECT id FROM game WHERE id < ?{terms} ORDER BY id DESC LIMIT ?"
+        query = f"SELECT id FROM game WHERE id < ?{in_run} ORDER BY id DESC LIMIT ?"
         ids = {row[0] for row in connection.execute(query, (before, limit))}
     else:
         # A query a version, as each can then walk its index backwards and stop early.
         index = "fault_by_version" if wanted.faults_only else "seat_by_version"
         query = (
             f"SELECT DISTINCT game_id FROM seat INDEXED BY {index} CROSS JOIN game ON id = game_id "
-            f"WHERE version_id = ? AND game_id < ?{terms}"
+            f"WHERE version_id = ? AND game_id < ?{in_run}"
             f"{' AND fault IS NOT NULL' * wanted.faults_only} ORDER BY game_id DESC LIMIT ?"
         )
         ids = {row[0] for v in versions for row in connection.execute(query, (v, before, limit))}

@@ -8,11 +8,12 @@ from pydantic import BaseModel
 
 from arena.reports.leaderboard import Method
 from arena.reports.listings import game_row
+from arena.reports.narration import told
 from arena.reports.standings import summary
 from arena.store import games, runs
 from arena.store.tables import OVERALL
 from arena.tournament import ladder
-from arena.web import models, pages
+from arena.web import models
 from arena.web.contest import Contest, Row
 from arena.web.hub import Hub
 from arena.web.models import Paged
@@ -182,6 +183,6 @@ def get_game(hub: TheHub, id: Id) -> Response:
 
     def make(contest: Contest) -> Row:
         record = contest.game(id)
-        return record.to_json() | {"events": pages.told(record)}
+        return record.to_json() | {"events": told(record)}
 
     return _shared(hub, models.Replay, (id,), make)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from arena.records import GameRecord, Player
-from arena.referee.replay import steps
 from arena.reports import listings
 from arena.reports.leaderboard import SETTLED_GAMES
-from arena.reports.narration import primer, seat_names, sentence, verdict
+from arena.reports.narration import primer, seat_names, told, verdict
 from arena.reports.rounds import round_report
 from arena.sioux import ANIMALS
 from arena.sioux.cards import CARDS
@@ -154,13 +153,6 @@ def game(contest: Contest, game_id: int) -> Page:
     }
     context = {"game": record, "names": names, "replay": replay, "primer": primer(record.rules)}
     return Page(links.game(game_id), "game.html", context)
-
-
-def told(record: GameRecord) -> list[Row]:
-    """The engine's events, each with its sentence as `text`."""
-    names = seat_names(record.players)
-    events = (event for step in steps(record) for event in step.events)
-    return [{**event, "text": sentence(event, names)} for event in events]
 
 
 def document(path: str) -> Page:

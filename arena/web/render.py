@@ -11,7 +11,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from arena.records import SeatResult
-from arena.text import counted
+from arena.text import chance, counted
 from arena.web import documents, links
 from arena.web.pages import Page
 
@@ -78,7 +78,7 @@ def _environment() -> Environment:
         "elo": lambda number: f"{number:.0f}",
         "figure": lambda number: f"{number:,.1f}".removesuffix(".0"),
         "percent": lambda share: f"{share:.0%}",
-        "chance": _chance,
+        "chance": chance,
         "ordinal": _ordinal,
         "moment": _moment,
         "settings": lambda values: ", ".join(f"{k}={json.dumps(v)}" for k, v in values.items()),
@@ -89,10 +89,6 @@ def _environment() -> Environment:
 
 def _seats_by_place(results: Sequence[SeatResult]) -> list[int]:
     return sorted(range(len(results)), key=lambda seat: results[seat].place)
-
-
-def _chance(share: float) -> str:
-    return "<1%" if share < 0.005 else ">99%" if share > 0.995 else f"{share:.0%}"
 
 
 def _ordinal(number: int) -> str:
