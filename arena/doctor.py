@@ -17,9 +17,9 @@ from arena.records import GameSpec, Limits, SeatResult, Slot, log_text
 from arena.referee.table import Table
 from arena.sandbox.sandbox import BACKENDS, WAY_OUT, Host, Sandbox
 from arena.sioux import Rules
+from arena.submissions.builder import Builder
 from arena.submissions.languages import LANGUAGES
 from arena.submissions.submission import Submission, from_path, from_upload
-from arena.submissions.workshop import Workshop
 from arena.text import one_line
 
 _PROMISES = {
@@ -173,8 +173,8 @@ def _python_bot(source: str) -> Submission:
 def _play(host: Host, bot: Submission, limits: Limits = _DEFAULT_LIMITS) -> SeatResult:
     """A short game of `bot` against itself, on the same path as any entry."""
     with Sandbox(host) as sandbox:
-        workshop = Workshop(sandbox)
-        command = workshop.prepare(bot.hash, bot.recipe, lambda: bot.files, limits.memory_mb)
+        builder = Builder(sandbox)
+        command = builder.prepare(bot.hash, bot.recipe, lambda: bot.files, limits.memory_mb)
         spec = GameSpec(Slot(1, 1, 1), (), b"doctor", Rules(max_hunts=5), limits)
         return Table(sandbox).play(spec, [command, command]).seats[0]
 

@@ -12,8 +12,8 @@ from arena.referee.table import Table
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.sioux import Rules
+from arena.submissions.builder import Builder
 from arena.submissions.submission import from_path
-from arena.submissions.workshop import Workshop
 from arena.tournament.pool import cores
 from arena.tournament.worker import settle_on
 
@@ -26,7 +26,7 @@ def games_a_second(bot: Path, cache: Path, games: int) -> float:
     """With one pinned process a core, as the arena has. Their start is not timed."""
     host, submission = Host.detect(cache), from_path(bot)
     with Sandbox(host) as sandbox:
-        command = Workshop(sandbox).prepare(
+        command = Builder(sandbox).prepare(
             submission.hash, submission.recipe, lambda: submission.files, Limits().memory_mb
         )
         scripts = [_record(sandbox, command, number) for number in range(100)]

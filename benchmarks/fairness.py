@@ -24,8 +24,8 @@ from arena.referee.table import Table
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.sioux import Rules
+from arena.submissions.builder import Builder
 from arena.submissions.submission import from_upload
-from arena.submissions.workshop import Workshop
 
 RULES = Rules(max_hunts=2)
 RIVALS_SHARE = 0.8
@@ -83,7 +83,7 @@ class Timekeeper:
 
 def prepare(sandbox: Sandbox, source: str) -> Command:
     bot = from_upload("trial.py", source.encode())
-    return Workshop(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, Limits().memory_mb)
+    return Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, Limits().memory_mb)
 
 
 def spec(number: int, move_ms: int) -> GameSpec:

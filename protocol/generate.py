@@ -12,8 +12,8 @@ from arena.records import GameSpec, Limits, Outcome, Slot
 from arena.referee.table import Table
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.sioux import Rules
+from arena.submissions.builder import Builder
 from arena.submissions.submission import from_upload
-from arena.submissions.workshop import Workshop
 
 FOLDER = Path(__file__).resolve().parent
 MODELS: dict[str, type[BaseModel]] = {"start": Start, "turn": Turn, "end": End, "reply": Reply}
@@ -60,8 +60,8 @@ def _play(source: str) -> Outcome:
         tempfile.TemporaryDirectory() as results,
         Sandbox(Host.detect(Path(results, "cache"), confined=False)) as sandbox,
     ):
-        workshop = Workshop(sandbox)
-        command = workshop.prepare(bot.hash, bot.recipe, lambda: bot.files, _GAME.limits.memory_mb)
+        builder = Builder(sandbox)
+        command = builder.prepare(bot.hash, bot.recipe, lambda: bot.files, _GAME.limits.memory_mb)
         return Table(sandbox).play(_GAME, [command, command])
 
 

@@ -17,8 +17,8 @@ from arena.referee.seat import Forfeit
 from arena.sandbox.command import MOST_THREADS
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.sioux import Position, Rules
+from arena.submissions.builder import Builder
 from arena.submissions.submission import from_upload
-from arena.submissions.workshop import Workshop
 from protocol import generate
 
 SPEC = (generate.FOLDER / "README.md").read_text(encoding="utf-8")
@@ -185,7 +185,7 @@ def test_the_spec_links_only_to_what_a_contests_site_has():
 def test_the_bots_in_the_spec_pass_the_check(source, tmp_path):
     bot = from_upload("mybot.py", source.encode())
     with Sandbox(Host.detect(tmp_path / "cache")) as sandbox:
-        command = Workshop(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, 512)
+        command = Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, 512)
         report = check_bot(sandbox, command, Limits(), Rules())
     passed = {finding.name for finding in report.findings if finding.status == "ok"}
     assert report.ok and passed >= {"games", "positions", "repeats"}, report

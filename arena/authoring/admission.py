@@ -5,13 +5,13 @@ from arena.errors import CannotPlay
 from arena.records import Limits
 from arena.sandbox.sandbox import Sandbox
 from arena.sioux import Rules
+from arena.submissions.builder import Builder
 from arena.submissions.submission import Submission
-from arena.submissions.workshop import Workshop
 
 
 def try_out(sandbox: Sandbox, submission: Submission, limits: Limits, rules: Rules) -> list[str]:
     """Build it and play it briefly. Returns warnings, or raises BrokenBot with cause and cure."""
-    command = Workshop(sandbox).prepare(
+    command = Builder(sandbox).prepare(
         submission.hash, submission.recipe, lambda: submission.files, limits.memory_mb
     )
     report = check_bot(sandbox, command, limits, rules, short=True)

@@ -12,8 +12,8 @@ from arena.errors import HostError
 from arena.records import Limits, Move, SeatResult, derive
 from arena.referee.bot_seat import BotSeat
 from arena.referee.game import referee
+from arena.referee.poller import PipePoller
 from arena.referee.seat import Forfeit, Request, Seat
-from arena.referee.switchboard import Switchboard
 from arena.referee.table import ceiling_seconds
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Sandbox
@@ -52,11 +52,11 @@ def rehearse(
     sandbox: Sandbox, command: Command, limits: Limits, rules: Rules, script: Script
 ) -> Rehearsal:
     """Raises HostError, and blames no bot, if the arena or the host fails."""
-    board = Switchboard(ceiling_seconds(limits, script.players))
+    poller = PipePoller(ceiling_seconds(limits, script.players))
     try:
         with ExitStack() as cleanup:
-            cleanup.callback(board.close)
-            bot = BotSeat(sandbox.start(command), board, limits)
+            cleanup.callback(poller.close)
+            bot = BotSeat(sandbox.start(command), poller, limits)
             cleanup.callback(bot.stop, Forfeit("crash", "the game is over"))
             director = _Director(bot, script)
             seats = [

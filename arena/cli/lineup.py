@@ -8,7 +8,7 @@ from arena.records import Limits
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Sandbox
 from arena.store.database import Database
-from arena.submissions.workshop import Workshop
+from arena.submissions.builder import Builder
 from arena.tournament import field
 from arena.tournament.field import Entrant
 
@@ -27,11 +27,11 @@ def build_all(
     broken: list[BrokenBot] | None = None,
 ) -> dict[str, Command]:
     """Commands by content hash. A failed build raises BrokenBot, or is added to `broken`."""
-    workshop, commands = Workshop(sandbox), {}
+    builder, commands = Builder(sandbox), {}
     with progress("Building", len(entrants)) as advance:
         for entrant in entrants:
             try:
-                commands[entrant.hash] = entrant.build(workshop, limits.memory_mb)
+                commands[entrant.hash] = entrant.build(builder, limits.memory_mb)
             except BrokenBot as error:
                 if broken is None:
                     raise

@@ -21,8 +21,8 @@ from arena.referee.output import (
     judge,
     read_answer,
 )
+from arena.referee.poller import PipePoller
 from arena.referee.seat import Forfeit, Request
-from arena.referee.switchboard import Switchboard
 from arena.sandbox.command import MOST_THREADS
 from arena.sandbox.process import Process
 
@@ -41,13 +41,13 @@ class BotSeat:
     def __init__(
         self,
         process: Process,
-        board: Switchboard,
+        poller: PipePoller,
         limits: Limits,
         restart: Callable[[], Process] | None = None,
         transcribe: Callable[[str, bytes], None] | None = None,
     ) -> None:
         """`restart` is for a process left from an earlier game, should it fail to start again."""
-        self._board, self._limits = board, limits
+        self._poller, self._limits = poller, limits
         self._restart, self._transcribe = restart, transcribe
         self._move_limit = limits.move_ms / 1000
         self._time_left = limits.game_ms / 1000
@@ -58,7 +58,7 @@ class BotSeat:
         self._stopped: Forfeit | None = None
         self._ignored_lines = self._was_full = self._slow = self._finished = False
         self._attach(process)
-        board.watch(self)
+        poller.watch(self)
 
     def _attach(self, process: Process) -> None:
         self.process, self._meter = process, process.meter
@@ -68,8 +68,8 @@ class BotSeat:
         self._early: deque[Answer] = deque()
         self._half_line = self._unsent = b""
         self._open = {process.stdout, process.stderr}
-        self._board.listen(process.stdout, select.POLLIN, self._read_stdout)
-        self._board.listen(process.stderr, select.POLLIN, self._read_stderr)
+        self._poller.listen(process.stdout, select.POLLIN, self._read_stdout)
+        self._poller.listen(process.stderr, select.POLLIN, self._read_stderr)
 
     # The Seat interface.
 
@@ -91,7 +91,7 @@ class BotSeat:
 
     def answer(self) -> str | Forfeit:
         while self._answer is None:
-            self._board.serve()
+            self._poller.serve()
         restart, self._restart = self._restart, None
         if restart and self._request and isinstance(self._answer, Forfeit):
             # Whatever it did after the last game's `end`, it must not cost it this one.
@@ -124,7 +124,7 @@ class BotSeat:
 
     def hang_up(self) -> None:
         if not self._stopped:
-            self._board.forget(self.process.stdin)
+            self._poller.forget(self.process.stdin)
             self.process.close_stdin()
 
     def measured(self, result: SeatResult) -> SeatResult:
@@ -149,7 +149,7 @@ class BotSeat:
         if self._answer is None:
             self._answer = self._stopped
 
-    # What the switchboard calls, every few milliseconds of a slow move.
+    # What the poller calls, every few milliseconds of a slow move.
 
     def observe(self) -> None:
         self._slow = self._answer is None and not self._stopped and self._meter.is_slow()
@@ -235,9 +235,9 @@ class BotSeat:
             sent = len(data)  # Its exit or its silence will give the verdict.
         self._unsent = data[sent:]
         if self._unsent:
-            self._board.listen(self.process.stdin, select.POLLOUT, self._send)
+            self._poller.listen(self.process.stdin, select.POLLOUT, self._send)
         elif waiting:
-            self._board.forget(self.process.stdin)
+            self._poller.forget(self.process.stdin)
 
     def _has_unread_input(self) -> bool:
         try:
@@ -256,7 +256,7 @@ class BotSeat:
         if len(data) >= _MAYBE_FULL:
             self._was_full = True
         elif not data:
-            self._board.forget(descriptor)
+            self._poller.forget(descriptor)
             self._open.remove(descriptor)
             return None
         return data
@@ -322,7 +322,7 @@ class BotSeat:
         self.stop(verdict)
 
     def _release(self) -> None:
-        """Log what is left unread, and take the pipes off the switchboard."""
+        """Log what is left unread, and take the pipes off the poller."""
         process = self.process
         if self._half_line:
             self._log.add(self._move, self._half_line)
@@ -332,7 +332,7 @@ class BotSeat:
                 if data := os.read(process.stderr, 65536):
                     self._note_stderr(data)
         for descriptor in self._open:
-            self._board.forget(descriptor)
+            self._poller.forget(descriptor)
         if self._unsent:
-            self._board.forget(process.stdin)
+            self._poller.forget(process.stdin)
         self._open, self._unsent = set(), b""

@@ -10,8 +10,8 @@ from arena.errors import HostError
 from arena.records import GameSpec, Limits, Outcome
 from arena.referee.bot_seat import BotSeat
 from arena.referee.game import referee
+from arena.referee.poller import PipePoller
 from arena.referee.seat import Forfeit, Seat
-from arena.referee.switchboard import Switchboard
 from arena.sandbox.command import Command
 from arena.sandbox.process import Process
 from arena.sandbox.sandbox import Sandbox
@@ -38,7 +38,7 @@ class Table:
         """Play `spec`. Raises HostError, and blames no bot, if the arena or the host fails."""
         bots_only = all(isinstance(occupant, Command) for occupant in occupants)
         ceiling = ceiling_seconds(spec.limits, len(occupants)) if bots_only else float("inf")
-        board = Switchboard(ceiling)
+        poller = PipePoller(ceiling)
         transcript: list[tuple[int, str, str]] = []
 
         def transcribe(number: int, direction: str, data: bytes) -> None:
@@ -48,15 +48,15 @@ class Table:
         bots: dict[int, BotSeat] = {}
         try:
             with ExitStack() as cleanup:
-                cleanup.callback(board.close)
+                cleanup.callback(poller.close)
                 for number, occupant in enumerate(occupants):
                     if isinstance(occupant, Command):
                         scribe = partial(transcribe, number) if spec.transcript else None
-                        occupant = bots[number] = self._seat(occupant, board, spec, scribe)
+                        occupant = bots[number] = self._seat(occupant, poller, spec, scribe)
                         cleanup.callback(self._clear, occupant)
                     seats.append(occupant)
                 outcome = referee(seats, spec.seed, spec.rules, spec.limits)
-                self._dismiss(list(bots.values()), board, spec.keep_alive)
+                self._dismiss(list(bots.values()), poller, spec.keep_alive)
         except OSError as error:
             raise HostError(f"The host failed during a game: {error}.") from error
         results = tuple(
@@ -69,7 +69,7 @@ class Table:
     def _seat(
         self,
         command: Command,
-        board: Switchboard,
+        poller: PipePoller,
         spec: GameSpec,
         scribe: Callable[[str, bytes], None] | None,
     ) -> BotSeat:
@@ -81,10 +81,10 @@ class Table:
                     process.discard()
                     break
                 process.send_signal(signal.SIGCONT)
-                return BotSeat(process, board, spec.limits, start, scribe)
-        return BotSeat(start(), board, spec.limits, None, scribe)
+                return BotSeat(process, poller, spec.limits, start, scribe)
+        return BotSeat(start(), poller, spec.limits, None, scribe)
 
-    def _dismiss(self, bots: list[BotSeat], board: Switchboard, keep_alive: bool) -> None:
+    def _dismiss(self, bots: list[BotSeat], poller: PipePoller, keep_alive: bool) -> None:
         if keep_alive:
             for process in (bot.process for bot in bots if bot.reusable):
                 process.send_signal(signal.SIGSTOP)  # Nobody will be watching its meter.
@@ -96,7 +96,7 @@ class Table:
             bot.hang_up()
         give_up = time.monotonic() + _GOODBYE
         while not all(bot.silent for bot in bots) and time.monotonic() < give_up:
-            board.serve()
+            poller.serve()
 
     def _clear(self, bot: BotSeat) -> None:
         if bot.process not in self._kept:

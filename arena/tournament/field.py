@@ -14,11 +14,11 @@ from arena.sandbox.command import Command
 from arena.store import bots, teams
 from arena.store.bots import Claim, Stored
 from arena.store.database import Database
+from arena.submissions.builder import Builder
 from arena.submissions.files import Files, unpack
 from arena.submissions.manifest import Recipe
 from arena.submissions.names import check_name
 from arena.submissions.submission import Submission, bundled, bundled_names, from_path
-from arena.submissions.workshop import Workshop
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ class Entrant:
         """Whether it comes from a path or with the arena, rather than from the store."""
         return isinstance(self.source, Submission)
 
-    def build(self, workshop: Workshop, memory_mb: int) -> Command:
+    def build(self, builder: Builder, memory_mb: int) -> Command:
         try:
-            return workshop.prepare(self.hash, self.recipe, self.files, memory_mb)
+            return builder.prepare(self.hash, self.recipe, self.files, memory_mb)
         except BrokenBot as error:
             raise BrokenBot(f"{self.word}: {error}", error.output) from None
 

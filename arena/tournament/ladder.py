@@ -21,8 +21,8 @@ from arena.store.bots import Stored
 from arena.store.database import Database
 from arena.store.repeats import without_repeats
 from arena.store.tables import OVERALL, Run
+from arena.submissions.builder import Builder
 from arena.submissions.submission import bundled
-from arena.submissions.workshop import Workshop
 from arena.tournament import director, dispatch, field
 from arena.tournament.dispatch import Crew
 from arena.tournament.pool import Pool
@@ -57,7 +57,7 @@ class Settings(NamedTuple):
 def climb(database: Database, host: Host, settings: Settings, warn: Warn) -> NoReturn:
     """Play until interrupted, as a new run."""
     with runs.exclusively(database, LOCK, BUSY), Sandbox(host) as sandbox:
-        roster = Roster(database, Workshop(sandbox), settings, warn)
+        roster = Roster(database, Builder(sandbox), settings, warn)
         run = start_run(database, settings.terms)
         try:
             with Pool(host, roster.commands, settings.workers) as crew:
@@ -87,9 +87,9 @@ class Roster:
     """Who can play now, and the commands that start them."""
 
     def __init__(
-        self, database: Database, workshop: Workshop, settings: Settings, warn: Warn
+        self, database: Database, builder: Builder, settings: Settings, warn: Warn
     ) -> None:
-        self._database, self._workshop, self._warn = database, workshop, warn
+        self._database, self._builder, self._warn = database, builder, warn
         self._seats, self._memory_mb = settings.table_size, settings.terms.limits.memory_mb
         self._benched_until: dict[str, float] = {}
         self._fillers: set[str] = set()
@@ -121,7 +121,7 @@ class Roster:
         if content not in self.commands:
             try:
                 entrant = field.from_store(self._database, bot)
-                self.commands[content] = entrant.build(self._workshop, self._memory_mb)
+                self.commands[content] = entrant.build(self._builder, self._memory_mb)
             except (BrokenBot, HostError) as error:
                 self._benched_until[content] = time.monotonic() + _REBUILD_SECONDS
                 self._warn(f"The ladder goes on without {bot.player.label} for now. {error}")

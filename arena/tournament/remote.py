@@ -15,10 +15,10 @@ from arena.records import GameSpec, Outcome
 from arena.referee.table import Table
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
+from arena.submissions.builder import Builder
 from arena.submissions.files import Files, unpack
 from arena.submissions.manifest import Recipe
 from arena.submissions.submission import content_hash
-from arena.submissions.workshop import Workshop
 
 # A Sandbox belongs to one thread, and Dask runs tasks on several.
 _threads = threading.local()
@@ -52,12 +52,12 @@ def play_batch(
     """`recipes` and `sources` are by content hash. Sources are sent only when asked for."""
     if not hasattr(_threads, "table"):
         sandbox = Sandbox(_host(get_worker()))
-        _threads.workshop, _threads.table = Workshop(sandbox), Table(sandbox)
+        _threads.builder, _threads.table = Builder(sandbox), Table(sandbox)
     commands: dict[str, Command] = {}
     for wanted, recipe in recipes.items():
         try:
             fetch, memory_mb = partial(_files, wanted, sources), specs[0].limits.memory_mb
-            commands[wanted] = _threads.workshop.prepare(wanted, recipe, fetch, memory_mb)
+            commands[wanted] = _threads.builder.prepare(wanted, recipe, fetch, memory_mb)
         except _NotHere:
             pass
     if missing := [wanted for wanted in recipes if wanted not in commands]:

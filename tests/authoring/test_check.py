@@ -8,8 +8,8 @@ from arena.errors import HostError, InputError
 from arena.records import Limits
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.sioux import Rules
+from arena.submissions.builder import Builder
 from arena.submissions.submission import bundled, from_upload
-from arena.submissions.workshop import Workshop
 from tests.support import needs
 
 PYTHON = """\
@@ -95,7 +95,7 @@ def python(setup="", turn="", send="print(json.dumps(reply), flush=True)"):
 
 
 def check(sandbox, bot, limits=USUAL, rules=STANDARD, short=False, **env):
-    command = Workshop(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, limits.memory_mb)
+    command = Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, limits.memory_mb)
     return check_bot(sandbox, replace(command, env={**command.env, **env}), limits, rules, short)
 
 

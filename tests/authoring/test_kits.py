@@ -10,9 +10,9 @@ from arena.records import GameSpec, Limits, Slot
 from arena.referee.table import Table
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.sioux import Rules
+from arena.submissions.builder import Builder
 from arena.submissions.languages import LANGUAGES
 from arena.submissions.submission import from_path
-from arena.submissions.workshop import Workshop
 from tests.support import needs
 
 TOOLS = {"javascript": ["node"], "c": ["cc"], "cpp": ["c++"], "java": ["javac"], "rust": ["rustc"]}
@@ -32,7 +32,7 @@ def test_a_kit_builds_passes_the_check_and_plays(language, tmp_path):
     assert b"choose" in bot.files[kit.entry]
 
     with Sandbox(Host.detect(tmp_path / "results/cache")) as sandbox:
-        command = Workshop(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, 512)
+        command = Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, 512)
         report = check_bot(sandbox, command, Limits(), Rules())
         spec = GameSpec(Slot(1, 1, 1), (), b"seed", Rules(max_hunts=3), Limits())
         outcome = Table(sandbox).play(spec, [command, command])

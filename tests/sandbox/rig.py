@@ -1,4 +1,4 @@
-"""A sandbox, a workshop and a table in one, for tests that need real processes."""
+"""A sandbox, a builder and a table in one, for tests that need real processes."""
 
 import os
 import tempfile
@@ -16,8 +16,8 @@ from arena.referee.table import Table
 from arena.sandbox.build import BuildLimits
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.sioux import Rules
+from arena.submissions.builder import Builder
 from arena.submissions.submission import from_path
-from arena.submissions.workshop import Workshop
 from tests.support import needs
 
 ZOO = Path(__file__).parents[1] / "zoo"
@@ -74,8 +74,8 @@ class Rig:
                 Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, name).write_text(dedent(text))
             bot = from_path(Path(folder), "specimen")
-        workshop = Workshop(self.sandbox, BuildLimits(**dict(build_limits)))
-        command = workshop.prepare(bot.hash, bot.recipe, lambda: bot.files, memory_mb)
+        builder = Builder(self.sandbox, BuildLimits(**dict(build_limits)))
+        command = builder.prepare(bot.hash, bot.recipe, lambda: bot.files, memory_mb)
         return command if self._warm else replace(command, python_script=False)
 
     def from_zoo(self, path, memory_mb=512, data=None):

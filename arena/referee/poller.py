@@ -15,7 +15,7 @@ class Watched(Protocol):
     def enforce(self) -> None: ...
 
 
-class Switchboard:
+class PipePoller:
     def __init__(self, ceiling: float) -> None:
         """`ceiling` is the wall time in seconds after which the game is given up."""
         self._poll = select.poll()

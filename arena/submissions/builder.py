@@ -21,7 +21,7 @@ _DEFAULT_LIMITS = BuildLimits()
 _LONE_FILE = " It is a single file: if it needs others, give their whole folder, or a zip of it."
 
 
-class Workshop:
+class Builder:
     """The builds in a sandbox's cache. Several processes may share one cache."""
 
     def __init__(self, sandbox: Sandbox, limits: BuildLimits = _DEFAULT_LIMITS) -> None:

@@ -14,9 +14,9 @@ from arena.records import GameSpec, Limits, Slot, log_text
 from arena.referee.table import Table
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.sioux import Rules
+from arena.submissions.builder import Builder
 from arena.submissions.languages import LANGUAGES
 from arena.submissions.submission import from_path
-from arena.submissions.workshop import Workshop
 from tests.support import needs
 
 PYTHON = """\
@@ -74,7 +74,7 @@ def sandbox(tmp_path_factory):
 
 def prepare(sandbox, path):
     bot = from_path(path)
-    return Workshop(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, Limits().memory_mb)
+    return Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, Limits().memory_mb)
 
 
 def play(sandbox, path):
@@ -202,7 +202,7 @@ def test_a_version_is_built_once_however_many_ask_at_once(sandbox, folder_of):
 
     def build(memory_mb):
         with Sandbox(sandbox.host) as own:
-            return Path(Workshop(own).prepare(bot.hash, bot.recipe, fetch, memory_mb).folder)
+            return Path(Builder(own).prepare(bot.hash, bot.recipe, fetch, memory_mb).folder)
 
     with ThreadPoolExecutor(3) as pool:
         (folder,) = {*pool.map(build, (128, 256, 512)), build(64)}
