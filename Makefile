@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 8 --dist loadfile
 PEERS := benchmarks/.peers
 BUNDLED := boss copycat gambler highest patient random thief timid
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-slow lint bench
 
 demo: .venv/.base
 	$(BIN)/arena tournament $(BUNDLED) --schedule swiss --rounds 5 --games 8
@@ -11,7 +12,10 @@ demo: .venv/.base
 	$(BIN)/arena leaderboard
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n auto --maxprocesses 8 --dist loadfile $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: .venv/.dev
+	$(PYTEST) -m slow $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
