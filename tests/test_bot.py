@@ -149,5 +149,5 @@ def test_the_bot_in_the_reference_plays(source):
 
 def test_the_reference_covers_every_public_name():
     names = [*arena.bot.__all__, *arena.sioux.__all__, *arena.training.__all__]
-    names += [name for kind in (Turn, Position) for name in vars(kind) if name[0] != "_"]
+    names += [name for kind in (Turn, Position) for name in dir(kind) if name[0] != "_"]
     assert [name for name in names if not re.search(rf"[`.]{name}[`(]", REFERENCE)] == []

@@ -8,6 +8,12 @@ CARDS = ("raven", *map(str, range(2, 14)), "shaman")
 VALUES = {"raven": 1, **{str(value): value for value in range(2, 14)}}
 """What each card is worth in a hunt. The shaman and the hunter have no fixed value."""
 
+WORTH = {**VALUES, "shaman": 6, "hunter": 0}
+"""What a card counts as on the table. A lone shaman may choose, and the hunter is not compared."""
+
+SHAMAN_VALUES = ("6", "7", "8")
+HUNTER_PREY = 3
+
 ANIMALS = {1: "salmon", 2: "hare", 3: "deer", 4: "grizzly", 5: "bison"}
 """The name of each prey card."""
 

@@ -7,6 +7,7 @@ from typing import Any
 from arena.sioux.cards import places_of
 from arena.sioux.events import Event
 from arena.sioux.rules import Rules
+from arena.sioux.state import State
 from arena.sioux.steps import STEPS, find_options, start_winter
 
 _STANDARD = Rules()
@@ -16,53 +17,15 @@ class IllegalAction(ValueError):
     """An action that the position does not allow."""
 
 
-class Position:
+class Position(State):
     """The whole public state of a game. Treat its attributes as read-only.
 
     A position always rests where somebody has a choice, or at the end: forced actions are
     applied on the way. Lists are by seat.
     """
 
-    __slots__ = (
-        "_options",
-        "claimant",
-        "events",
-        "hands",
-        "hunt",
-        "hunter",
-        "phase",
-        "players",
-        "points",
-        "prey",
-        "rules",
-        "supply",
-        "table",
-        "tied",
-        "totals",
-        "winter",
-    )
+    __slots__ = ("_options",)
 
-    rules: Rules
-    players: int
-    phase: str
-    """`hunt`, `shaman`, `challenge`, `duel`, `gift`, or `over`."""
-    winter: int
-    hunt: int
-    hands: list[list[str]]
-    prey: list[list[int]]
-    """Prey cards, largest first."""
-    totals: list[int]
-    points: list[int]
-    hunter: int | None
-    """The seat that has the hunter this winter, whether in hand or spent."""
-    table: list[str] | None
-    supply: list[int] | None
-    tied: list[int] | None
-    """The two seats about to swap, in the phases `challenge` and `duel`."""
-    claimant: int | None
-    """The seat that may demand a gift, in the phase `gift`."""
-    events: list[Event]
-    """What led here: the events of the last step, or the start of the first winter."""
     _options: Sequence[Sequence[str]]
     """Every seat's legal actions, forced ones included."""
 

@@ -6,25 +6,16 @@ comprehensions, `enumerate`, `max` or `sorted`.
 """
 # ruff: noqa: SIM113
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from arena.sioux.cards import VALUES, full_hands, pay, seats_with
+from arena.sioux.cards import HUNTER_PREY, SHAMAN_VALUES, WORTH, full_hands, pay, seats_with
 from arena.sioux.events import prey_event
 from arena.sioux.rules import WINTERS
-
-if TYPE_CHECKING:
-    from arena.sioux.position import Position
-
-_HUNTER_PREY = 3
-_SHAMAN_VALUES = ("6", "7", "8")
-# A shaman is worth 6 unless it is alone. The hunter is never compared.
-_WORTH = {**VALUES, "shaman": 6, "hunter": 0}
+from arena.sioux.state import State
 
 
-def find_options(game: Position) -> Sequence[Sequence[str]]:
+def find_options(game: State) -> Sequence[Sequence[str]]:
     """Every seat's legal actions, forced ones included."""
     phase = game.phase
     if phase == "hunt":
@@ -42,20 +33,20 @@ def find_options(game: Position) -> Sequence[Sequence[str]]:
         options[game.claimant] = (*map(str, level), "decline")
     elif game.table:
         free = []
-        for value in _SHAMAN_VALUES:
+        for value in SHAMAN_VALUES:
             if value not in game.table:
                 free.append(value)
         options[game.table.index("shaman")] = free
     return options
 
 
-def _reveal(game: Position, cards: list[str]) -> None:
+def _reveal(game: State, cards: list[str]) -> None:
     values = []
     seat = 0
     for hand in game.hands:
         card = cards[seat]
         hand.remove(card)
-        values.append(_WORTH[card])
+        values.append(WORTH[card])
         seat += 1
     game.table = cards
     game.events.append(
@@ -71,29 +62,29 @@ def _reveal(game: Position, cards: list[str]) -> None:
     return _compare(game, values)
 
 
-def _hunter_strikes(game: Position, cards: list[str]) -> None:
+def _hunter_strikes(game: State, cards: list[str]) -> None:
     hunter, ravens = cards.index("hunter"), seats_with(cards, "raven")
     if not ravens:
-        _take(game, hunter, _HUNTER_PREY, "hunter", [])
+        _take(game, hunter, HUNTER_PREY, "hunter", [])
     elif len(ravens) == 1:
-        _take(game, ravens[0], _HUNTER_PREY, "theft", [hunter])
+        _take(game, ravens[0], HUNTER_PREY, "theft", [hunter])
     else:
         game.events.append(prey_event(None, "ravens", [], 0, ravens, game.totals))
         _end_hunt(game)
 
 
-def _value_shaman(game: Position, actions: list[str | None]) -> None:
+def _value_shaman(game: State, actions: list[str | None]) -> None:
     assert game.table
     seat = game.table.index("shaman")
     values = []
     for card in game.table:
-        values.append(_WORTH[card])
-    values[seat] = _WORTH[value] if (value := actions[seat]) else 0
+        values.append(WORTH[card])
+    values[seat] = WORTH[value] if (value := actions[seat]) else 0
     game.events.append({"type": "shaman", "seats": [seat], "value": values[seat] or None})
     _compare(game, values)
 
 
-def _compare(game: Position, values: list[int]) -> None:
+def _compare(game: State, values: list[int]) -> None:
     high = second = 0
     for value in values:
         if value > high:
@@ -110,7 +101,7 @@ def _compare(game: Position, values: list[int]) -> None:
     return None
 
 
-def _challenge(game: Position, actions: list[str | None]) -> None:
+def _challenge(game: State, actions: list[str | None]) -> None:
     assert game.tied
     if any(actions):
         game.events.append({"type": "challenge", "seats": game.tied.copy(), "actions": actions})
@@ -120,7 +111,7 @@ def _challenge(game: Position, actions: list[str | None]) -> None:
         _swap(game, *game.tied)
 
 
-def _duel(game: Position, cards: list[str | None]) -> None:
+def _duel(game: State, cards: list[str | None]) -> None:
     assert game.tied
     for seat in game.tied:
         if card := cards[seat]:
@@ -137,7 +128,7 @@ def _duel(game: Position, cards: list[str | None]) -> None:
         _end_hunt(game)
 
 
-def _swap(game: Position, one: int, other: int) -> None:
+def _swap(game: State, one: int, other: int) -> None:
     prey, totals = game.prey, game.totals
     prey[one], prey[other] = prey[other], prey[one]
     totals[one], totals[other] = totals[other], totals[one]
@@ -149,7 +140,7 @@ def _swap(game: Position, one: int, other: int) -> None:
 
 
 def _take(
-    game: Position,
+    game: State,
     seat: int,
     owed: int,
     reason: str,
@@ -166,21 +157,21 @@ def _take(
         _end_hunt(game)
 
 
-def _add_prey(game: Position, seat: int, cards: list[int]) -> None:
+def _add_prey(game: State, seat: int, cards: list[int]) -> None:
     pile = game.prey[seat]
     pile += cards
     pile.sort(reverse=True)
     game.totals[seat] = sum(pile)
 
 
-def _offer_gift(game: Position, riser: int) -> None:
+def _offer_gift(game: State, riser: int) -> None:
     if game.totals.count(game.totals[riser]) > 1:
         game.claimant, game.tied, game.phase = riser, None, "gift"
     else:
         _end_hunt(game)
 
 
-def _gift(game: Position, actions: list[str]) -> None:
+def _gift(game: State, actions: list[str]) -> None:
     assert game.claimant is not None
     seat, giver, card = game.claimant, None, None
     if actions[seat] != "decline":
@@ -200,7 +191,7 @@ def _gift(game: Position, actions: list[str]) -> None:
     _end_hunt(game)
 
 
-def _end_hunt(game: Position) -> None:
+def _end_hunt(game: State) -> None:
     game.table = game.tied = game.claimant = None
     target = game.rules.target
     for total in game.totals:
@@ -216,7 +207,7 @@ def _end_hunt(game: Position) -> None:
     return None
 
 
-def _end_winter(game: Position, reason: str) -> None:
+def _end_winter(game: State, reason: str) -> None:
     totals, ranked = game.totals, sorted(game.totals)
     # Unlike in the final ranking, a tie gives everyone in it the lower place.
     places = [game.players - ranked.index(total) for total in totals]
@@ -240,7 +231,7 @@ def _end_winter(game: Position, reason: str) -> None:
         start_winter(game, game.winter + 1)
 
 
-def start_winter(game: Position, winter: int) -> None:
+def start_winter(game: State, winter: int) -> None:
     """Deal full hands, and return all prey."""
     game.winter, game.hunt, game.phase = winter, 1, "hunt"
     game.hands = full_hands(game.players, game.hunter)
@@ -258,7 +249,7 @@ def start_winter(game: Position, winter: int) -> None:
     )
 
 
-STEPS: dict[str, Callable[[Position, list[Any]], None]] = {
+STEPS: dict[str, Callable[[State, list[Any]], None]] = {
     "hunt": _reveal,
     "shaman": _value_shaman,
     "challenge": _challenge,
