@@ -1,6 +1,7 @@
 """Sioux Arena: rated tournaments between sandboxed bots.
 
-The public Python API is `arena.sioux`, `arena.bot` and `arena.training`. The rest is private.
+The public Python API is `arena.sioux`, `arena.bot`, `arena.batch`, `arena.training` and `arena.rl`.
+The rest is private.
 """
 
 # Bots import this package inside the sandbox, so it must import nothing.

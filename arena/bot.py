@@ -1,6 +1,6 @@
 """Write a bot as one function: `run(choose)` speaks the protocol for it.
 
-This module is imported inside the sandbox, where only it and `arena.sioux` exist.
+This module is imported inside the sandbox, where only it, `arena.sioux` and `arena.batch` exist.
 """
 
 import json

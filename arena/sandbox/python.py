@@ -18,7 +18,7 @@ import arena
 from arena.errors import InputError
 from arena.sandbox.command import BASE_ENV
 
-_LIBRARY = ("__init__.py", "bot.py", "sioux/*.py", "launcher/*.py")
+_LIBRARY = ("__init__.py", "bot.py", "sioux/*.py", "batch/*.py", "launcher/*.py")
 _DESCRIBE = (
     "import json, site, sys; print(json.dumps([sys.version_info >= (3, 11), sys.executable, "
     "sys.prefix, sys.base_prefix, site.getsitepackages()]))"

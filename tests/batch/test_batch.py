@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from arena.batch import ACTIONS, Batch
 from arena.sioux import IllegalAction, Position, Rules
+from tests.driver import QUICK, write_bot
 
 any_game = given(
     players=st.integers(2, 5),
@@ -232,3 +233,14 @@ def test_an_illegal_step_says_why_and_changes_nothing(actions, words):
 def test_bad_arguments_are_refused(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_confined_bot_can_search_with_a_batch(arena):
+    body = (
+        "import numpy; from arena.batch import ACTIONS, Batch; "
+        "batch = Batch.from_position(turn.position, 3); "
+        "actions = batch.random_actions(numpy.random.default_rng(0)); batch.step(actions); "
+        "return ACTIONS[actions[0, turn.seat]]"
+    )
+    arena("match", write_bot("batched", body), "random", *QUICK)
+    assert [seat["fault"] for seat in arena.export()[0]["seats"]] == [None, None]
