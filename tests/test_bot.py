@@ -116,7 +116,10 @@ def test_a_turn_rebuilds_the_position_once():
 
 @pytest.mark.parametrize(
     ("module", "allowed"),
-    [("arena.bot", "arena(.bot|.sioux.*)?"), ("arena.training", "arena(.bot|.sioux.*|.training)?")],
+    [
+        ("arena.bot", "arena(.bot|.sioux.*)?"),
+        ("arena.training", "arena(.bot|.sioux.*|.training.*|.assets)?"),
+    ],
 )
 def test_the_library_imports_only_the_standard_library(module, allowed):
     # Here site-packages is in reach, so that an optional import of pydantic or numpy would show.
