@@ -1,7 +1,10 @@
+import sys
+from types import ModuleType
+
 import pytest
 
 from arena.sioux import IllegalAction, Rules
-from arena.training import play_games
+from arena.training import bundled_bot, play_games
 
 SHORT = Rules(target=6, max_hunts=8)
 
@@ -114,3 +117,30 @@ def test_a_players_own_exception_passes_through():
 def test_bad_arguments_are_refused(count, options, cause):
     with pytest.raises(ValueError, match=cause):
         play_games([first] * count, **options)
+
+
+def test_a_bundled_bot_plays_by_name():
+    by_name = play_games(["random", "boss"], games=3, seed=1, rules=SHORT)
+    assert by_name == play_games([at_random, bundled_bot("boss")], games=3, seed=1, rules=SHORT)
+
+
+def test_a_bundled_bots_modules_and_the_callers_do_not_meet(monkeypatch):
+    monkeypatch.setitem(sys.modules, "search", mine := ModuleType("search"))
+    path = sys.path.copy()
+    play_games([bundled_bot.__wrapped__("boss"), first], games=1, rules=SHORT)
+    assert (sys.modules["search"], sys.path) == (mine, path)
+    assert "habits" not in sys.modules
+
+
+@pytest.mark.parametrize(
+    ("players", "error", "words"),
+    [
+        (["bos", first], ValueError, "no bundled bot 'bos'. Name one of boss, .*timid; for a bot"),
+        (["kits/python", first], ValueError, "no bundled bot"),
+        ([None, first], TypeError, "neither a `choose` function nor"),
+        ("boss", TypeError, "give a list"),
+    ],
+)
+def test_what_is_no_player_is_refused(players, error, words):
+    with pytest.raises(error, match=words):
+        play_games(players)
