@@ -61,6 +61,8 @@ def write_kit(folder: Path, language: str) -> Kit:
     """Raises InputError, having changed nothing, unless `folder` is new or empty, and writable."""
     chosen = _language(language)
     files = read_folder(asset("bots/kits") / chosen.name)
+    if chosen.name in ("c", "cpp"):
+        files["sioux.h"] = asset("bots/kits/sioux.h").read_bytes()
     name, entry = _name_for(folder), recipe_for(Manifest(), files).entry
     facts = {"name": name, "language": chosen.name, "title": chosen.title, "entry": entry}
     files[MANIFEST] = _MANIFEST.format(**facts).encode()

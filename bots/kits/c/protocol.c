@@ -1,4 +1,4 @@
-#define _POSIX_C_SOURCE 200809L /* for getline */
+#define _POSIX_C_SOURCE 200809L /* for getline and strdup */
 
 #include "protocol.h"
 
@@ -17,7 +17,7 @@ int random_below(int n) {
     return (int)((bits ^ (bits >> 31)) % (uint64_t)n);
 }
 
-static Turn read_turn(const Json *request, int number) {
+static Turn read_turn(const Json *request, const char *line, int number) {
     Turn turn = {
         .seat = json_int(json_get(request, "seat")),
         .number = number,
@@ -25,6 +25,7 @@ static Turn read_turn(const Json *request, int number) {
         .state = json_get(request, "state"),
         .events = json_get(request, "events"),
         .time_left_ms = json_int(json_get(request, "time_left_ms")),
+        .request = line,
     };
     const Json *legal = json_get(request, "legal");
     for (int i = 0; i < json_size(legal) && i < MAX_LEGAL; i++) {
@@ -44,9 +45,11 @@ int run(const char *(*choose)(const Turn *)) {
     int turns = 0;
     while (getline(&line, &capacity, stdin) > 0) {
         if (line[strspn(line, " \t\r\n")] == '\0') continue;
-        Json *request = json_parse(line);
+        char *copy = strdup(line); /* The parser overwrites parts of its text. */
+        Json *request = copy ? json_parse(copy) : NULL;
         if (!request) {
             fputs("a request is not valid JSON\n", stderr);
+            free(copy);
             free(line);
             return EXIT_FAILURE;
         }
@@ -57,10 +60,11 @@ int run(const char *(*choose)(const Turn *)) {
             turns = 0;
             reply(request, "ready");
         } else if (strcmp(type, "turn") == 0) {
-            Turn turn = read_turn(request, turns++);
+            Turn turn = read_turn(request, line, turns++);
             reply(request, choose(&turn));
         }
         json_free(request);
+        free(copy);
     }
     free(line);
     return EXIT_SUCCESS;

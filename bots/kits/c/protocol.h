@@ -17,6 +17,7 @@ typedef struct {
     const Json *state;  /* "hands", "prey", "totals", "points" (each by seat), "table", ... */
     const Json *events; /* what happened since your last turn */
     int time_left_ms;   /* for the whole game */
+    const char *request; /* all of it as text, from which sioux.h builds a position to search */
 } Turn;
 
 /* A whole number from 0 to n - 1. These repeat for the same seed. */

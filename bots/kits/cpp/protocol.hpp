@@ -20,6 +20,7 @@ struct Turn {
     const Json& events;    // what happened since your last turn
     int time_left_ms;      // for the whole game
     std::mt19937_64& rng;  // random numbers that repeat for the same seed
+    const std::string& request;  // all of it as text, from which sioux.h builds a position
 };
 
 inline void reply(const Json& request, const std::string& action) {
@@ -52,6 +53,7 @@ inline void run(std::string (*choose)(const Turn&)) {
                 .events = request["events"],
                 .time_left_ms = request["time_left_ms"].integer(),
                 .rng = rng,
+                .request = line,
             };
             reply(request, choose(turn));
         }
