@@ -8,7 +8,9 @@ import sys
 
 import pytest
 
+import arena.batch
 import arena.bot
+import arena.rl
 import arena.sioux
 import arena.training
 from arena.bot import Turn
@@ -152,5 +154,8 @@ def test_the_bot_in_the_reference_plays(source):
 
 def test_the_reference_covers_every_public_name():
     names = [*arena.bot.__all__, *arena.sioux.__all__, *arena.training.__all__]
-    names += [name for kind in (Turn, Position) for name in dir(kind) if name[0] != "_"]
+    names += [*arena.batch.__all__, *arena.rl.__all__]
+    names += [
+        name for kind in (Turn, Position, arena.batch.Batch) for name in dir(kind) if name[0] != "_"
+    ]
     assert [name for name in names if not re.search(rf"[`.]{name}[`(]", REFERENCE)] == []
