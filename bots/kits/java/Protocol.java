@@ -2,7 +2,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.SplittableRandom;
 
 /** Talks to the arena: one JSON object a line, on stdin and stdout. You need not edit this. */
@@ -23,22 +22,9 @@ final class Protocol {
                 rng = new SplittableRandom(request.get("seed").asLong());
                 reply(request, "ready");
             } else if (type.equals("turn")) {
-                reply(request, bot.choose(readTurn(request, rng)));
+                reply(request, bot.choose(new Turn(request, rng)));
             }
         }
-    }
-
-    private static Turn readTurn(Json request, SplittableRandom rng) {
-        var legal = new ArrayList<String>();
-        for (Json action : request.get("legal").items()) legal.add(action.asString());
-        return new Turn(
-                request.get("seat").asInt(),
-                request.get("phase").asString(),
-                legal,
-                request.get("state"),
-                request.get("events"),
-                request.get("time_left_ms").asInt(),
-                rng);
     }
 
     private static void reply(Json request, String action) {

@@ -1,22 +1,51 @@
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/**
- * One decision.
- *
- * @param seat yours, from 0
- * @param phase "hunt", "shaman", "challenge", "duel" or "gift"
- * @param legal the actions to choose among
- * @param state "hands", "prey", "totals", "points" (each by seat), "table", ...
- * @param events what happened since your last turn
- * @param timeLeftMs for the whole game
- * @param rng random numbers that repeat for the same seed
- */
-record Turn(
-        int seat,
-        String phase,
-        List<String> legal,
-        Json state,
-        Json events,
-        int timeLeftMs,
-        SplittableRandom rng) {}
+/** One decision. */
+final class Turn {
+    private final Json request;
+    private final SplittableRandom rng;
+
+    Turn(Json request, SplittableRandom rng) {
+        this.request = request;
+        this.rng = rng;
+    }
+
+    /** Yours, from 0. */
+    int seat() {
+        return request.get("seat").asInt();
+    }
+
+    /** "hunt", "shaman", "challenge", "duel" or "gift". */
+    String phase() {
+        return request.get("phase").asString();
+    }
+
+    /** The actions to choose among. */
+    List<String> legal() {
+        var legal = new ArrayList<String>();
+        for (Json action : request.get("legal").items()) legal.add(action.asString());
+        return legal;
+    }
+
+    /** "hands", "prey", "totals", "points" (each by seat), "table", ... */
+    Json state() {
+        return request.get("state");
+    }
+
+    /** What happened since your last turn. */
+    Json events() {
+        return request.get("events");
+    }
+
+    /** For the whole game. */
+    int timeLeftMs() {
+        return request.get("time_left_ms").asInt();
+    }
+
+    /** Random numbers that repeat for the same seed. */
+    SplittableRandom rng() {
+        return rng;
+    }
+}

@@ -1,7 +1,7 @@
 // Talks to the arena: one JSON object a line, on stdin and stdout. You need not edit this.
 "use strict";
 
-const readline = require("node:readline");
+const readline = require("readline");
 
 // Math.random takes no seed, so this is SplitMix64.
 function seededRandom(seed) {
