@@ -3,14 +3,22 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from arena.errors import InputError, suggest
-from arena.text import decode
+from arena.text import decode, printable
 
+_MOST_BYTES = 1 << 20
+_DEEPEST = 32
+# The parser's time and memory grow with the square of a key's parts.
+_LONG_KEY = re.compile(
+    rf"""(?:\.[ \t]*(?:[\w-]+|"(?:\\.|[^"\\\n])*"|'[^'\n]*')[ \t]*){{{_DEEPEST}}}"""
+)
+_HUGE = "a number of over 100 digits. Write a smaller one, or put text in quotes"
 _EXPECTED = {
     "string_type": "text in quotes",
     "int_type": "a whole number, without quotes",
@@ -30,16 +38,54 @@ class Section(BaseModel):
 S = TypeVar("S", bound=Section)
 
 
+def read(model: type[S], path: Path) -> S:
+    """Raises InputError with a message that starts with `path`, which may be a pipe."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    if len(data) > _MOST_BYTES:
+        raise InputError(f"{path} is over 1 MB, so it is no file of settings. Check the path.")
+    return parse(model, data, str(path))
+
+
 def parse(model: type[S], data: bytes, label: str) -> S:
     """Raises InputError with a message that starts with `label`."""
-    text = decode(data)
     try:
-        return model.model_validate(tomllib.loads(text))
+        return model.model_validate(load(decode(data), label))
     except ValidationError as error:
         mistakes = [_explain(model, mistake) for mistake in error.errors()[:5]]
         raise InputError(f"{label}: {' '.join(mistakes)}") from None
-    except (ValueError, RecursionError) as error:
+
+
+def load(text: str, label: str) -> dict[str, Any]:
+    """Raises InputError also for valid TOML that would cost too much to read, use or show."""
+    if _LONG_KEY.search(text):
+        raise InputError(f"{label} has a key of over {_DEEPEST} parts. Use fewer dots.")
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
         raise InputError(f"{label} is not valid TOML: {error}. {_advice(text, error)}") from None
+    except RecursionError:
+        raise InputError(f"{label} is not valid TOML: it nests too deep. Flatten it.") from None
+    except ValueError:
+        raise InputError(f"{label} has {_HUGE}.") from None
+    for key, value in table.items():
+        if flaw := _flaw({key: value}, 0):
+            raise InputError(f"{label}: '{printable(key[:80])}' has {flaw}.")
+    return table
+
+
+def _flaw(value: object, depth: int) -> str | None:
+    if isinstance(value, dict | list):
+        if depth > _DEEPEST:
+            return f"values nested over {_DEEPEST} deep. Flatten them"
+        parts = [*value, *value.values()] if isinstance(value, dict) else value
+        return next(filter(None, (_flaw(part, depth + 1) for part in parts)), None)
+    if isinstance(value, str) and "\0" in value:
+        return "a NUL character. Remove it"
+    return _HUGE if isinstance(value, int) and abs(value) >= 10**100 else None
 
 
 def _advice(text: str, error: Exception) -> str:
