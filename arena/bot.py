@@ -3,11 +3,12 @@
 This module is imported inside the sandbox, where only it, `arena.sioux` and `arena.batch` exist.
 """
 
+import io
 import json
 import random
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 from arena.sioux import Event, Position
 
@@ -73,16 +74,29 @@ Choose = Callable[[Turn], str]
 """A bot: a function that returns one of `turn.legal`."""
 
 
+class InputInChoose(RuntimeError):
+    """Nothing comes on stdin until the bot has replied, so reading it would wait for ever."""
+
+
+class _NoInput(io.TextIOBase):
+    def read(self, *_: object) -> NoReturn:
+        raise InputInChoose("do not call input() or read stdin inside choose: use the turn")
+
+    readline = read
+
+
 def run(choose: Choose) -> None:
     """Play games on stdin and stdout until stdin closes.
 
-    Meanwhile `print` goes to stderr, and so to the bot's log, where it cannot garble a reply.
+    Meanwhile `print` goes to stderr, and so to the bot's log, where it cannot garble a reply,
+    and `input` raises an error.
     """
     replies, sys.stdout = sys.stdout, sys.stderr
+    requests, sys.stdin = sys.stdin, _NoInput()
     rng = random.Random(0)
     memory: dict[str, Any] = {}
     try:
-        for line in sys.stdin:
+        for line in requests:
             if line.isspace():
                 continue
             request = json.loads(line)
@@ -96,4 +110,4 @@ def run(choose: Choose) -> None:
             replies.write(json.dumps({"id": request["id"], "action": action}) + "\n")
             replies.flush()
     finally:
-        sys.stdout = replies
+        sys.stdin, sys.stdout = requests, replies

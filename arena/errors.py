@@ -35,6 +35,10 @@ class HostError(ArenaError):
     """The arena or its machine failed. Never held against a bot."""
 
 
+class Breakdown(HostError):
+    """A game that began and gave no result. A bot that alone causes this is at fault after all."""
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, with a leading space, or nothing."""
     close = difflib.get_close_matches(word, list(known), n=1)

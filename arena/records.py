@@ -68,6 +68,8 @@ class GameSpec(NamedTuple):
     limits: Limits
     keep_alive: bool = False
     transcript: bool = False
+    barred: tuple[int, ...] = ()
+    """Seats whose bots are not started, and forfeit at once."""
 
 
 class SeatResult(NamedTuple):

@@ -8,6 +8,16 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+TOOLS = {
+    "python": [],
+    "javascript": ["node"],
+    "typescript": ["node", "esbuild"],
+    "c": ["cc"],
+    "cpp": ["c++"],
+    "java": ["javac"],
+    "rust": ["rustc"],
+    "go": ["go"],
+}
 
 
 def blocks(page):

@@ -18,4 +18,5 @@ def try_out(sandbox: Sandbox, submission: Submission, limits: Limits, rules: Rul
     if failure := report.failure:
         raise CannotPlay(f"it cannot play. {failure.detail} {failure.cure}".strip(), failure.log)
     warnings = [finding for finding in report.findings if finding.status == "warning"]
-    return [f"{finding.detail} {finding.cure}".strip() for finding in warnings]
+    doubts = [" ".join(submission.doubt)] if submission.doubt else []
+    return doubts + [f"{finding.detail} {finding.cure}".strip() for finding in warnings]

@@ -5,11 +5,12 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from arena.authoring import steering
-from arena.authoring.mistakes import diagnose, used_up_game_time
+from arena.authoring.mistakes import diagnose
 from arena.authoring.rehearsal import Rehearsal, Script, rehearse
 from arena.authoring.steering import SITUATIONS, Situation
 from arena.errors import InputError
 from arena.records import Limits, log_text
+from arena.referee.seat import Cause
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Sandbox
 from arena.sioux import Rules
@@ -91,10 +92,10 @@ class _Check:
         games, too_long = self._games, []
         for script in self._scripts():
             games.append(game := self._play(script))
-            if not (fault := game.result.fault):
+            if not game.forfeit:
                 continue
             # Steering makes a game longer than most, so its clock alone must not fail a bot.
-            if not (script.aims and used_up_game_time(fault)):
+            if not (script.aims and game.forfeit.cause is Cause.GAME_TIME):
                 return [self._forfeit("games", "failed", game)]
             too_long = [self._forfeit("a long game", "warning", game)]
         return [
@@ -149,14 +150,14 @@ class _Check:
         return [Finding("positions", "warning" if unreached else "ok", detail), *findings]
 
     def _forfeit(self, name: str, status: Status, game: Rehearsal) -> Finding:
-        fault = game.result.fault
+        fault = game.forfeit
         assert fault
         # Its author knows its files by their own names, not by where we keep them.
         output = log_text(game.result.log).replace(f"{self._command.folder}/", "")
         lines = output.rstrip().split("\n")
         log = "\n".join(lines[-_LOG_LINES:])[-_LOG_CHARACTERS:]
         last_words = "\n".join(lines[-4 * _LOG_LINES :])[-4 * _LOG_CHARACTERS :]
-        cause, cure = diagnose(fault, last_words, self._command, self._limits)
+        cause, cure = diagnose(fault, game.legal, last_words, self._command, self._limits)
         detail = f"{cause} It forfeited {_moment(game)} ({fault.kind}): {fault.detail}."
         return Finding(name, status, detail.lstrip(), cure, log)
 

@@ -43,6 +43,10 @@ class Rehearsal(NamedTuple):
     """Those in which the bot gave a legal answer."""
     last_asked: Position | None
     """None if it got no further than `start`."""
+    forfeit: Forfeit | None
+    """The bot's own, with its cause."""
+    legal: tuple[str, ...] | None
+    """What its last turn offered."""
     turns: int
     start_ms: int
     game_ms: int
@@ -72,6 +76,8 @@ def rehearse(
         outcome.moves,
         frozenset(director.mastered),
         director.last_asked,
+        director.forfeit,
+        director.legal,
         director.turns,
         director.start_ms,
         limits.game_ms - bot.time_left_ms(),
@@ -85,6 +91,8 @@ class _Director:
         self.script = script
         self.mastered: set[Situation] = set()
         self.last_asked: Position | None = None
+        self.forfeit: Forfeit | None = None
+        self.legal: tuple[str, ...] | None = None
         self.turns = self.start_ms = 0
         self._bot = bot
         self._rng = random.Random(script.seed)
@@ -124,10 +132,11 @@ class _Director:
             self.start_ms = round((time.monotonic() - self._asked_at) * 1000)
         else:
             self.turns += 1
+            self.legal = request.legal
             self.last_asked = position = _position_in(request)
             faced = {each for each in SITUATIONS if each.faces(position, self.script.seat)}
         if isinstance(said, Forfeit):
-            self._aims = ()
+            self.forfeit, self._aims = said, ()
         else:
             self.mastered |= faced
             self._aims = tuple(aim for aim in self._aims if aim not in faced)

@@ -16,6 +16,7 @@ from contextlib import suppress
 from typing import Any
 
 from arena.launcher import warm
+from arena.launcher.stack import let_the_stack_grow
 from arena.launcher.wire import ENDED, REPLY, REQUEST, START
 
 Orders = dict[str, Any]
@@ -122,8 +123,8 @@ def _become_bot(descriptors: list[int], launcher: int, confine: Confine | None) 
         os.set_inheritable(channel, False)
         orders = _read_orders(channel)
         os.chdir(orders["folder"])
-        for limit, most in orders["rlimits"]:
-            _lower(limit, most)
+        for limit in orders["rlimits"]:
+            _set_limit(*limit)
         if confine:
             confine(orders, launcher, channel)
         if not orders["warm"]:
@@ -134,6 +135,7 @@ def _become_bot(descriptors: list[int], launcher: int, confine: Confine | None) 
         os.write(channel, f"{stage} {getattr(error, 'errno', 0) or 0} {error}".encode())
         return
     os.close(channel)
+    let_the_stack_grow()
     warm.run_as_main(orders["argv"])
 
 
@@ -145,13 +147,13 @@ def _read_orders(channel: int) -> Orders:
     return orders
 
 
-def _lower(limit: int, most: int) -> None:
-    hard = resource.getrlimit(limit)[1]
-    if hard != resource.RLIM_INFINITY:
-        most = min(most, hard)
+def _set_limit(limit: int, soft: int, hard: int) -> None:
+    """Or as near as the host's own limit allows, which only root can raise."""
     try:
-        resource.setrlimit(limit, (most, most))
-    except ValueError:
-        # macOS refuses some limits, and runs unconfined in any case.
-        if sys.platform == "linux":
+        resource.setrlimit(limit, (soft, hard))
+    except (ValueError, OSError):
+        most = resource.getrlimit(limit)[1]
+        if most != resource.RLIM_INFINITY and most < hard:
+            _set_limit(limit, min(soft, most), most)
+        elif sys.platform == "linux":  # macOS refuses some limits, and runs unconfined in any case.
             raise

@@ -1,33 +1,32 @@
 """A seat filled by a process: its pipes, its clock and its faults."""
 
-import fcntl
 import os
 import select
 import signal
-import sys
-import termios
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from arena.records import Limits, SeatResult, log_text
+from arena.records import Limits, SeatResult
 from arena.referee import verdicts
 from arena.referee.output import (
     LONGEST_LINE,
     MOST_OUTPUT,
-    REPLY_MARK,
+    MOST_REPLY_LINES,
     Answer,
     BotLog,
     judge,
+    looks_like_a_reply,
     read_answer,
+    split_output,
 )
 from arena.referee.poller import PipePoller
-from arena.referee.seat import Forfeit, Request
-from arena.sandbox.command import MOST_THREADS
-from arena.sandbox.process import Process
+from arena.referee.seat import Cause, Forfeit, Request
+from arena.sandbox.process import Process, pipe_size
 
-# A pipe that held this much may have been full, and the bot waiting for us.
-_MAYBE_FULL = 32 << 10
+# Half of the smallest pipe, which the kernel hands out once a user has too many.
+_MAYBE_FULL = 2048
+_MOST_TRANSCRIBED_LINES = 100_000
 _EXIT_PATIENCE = 0.25
 
 
@@ -56,14 +55,15 @@ class BotSeat:
         self._request: Request | None = None
         self._answer: str | Forfeit | None = None
         self._stopped: Forfeit | None = None
-        self._ignored_lines = self._was_full = self._slow = self._finished = False
+        self._ignored = b""
+        self._was_full = self._slow = self._finished = False
         self._attach(process)
         poller.watch(self)
 
     def _attach(self, process: Process) -> None:
         self.process, self._meter = process, process.meter
         self._cpu_before = self._meter.cpu
-        self._printed = self._peak = 0
+        self._printed = self._peak = self._parsed = self._transcribed = 0
         self._log = BotLog()
         self._early: deque[Answer] = deque()
         self._half_line = self._unsent = b""
@@ -78,7 +78,7 @@ class BotSeat:
 
     def ask(self, request: Request) -> None:
         self._request, self._move, self._answer = request, request.move, None
-        self._ignored_lines = False
+        self._ignored = b""
         if self._transcribe:
             self._transcribe("to", request.line)
         if not self._stopped:
@@ -100,6 +100,8 @@ class BotSeat:
             self._send(self._request.line)
             self._meter.start()
             return self.answer()
+        if not isinstance(self._answer, str):
+            self.process.check_host()
         return self._answer
 
     def finish(self, line: bytes, moves: int) -> None:
@@ -171,38 +173,40 @@ class BotSeat:
     # Limits.
 
     def _check_time(self, spent: float, due: bool, late_reply: bool = False) -> None:
-        limits = self._limits
-        if self._move is None and due:
-            if spent <= limits.start_ms / 1000:
-                return
-            which = f"it did not answer start within the limit of {limits.start_ms} ms"
-        elif spent <= min(self._move_limit, self._time_left):
+        limits, starting = self._limits, self._move is None and due
+        if spent <= (
+            limits.start_ms / 1000 if starting else min(self._move_limit, self._time_left)
+        ):
             return
-        elif self._time_left < self._move_limit:
-            which = f"it used up its {limits.game_ms} ms for the whole game"
-        else:
-            which = f"it passed the limit of {limits.move_ms} ms for a move"
         if self.process.hides_closed_stdout():
             self.stop(verdicts.CLOSED_STDOUT)
             return
         if self._move is not None:
             self._slowest = max(self._slowest, spent)
+        cause, hint = Cause.COMPUTING, ""
         if not due:
-            which += ": it kept computing between its turns"
-        elif not late_reply and (self._move is None or self._time_left >= self._move_limit):
-            which += ": " + verdicts.timeout_hint(
-                self._meter, self._has_unread_input(), bool(self._half_line), self._ignored_lines
-            )
-        self.stop(Forfeit("timeout", which))
+            cause, hint = Cause.BETWEEN_TURNS, "it kept computing between its turns"
+        elif not late_reply:
+            assert self._request
+            half_line = bool(self._half_line)
+            cause, hint = verdicts.silence(self.process, self._request, half_line, self._ignored)
+        if starting:
+            which = f"it did not answer start within the limit of {limits.start_ms} ms"
+        elif self._time_left >= self._move_limit:
+            which = f"it passed the limit of {limits.move_ms} ms for a move"
+        else:
+            which = f"it used up its {limits.game_ms} ms for the whole game"
+            # How it spent the last scrap of its time tells nothing.
+            scrap = 2000 * self._time_left < min(limits.move_ms, limits.game_ms)
+            if due and (scrap or cause is Cause.COMPUTING):
+                cause, hint = Cause.GAME_TIME, ""
+        self.stop(Forfeit("timeout", f"{which}: {hint}" if hint else which, cause))
 
     def _check_memory(self) -> None:
-        peak, allocated, threads = self._meter.memory()
-        self._peak = max(self._peak, peak)
-        at_cap = allocated << 10 > self.process.command.allocation_cap * 0.95
-        if threads > MOST_THREADS:
-            self.stop(Forfeit("memory", f"it started more than {MOST_THREADS} threads"))
-        elif peak > self._limits.memory_mb << 10 or at_cap:
-            self.stop(verdicts.out_of_memory(self._limits))
+        memory = self._meter.memory()
+        self._peak = max(self._peak, memory.peak)
+        if verdict := verdicts.excess(memory, self.process, self._limits):
+            self.stop(verdict)
 
     def _settle(self, answer: Answer) -> None:
         assert self._request
@@ -239,13 +243,6 @@ class BotSeat:
         elif waiting:
             self._poller.forget(self.process.stdin)
 
-    def _has_unread_input(self) -> bool:
-        try:
-            count = fcntl.ioctl(self.process.stdin, termios.FIONREAD, bytes(4))
-        except OSError:
-            return False
-        return int.from_bytes(count, sys.byteorder) > 0
-
     def _read(self, descriptor: int) -> bytes | None:
         """What is in the pipe, or None at its end."""
         try:
@@ -253,8 +250,8 @@ class BotSeat:
         except BlockingIOError:
             return b""
         self._printed += len(data)
-        if len(data) >= _MAYBE_FULL:
-            self._was_full = True
+        if len(data) >= _MAYBE_FULL:  # If the pipe was full, the bot was waiting for us.
+            self._was_full |= 2 * len(data) >= pipe_size(descriptor)
         elif not data:
             self._poller.forget(descriptor)
             self._open.remove(descriptor)
@@ -283,43 +280,50 @@ class BotSeat:
         ):
             self._log.add(self._move, whole + newline)
             return self._flooded(f"a line of more than {LONGEST_LINE >> 10} KiB on stdout")
-        if REPLY_MARK in whole or (newline and self._transcribe):
-            for line in whole.split(b"\n"):
-                self._take_line(line)
-        elif newline:
-            self._take_line(whole)  # A torrent of short prints must not hold up the table.
+        if newline and b"\n" not in whole:
+            self._take(whole, True)
+        elif newline:  # A torrent of short prints must not hold up the table.
+            for lines, like_a_reply in split_output(whole):
+                self._take(lines, like_a_reply)
         if self._printed > MOST_OUTPUT:
             self._flooded(f"more than {MOST_OUTPUT >> 20} MiB in one game")
+        elif self._parsed > MOST_REPLY_LINES:
+            self._flooded(f"more than {MOST_REPLY_LINES:,} lines that look like replies")
         return None
 
-    def _take_line(self, line: bytes) -> None:
+    def _take(self, lines: bytes, maybe_a_reply: bool) -> None:
+        """Take one line that may be a reply, or several that are not."""
         if self._transcribe:
-            self._transcribe("from", line)
-        answer = None if self._finished else read_answer(line)
+            self._transcribed += lines.count(b"\n") + 1
+            few = self._transcribed <= _MOST_TRANSCRIBED_LINES
+            for line in lines.split(b"\n") if few else [lines]:
+                self._transcribe("from", line)
+        answer = None
+        if maybe_a_reply and not self._finished:
+            answer = read_answer(lines)
+            self._parsed += answer is not None or looks_like_a_reply(lines)
         if answer is None:
-            if line.strip():
-                self._ignored_lines = True
-                self._log.add(self._move, line + b"\n")
+            if lines.strip():
+                self._ignored = lines
+                self._log.add(self._move, lines + b"\n")
         elif self._answer is None:
             self._settle(answer)
         elif len(self._early) < 4096:
             self._early.append(answer)
 
     def _flooded(self, what: str) -> None:
-        self.stop(Forfeit("flood", f"it printed {what}"))
+        self.stop(verdicts.flood(what))
 
     def _stdout_closed(self) -> None:
         exited = self.process.wait(_EXIT_PATIENCE)
         self._meter.stop()
         self._release()
         ending = self.process.end()
-        if ending.status == -signal.SIGKILL and not exited:
-            verdict = verdicts.CLOSED_STDOUT
-        elif (verdict := verdicts.death(ending, self._log, self._limits)).kind == "crash":
-            ending = self.process.post_mortem(log_text(self._log.pieces()))
-            verdict = Forfeit("crash", f"it {ending.describe()}")
         self._peak = self._peak or ending.peak_kib
-        self.stop(verdict)
+        if ending.status == -signal.SIGKILL and not exited:
+            self.stop(verdicts.CLOSED_STDOUT)
+        else:
+            self.stop(verdicts.death(self.process, self._log, self._limits))
 
     def _release(self) -> None:
         """Log what is left unread, and take the pipes off the poller."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -11,17 +12,21 @@ from pydantic_core import from_json
 
 from arena.messages import Reply
 from arena.records import Log
-from arena.referee.seat import Forfeit, Request
+from arena.referee.seat import Cause, Forfeit, Request
 from arena.sioux import CARDS
 
 LONGEST_LINE = 64 << 10
 MOST_OUTPUT = 16 << 20
+MOST_REPLY_LINES = 100_000
+"""Lines that look like a reply. Each must be parsed, at the referee's cost."""
 LOG_END = 32 << 10
 REPLY_MARK = b'"action"'
 """Output without this is a debug print, and need not be parsed."""
 
 # A fault's detail may be published, so it quotes an action only if it is a word of the game.
 _GAME_WORDS = {*CARDS, "hunter", "accept", "challenge", "decline", "ready", *map(str, range(20))}
+# Before the brace, only what may be white space or a byte order mark.
+_LIKE_A_REPLY = re.compile(rb'\n[\t\x0b-\r\x1c- \x80-\xff]*\{.*"action".*')
 _validate = Reply.__pydantic_validator__.validate_json
 
 
@@ -31,6 +36,31 @@ class Answer(NamedTuple):
     id: Any
     action: Any
     line: bytes
+
+
+def split_output(lines: bytes) -> Iterator[tuple[bytes, bool]]:
+    """Each line that looks like a reply, with True, and each run of lines between, with False."""
+    text, done = b"\n" + lines, 0
+    for found in _LIKE_A_REPLY.finditer(text) if REPLY_MARK in lines else ():
+        if found.start() > done:
+            yield text[done + 1 : found.start()], False
+        yield found[0][1:], True
+        done = found.end()
+    if done < len(text):
+        yield text[done + 1 :], False
+
+
+def looks_like_a_reply(line: bytes) -> bool:
+    return _LIKE_A_REPLY.match(b"\n" + line) is not None
+
+
+def hides_answer(lines: bytes, request: Request) -> bool:
+    """Whether the reply to `request` is in these ignored lines, with text before it."""
+    mark = lines.rfind(REPLY_MARK)
+    if mark < 0 or (brace := lines.rfind(b"{", 0, mark)) < 0:
+        return False
+    answer = read_answer(lines[brace:].partition(b"\n")[0])
+    return answer is not None and answer.id == request.id
 
 
 def read_answer(line: bytes) -> Answer | None:
@@ -65,21 +95,24 @@ def judge(answer: Answer, request: Request) -> str | Forfeit:
     given, action, _ = answer
     if type(given) is not int:
         how = "had no id" if given is None else "had an id that is not a whole number"
-        return Forfeit("protocol", f"its reply {how}; copy the request's id, {request.id}")
+        detail = f"its reply {how}; copy the request's id, {request.id}"
+        return Forfeit("protocol", detail, Cause.WRONG_ID)
     if given != request.id:
         stale = 0 <= given < request.id
         how = "an earlier request's id (did it answer twice?)" if stale else "the wrong id"
-        return Forfeit("protocol", f"its reply had {how}; the request's id was {request.id}")
+        detail = f"its reply had {how}; the request's id was {request.id}"
+        return Forfeit("protocol", detail, Cause.WRONG_ID)
     if type(action) is int:
         action = str(action) if abs(action) < 100 else ""
     elif type(action) is not str:
         kind = {type(None): "null", bool: "a boolean", list: "a list", dict: "an object"}
         what = kind.get(type(action), "a fraction")
-        return Forfeit("protocol", f"its action was {what}; send one of the strings in legal")
+        detail = f"its action was {what}; send one of the strings in legal"
+        return Forfeit("protocol", detail, Cause.ACTION_TYPE)
     if action in request.legal:
         return str(action)
     what = f'"{action}"' if action in _GAME_WORDS else "an action"
-    return Forfeit("illegal", f"it chose {what}, which is not in legal: {', '.join(request.legal)}")
+    return Forfeit("illegal", f"it chose {what}, which is not in legal", Cause.NOT_LEGAL)
 
 
 class BotLog:
@@ -105,10 +138,10 @@ class BotLog:
             if len(oldest) > excess:
                 self._tail.appendleft((move, oldest[excess:]))
 
-    def ends_with(self, pattern: re.Pattern[bytes]) -> bool:
+    def ends_with(self, pattern: str) -> bool:
         """Whether `pattern` is among the last few kilobytes."""
         kept = b"".join(data for _, data in (*self._head, *self._tail))
-        return pattern.search(kept[-8192:]) is not None
+        return re.search(pattern.encode(), kept[-8192:], re.MULTILINE) is not None
 
     def pieces(self) -> Log:
         cut = self._size - 2 * LOG_END

@@ -1,12 +1,18 @@
 """Wait on all the pipes of a table at once, and look at the bots' meters in between."""
 
+import os
 import select
 import time
 from collections.abc import Callable
 from typing import Protocol
 
-from arena.errors import HostError
+from arena.errors import Breakdown, HostError
 from arena.sandbox.meter import LOOK_EVERY
+
+# A longer gap between looks means that we were suspended.
+_LONGEST_STALL = 1.0
+_BUSY = 4
+"""The load a core above which a slow game is surely the machine's doing."""
 
 
 class Watched(Protocol):
@@ -22,8 +28,8 @@ class PipePoller:
         self._handlers: dict[int, Callable[[], None]] = {}
         self._watched: list[Watched] = []
         self._ceiling = ceiling
-        self._started = time.monotonic()
-        self._next_look = self._started + LOOK_EVERY
+        self._lasted = 0.0
+        self._next_look = time.monotonic() + LOOK_EVERY
 
     def watch(self, seat: Watched) -> None:
         self._watched.append(seat)
@@ -47,8 +53,10 @@ class PipePoller:
         if now < self._next_look:
             self._dispatch((self._next_look - now) * 1000)
             return
-        if now - self._started > self._ceiling:
-            raise HostError(
+        self._lasted += min(now - self._next_look + LOOK_EVERY, _LONGEST_STALL)
+        if self._lasted > self._ceiling:
+            busy = os.getloadavg()[0] > _BUSY * (os.cpu_count() or 1)
+            raise (HostError if busy else Breakdown)(
                 f"A game was still running after {self._ceiling:.0f} s, though no bot had used "
                 "up its time. The machine is overloaded: use fewer --workers."
             )

@@ -1,5 +1,6 @@
 """What the referee needs of a seat. A process, a person or a recording can fill one."""
 
+from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from arena.records import FaultKind
@@ -13,9 +14,41 @@ class Request(NamedTuple):
     line: bytes
 
 
+class Cause(Enum):
+    """Why a bot forfeited, for a program to act on. The detail says it to a person."""
+
+    # timeout
+    GAME_TIME = auto()
+    COMPUTING = auto()
+    BETWEEN_TURNS = auto()
+    SUSPENDED = auto()
+    REQUEST_UNREAD = auto()
+    LINE_UNENDED = auto()
+    LINE_SHARED = auto()
+    NOT_JSON = auto()
+    NOT_FLUSHED = auto()
+    # crash
+    NOT_STARTED = auto()
+    LEFT_EARLY = auto()
+    BAD_ADDRESS = auto()
+    DIED = auto()
+    # memory
+    MEMORY = auto()
+    THREADS = auto()
+    KERNEL_OBJECTS = auto()
+    # protocol, illegal and flood
+    WRONG_ID = auto()
+    ACTION_TYPE = auto()
+    NOT_LEGAL = auto()
+    OUTPUT = auto()
+
+
 class Forfeit(NamedTuple):
     kind: FaultKind
     detail: str
+    """Public, so it holds nothing that only this seat may know."""
+    cause: Cause | None = None
+    """Known while the bot's process is at hand. It is not recorded."""
 
 
 class Seat(Protocol):

@@ -11,7 +11,8 @@ from arena.records import GameSpec, Limits, Outcome
 from arena.referee.bot_seat import BotSeat
 from arena.referee.game import referee
 from arena.referee.poller import PipePoller
-from arena.referee.seat import Forfeit, Seat
+from arena.referee.seat import Forfeit, Request, Seat
+from arena.referee.verdicts import BARRED
 from arena.sandbox.command import Command
 from arena.sandbox.process import Process
 from arena.sandbox.sandbox import Sandbox
@@ -25,6 +26,22 @@ _GAME_OVER = Forfeit("crash", "the game is over")
 def ceiling_seconds(limits: Limits, seats: int) -> float:
     """The wall time after which a game is the host's failure: ten times what all may use."""
     return 60 + 10 * seats * (limits.start_ms + limits.game_ms) / 1000
+
+
+class _Barred:
+    """The seat of a bot that is not started."""
+
+    def time_left_ms(self) -> int:
+        return 0
+
+    def ask(self, request: Request) -> None:
+        pass
+
+    def answer(self) -> Forfeit:
+        return BARRED
+
+    def finish(self, line: bytes, moves: int) -> None:
+        pass
 
 
 class Table:
@@ -50,7 +67,9 @@ class Table:
             with ExitStack() as cleanup:
                 cleanup.callback(poller.close)
                 for number, occupant in enumerate(occupants):
-                    if isinstance(occupant, Command):
+                    if number in spec.barred:
+                        occupant = _Barred()
+                    elif isinstance(occupant, Command):
                         scribe = partial(transcribe, number) if spec.transcript else None
                         occupant = bots[number] = self._seat(occupant, poller, spec, scribe)
                         cleanup.callback(self._clear, occupant)

@@ -7,12 +7,14 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from arena.sandbox import procfs
+from arena.sandbox import capacity, procfs, quotas
 from arena.sandbox.command import Command
 from arena.sandbox.process import Process
 from arena.sandbox.sandbox import Sandbox
 
 _LOOK_EVERY = 0.02
+# A longer gap between looks means that we were suspended. Counting its files takes less.
+_LONGEST_STALL = 5.0
 _MOST_OUTPUT = 16 << 10
 # Nobody can see the size of these, so their number is limited instead.
 _MOST_DELETED_MAPS = 8
@@ -49,6 +51,8 @@ def run_build(sandbox: Sandbox, command: Command, limits: BuildLimits) -> BuildR
     if ending.status == -signal.SIGSYS:
         return BuildResult(f"it asked for more than {limits.memory_mb} MB of memory", output)
     if ending.status:
+        if sandbox.host.backend != "none":
+            capacity.check_tasks_left()
         return BuildResult(f"{os.path.basename(command.argv[0])} {ending.describe()}", output)
     return BuildResult(None, output)
 
@@ -73,13 +77,13 @@ class _Pipes:
 
 def _watch(process: Process, pipes: _Pipes, limits: BuildLimits, confined: bool) -> str | None:
     """Wait for the command's exit, not its pipes: it may close them, or a daemon hold them."""
-    started = looked = time.monotonic()
+    looked, took = time.monotonic(), 0.0
     while not process.wait(0):
         pipes.read(_LOOK_EVERY)
-        if (now := time.monotonic()) - started > limits.seconds:
-            return f"it took more than {limits.seconds:g} s"
-        if now - looked >= _LOOK_EVERY:
-            looked = now
+        if (now := time.monotonic()) - looked >= _LOOK_EVERY:
+            looked, took = now, took + min(now - looked, _LONGEST_STALL)
+            if took > limits.seconds:
+                return f"it took more than {limits.seconds:g} s"
             members = procfs.session(process.pid) if confined else []
             if breach := _breach(members, process.command.folder, limits):
                 return breach
@@ -97,6 +101,8 @@ def _breach(members: list[int], folder: str, limits: BuildLimits) -> str | None:
         return f"it started more than {limits.tasks} processes and threads"
     if memory > limits.memory_mb << 10:
         return f"it used more than {limits.memory_mb} MB of memory"
+    if hoard := quotas.held_by(members).beyond(quotas.A_BUILDS_SHARE):
+        return f"it held {hoard}"
     if len(set().union(*map(procfs.deleted_maps, members))) > _MOST_DELETED_MAPS:
         return f"it kept more than {_MOST_DELETED_MAPS} deleted files mapped"
     files, size = 0, sum(map(procfs.deleted_bytes, members))

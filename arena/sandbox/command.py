@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 MOST_THREADS = 128
+MOST_DESCRIPTORS = 256
+USUAL_STACK_MB = 8
 
 BASE_ENV = {
     "PATH": "/usr/local/bin:/usr/bin:/bin",
@@ -39,6 +41,14 @@ class Command:
     """The entrant wrote `argv`, so a failure to execute it is the bot's, not the host's."""
     disk_mb: int = 0
     """Above zero for a build, which may start processes and write to its folder."""
+    stack_mb: int = USUAL_STACK_MB
+    """The limit on its stack at the start. It may raise that to the memory limit."""
+    language: str = ""
+    """Its name, if it is one of those declared."""
+    out_of_memory: str = ""
+    """A pattern for the words in which its runtime says that an allocation failed."""
+    built: bool = False
+    """Its folder has an inventory."""
 
     @property
     def allocation_cap(self) -> int:
@@ -47,7 +57,9 @@ class Command:
         Runtimes allocate far more than they touch, so this is only a backstop. The limit itself
         is on resident memory, which the meter watches.
         """
-        return (2 * self.memory_mb + 1024) << 20
+        # Node gives each of its four threads a stack as large as that of the main one.
+        stacks = 4 * max(0, self.stack_mb - USUAL_STACK_MB)
+        return (2 * self.memory_mb + 1024 + stacks) << 20
 
 
 @cache

@@ -3,12 +3,21 @@
 import time
 from typing import NamedTuple
 
-from arena.sandbox import procfs
+from arena.sandbox import procfs, quotas
 
 LOOK_EVERY = 0.005
 """The seconds between observations of a bot whose reply is due."""
 # Looking costs more than a quick move, in which nobody sleeps long or fills much memory.
 _QUICK = 0.002
+_LONGEST_GAP = 0.1
+
+
+def _watched(gap: float) -> float:
+    """The seconds that count, of those between two looks.
+
+    After a long gap, nothing is known: all may have been suspended, the bot along with us.
+    """
+    return gap if gap <= _LONGEST_GAP else LOOK_EVERY
 
 
 class Memory(NamedTuple):
@@ -17,6 +26,8 @@ class Memory(NamedTuple):
     peak: int = 0
     allocated: int = 0
     threads: int = 0
+    hoard: str = ""
+    """The share of a quota that it has passed, if any, such as `more than 64 pipes`."""
 
 
 class Meter:
@@ -56,7 +67,7 @@ class Meter:
     def observe(self) -> float:
         """The seconds that the bot newly appears to have slept. See `charge_sleep`."""
         before, self._seen_at = self._seen_at, time.monotonic()
-        return self._seen_at - before
+        return _watched(self._seen_at - before)
 
     def charge_sleep(self, seconds: float) -> None:
         """Charge an observation, once it is certain that the bot was not waiting for us."""
@@ -95,6 +106,7 @@ class FairMeter(Meter):
         self._clock = (~pid << 3) | 2
         self._threads: dict[int, _Thread] = {}
         self._seen_cpu = self._unproven = self._latest_cpu = self._weighed_at = 0.0
+        self._holdings, self._counted_at = quotas.Holdings(), 0.0
 
     def start(self) -> None:
         self._seen_at, self._seen_cpu, self._unproven = time.monotonic(), self.cpu, 0.0
@@ -116,10 +128,14 @@ class FairMeter(Meter):
         now = time.monotonic()
         before, self._threads = self._threads, self._read_threads()
         cpu = self._read_cpu()
-        off_core = now - self._seen_at - (cpu - self._seen_cpu)
+        off_core = _watched(now - self._seen_at) - (cpu - self._seen_cpu)
         self._seen_at, self._seen_cpu = now, cpu
         earlier, self._unproven = self._unproven, 0.0
 
+        if not procfs.counts_waits():
+            # Then only a bot that wanted no core at either end of the stretch was surely asleep.
+            awake = any(each.runnable for each in (*before.values(), *self._threads.values()))
+            return 0.0 if awake or not before else max(0.0, off_core)
         waits = []
         for tid, thread in self._threads.items():
             old = before.get(tid, _Thread(False, -1, 0.0))
@@ -143,13 +159,18 @@ class FairMeter(Meter):
         return bool(procfs.status(self._pid).get("Stopped"))
 
     def memory(self) -> Memory:
-        self._weighed_at, figures = self._latest_cpu, procfs.status(self._pid)
+        self._weighed_at, task = self._latest_cpu, self._pid
+        figures = procfs.status(task)
         if "VmRSS" not in figures and figures.get("Threads", 0) > 1:
             # The main thread has exited, and only the others know the memory.
-            figures = procfs.status(self._pid, max({*procfs.threads(self._pid), 0} - {self._pid}))
+            task = max({*procfs.threads(self._pid), 0} - {self._pid})
+            figures = procfs.status(self._pid, task)
+        if quotas.worth_counting(figures, self._latest_cpu - self._counted_at):
+            self._holdings, self._counted_at = quotas.held_by([task]), self._latest_cpu
         held = sum(figures.get(name, 0) for name in ("VmRSS", "VmSwap", "VmPTE"))
-        peak = max(held, figures.get("VmHWM", 0))
-        return Memory(peak, figures.get("VmData", 0), figures.get("Threads", 0))
+        peak = max(held + self._holdings.buffers_kib, figures.get("VmHWM", 0))
+        hoard = self._holdings.beyond(quotas.A_BOTS_SHARE)
+        return Memory(peak, figures.get("VmData", 0), figures.get("Threads", 0), hoard)
 
     def _read_cpu(self) -> float:
         try:  # noqa: SIM105 - this is on the path of every move

@@ -7,13 +7,14 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from arena.errors import HostError
 from arena.launcher.wire import END, ENDED, REPLY, REQUEST, START
-from arena.sandbox import bubblewrap, procfs
+from arena.sandbox import bubblewrap, capacity, inventory, procfs
 from arena.sandbox.command import Command
 from arena.sandbox.meter import FairMeter, Meter
 from arena.sandbox.python import Python
@@ -106,6 +107,12 @@ class Launcher:
         return REPLY.unpack(reply)
 
 
+def pipe_size(descriptor: int) -> int:
+    import fcntl
+
+    return fcntl.fcntl(descriptor, fcntl.F_GETPIPE_SZ) if sys.platform == "linux" else 65536
+
+
 class Exit(NamedTuple):
     """How a process ended."""
 
@@ -168,6 +175,26 @@ class Process:
     def hides_closed_stdout(self) -> bool:
         """Whether it has closed its stdout unseen, as bubblewrap keeps the pipe open."""
         return self._backend == "bubblewrap" and procfs.has_closed(self._bot_pid, self.stdout)
+
+    def has_unread_input(self) -> bool:
+        import fcntl
+        import termios
+
+        try:
+            count = fcntl.ioctl(self.stdin, termios.FIONREAD, bytes(4))
+        except OSError:
+            return False
+        return int.from_bytes(count, sys.byteorder) > 0
+
+    def check_host(self) -> None:
+        """Raise HostError if the host may be why this bot has failed."""
+        if self.command.built and not inventory.is_whole(self.command.folder):
+            raise HostError(
+                f"Files have gone from {self.command.folder} since it was built. Run the command "
+                "again, or `arena resume`, to build it again."
+            )
+        if self._backend != "none":
+            capacity.check_tasks_left()
 
     def close_stdin(self) -> None:
         if self.stdin in self._open:

@@ -3,10 +3,14 @@
 import os
 import re
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
 _NUMBERS = re.compile(
-    rb"\n(PPid|VmHWM|VmRSS|VmData|VmPTE|VmSwap|Threads|voluntary_ctxt_switches):\s+(\d+)"
+    rb"\n(PPid|Uid|FDSize|VmHWM|VmRSS|VmData|VmPTE|VmSwap|Threads|SigQ|voluntary_ctxt_switches)"
+    rb":\s+(\d+)"
 )
+_SIGNAL_SETS = re.compile(rb"\n(?:SigPnd|ShdPnd|SigBlk):\s+(\w+)")
 
 
 def read(path: str) -> bytes:
@@ -39,6 +43,46 @@ def queued_seconds(pid: int, thread: int) -> float:
     """How long the thread has waited for a core. A wait shows only once it is over."""
     fields = read(f"/proc/{pid}/task/{thread}/schedstat").split()
     return int(fields[1]) / 1e9 if fields else 0.0
+
+
+@cache
+def counts_waits() -> bool:
+    """Whether this kernel tells how long a thread has waited for a core."""
+    return any(map(int, read("/proc/self/schedstat").split()))
+
+
+def signal_sets(pid: int, thread: int) -> list[int]:
+    """As bits: the signals pending for the thread, those for its process, and those it blocks."""
+    text = read(f"/proc/{pid}/task/{thread}/status")
+    return [int(bits, 16) for bits in _SIGNAL_SETS.findall(text)] or [0, 0, 0]
+
+
+def count(path: str, word: bytes) -> int:
+    """How often `word` is in the first 256 KiB of a file, which may be far longer."""
+    try:
+        with open(path, "rb") as file:
+            return file.read(256 << 10).count(word)
+    except OSError:
+        return 0
+
+
+def descriptors(pid: int) -> dict[int, str]:
+    """What each open descriptor leads to, such as `pipe:[1234]`."""
+    targets = {}
+    for descriptor in _numbered(f"/proc/{pid}/fd"):
+        with suppress(OSError):
+            targets[descriptor] = os.readlink(f"/proc/{pid}/fd/{descriptor}")
+    return targets
+
+
+def tasks_of_user(uid: int) -> int:
+    """The processes and threads of a user, as far as we can see them."""
+    total = 0
+    for pid in _numbered("/proc"):
+        with suppress(OSError):
+            figures = status(pid)
+            total += figures["Threads"] if figures.get("Uid") == uid else 0
+    return total
 
 
 def session(leader: int) -> list[int]:
@@ -75,6 +119,15 @@ def out_of_memory_kills() -> int:
     """How many processes the kernel has killed since boot because memory ran out."""
     found = re.search(rb"\noom_kill (\d+)", read("/proc/vmstat"))
     return int(found[1]) if found else 0
+
+
+def file_system(path: Path) -> str:
+    """The type of the one that holds `path`, such as `ext4`."""
+    kinds = {}
+    with suppress(OSError), open("/proc/self/mounts", errors="surrogateescape") as mounts:
+        for _, place, kind, *_ in map(str.split, mounts):
+            kinds[Path(place.replace("\\040", " "))] = kind
+    return next((kinds[each] for each in (path, *path.parents) if each in kinds), "")
 
 
 def _open_files(pid: int) -> list[os.stat_result]:

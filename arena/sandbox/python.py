@@ -18,7 +18,7 @@ import arena
 from arena.errors import InputError
 from arena.sandbox.command import BASE_ENV
 
-_LIBRARY = ("__init__.py", "bot.py", "sioux/*.py", "batch/*.py", "launcher/*.py")
+_LIBRARY = ("__init__.py", "bot.py", "sioux/*.py", "batch/*.py", "launcher/*.py", "launcher/*.c")
 _DESCRIBE = (
     "import json, site, sys; print(json.dumps([sys.version_info >= (3, 11), sys.executable, "
     "sys.prefix, sys.base_prefix, site.getsitepackages()]))"
@@ -85,8 +85,9 @@ def _copy_library(cache_folder: Path) -> Path:
         for pattern in _LIBRARY
         for path in sorted(package.glob(pattern))
     }
+    files[Path("sitecustomize.py")] = files[Path("arena/launcher/stack.py")]
     folder = cache_folder / f"library-{hashlib.sha256(b''.join(files.values())).hexdigest()[:16]}"
-    if folder.is_dir():
+    if _holds(folder, files):
         return folder
     cache_folder.mkdir(parents=True, exist_ok=True)
     draft = Path(tempfile.mkdtemp(prefix="draft-", dir=cache_folder))
@@ -95,9 +96,15 @@ def _copy_library(cache_folder: Path) -> Path:
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(content)
         compileall.compile_dir(draft, quiet=2)
+        if folder.is_dir() and not _holds(folder, files):  # A cleaner of old files has been at it.
+            shutil.rmtree(folder)
         draft.rename(folder)
     except OSError:
         shutil.rmtree(draft)
-        if not folder.is_dir():  # Otherwise another process was quicker.
+        if not _holds(folder, files):  # Otherwise another process was quicker.
             raise
     return folder
+
+
+def _holds(folder: Path, files: dict[Path, bytes]) -> bool:
+    return all((folder / name).is_file() for name in files)

@@ -1,7 +1,7 @@
 """Choose a way to confine, prove that it works, and start commands with it."""
 
+import importlib.util
 import os
-import resource
 import shutil
 import sys
 from dataclasses import dataclass
@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from arena.errors import HostError, InputError
-from arena.sandbox import bubblewrap
-from arena.sandbox.command import BASE_ENV, Command, system_paths
+from arena.sandbox import bubblewrap, capacity, procfs
+from arena.sandbox.command import BASE_ENV, MOST_DESCRIPTORS, USUAL_STACK_MB, Command, system_paths
 from arena.sandbox.process import Launcher, Process
 from arena.sandbox.python import find_python
 
 BACKENDS = ("landlock", "bubblewrap")
 WAY_OUT = "`arena doctor` shows what is missing; --no-sandbox runs bots that you trust without it."
+# As of WSL2's /mnt/c, and of the folders that Docker Desktop and virtual machines share.
+_SHARED_FILE_SYSTEMS = ("9p", "drvfs", "virtiofs", "fakeowner", "fuse.grpcfuse", "vboxsf")
 _PROBE = """
 import os, arena.bot
 for attempt in (os.fork, lambda: open({canary!r})):
@@ -26,6 +28,15 @@ for attempt in (os.fork, lambda: open({canary!r})):
     os._exit(1)
 print("confined")
 """
+
+
+def require_unix() -> None:
+    if not all(map(importlib.util.find_spec, ("fcntl", "resource"))):
+        raise HostError(
+            "Bots cannot run on Windows itself. Use the arena inside WSL2 (`wsl --install`), with "
+            "its results in the Linux home folder. `new`, `submit --server` and the reports "
+            "work here."
+        )
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,7 @@ class Host:
         cls, cache: Path, confined: bool = True, python: str | None = None, wanted: str = ""
     ) -> "Host":
         """The `wanted` back end, or the best. Raises HostError rather than fall back to none."""
+        require_unix()
         cache = cache.resolve()
         if not confined:
             return cls(cache, "none", python)
@@ -101,6 +113,7 @@ class Sandbox:
         """Raise HostError unless a process starts here, and is really confined."""
         if self.host.backend == "none":
             return
+        capacity.check_room(1)
         library = self.python.library
         canary = self.host.cache / "canary"
         canary.touch()
@@ -114,8 +127,14 @@ class Sandbox:
             said, complaint = "", str(error)
         if said != "confined":
             why = complaint.splitlines()[-1] if complaint else "a trial process got out"
+            remedy = WAY_OUT
+            if (kind := procfs.file_system(self.host.cache)) in _SHARED_FILE_SYSTEMS:
+                remedy = (
+                    f"{self.host.cache.parent} is on a shared file system ({kind}), where its "
+                    "rules may not hold. Keep the results on Linux's own disk, with --results."
+                )
             raise HostError(
-                f"Bots cannot be confined with {self.host.backend}: {why.rstrip('.')}. {WAY_OUT}"
+                f"Bots cannot be confined with {self.host.backend}: {why.rstrip('.')}. {remedy}"
             )
 
     def _living_launcher(self) -> Launcher:
@@ -127,25 +146,31 @@ class Sandbox:
         return self._launcher
 
     def _orders(self, command: Command) -> dict[str, Any]:
+        import resource
+
         backend, build = self.host.backend, command.disk_mb > 0
+        cap, stack = command.allocation_cap, max(command.stack_mb, USUAL_STACK_MB) << 20
         orders: dict[str, Any] = {
             "backend": backend,
             "argv": list(command.argv),
             "folder": command.folder,
             "env": {**BASE_ENV, **command.env},
             "warm": command.python_script and backend != "bubblewrap",
-            "rlimits": [(resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, command.allocation_cap)],
+            "rlimits": [
+                (resource.RLIMIT_CORE, 0, 0),
+                (resource.RLIMIT_DATA, cap, cap),
+                (resource.RLIMIT_STACK, stack, max(stack, command.memory_mb << 20)),
+            ],
         }
         if backend == "none":
             return orders
         from arena.sandbox.syscalls import compile_filter
 
         self._vet(command.runtime)
+        size, descriptors = command.disk_mb << 20, 1024 if build else MOST_DESCRIPTORS
         orders["rlimits"] += [
-            (resource.RLIMIT_FSIZE, command.disk_mb << 20),
-            (resource.RLIMIT_NOFILE, 1024 if build else 256),
-            (resource.RLIMIT_STACK, 8 << 20),
-            (resource.RLIMIT_SIGPENDING, 1024),
+            (resource.RLIMIT_FSIZE, size, size),
+            (resource.RLIMIT_NOFILE, descriptors, descriptors),
         ]
         readable = [*system_paths(), *command.runtime, command.folder]
         writable = [os.devnull, command.folder] if build else [os.devnull]

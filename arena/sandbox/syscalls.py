@@ -14,6 +14,7 @@ from typing import Any
 
 from arena.errors import HostError
 from arena.launcher.wire import OWN_PID
+from arena.sandbox.quotas import QUEUEING_SIGNALS
 
 # Names that an architecture lacks, such as `open` on arm64, are passed over.
 _ALLOWED = """
@@ -33,10 +34,11 @@ _ALLOWED = """
     capget getrlimit setrlimit getrusage getrandom getcpu uname sysinfo
     sched_getaffinity sched_getparam sched_getscheduler
     sched_get_priority_max sched_get_priority_min
+    getsockname getpeername getsockopt shutdown
 """
 _ALLOWED_IN_BUILDS = """
     fork vfork creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
-    ftruncate sendfile copy_file_range recvfrom sendto
+    ftruncate sendfile copy_file_range
 """
 # These report success and do nothing. A lock would be a channel between bots, and a bot that
 # yields its core for ever would look like one that is kept waiting for it.
@@ -44,7 +46,9 @@ _IGNORED = "flock sched_yield"
 # Linkers insist on these, and Landlock would let them reach any file.
 _IGNORED_IN_BUILDS = "chmod fchmod fchmodat utimensat"
 # Seccomp cannot see the arguments of these, or their effect. Callers fall back to older calls.
-_ABSENT = "clone3 openat2 io_uring_setup fallocate"
+_ABSENT = "clone3 openat2 io_uring_setup"
+# Go's linker does without this only if the file system seems to lack it.
+_UNSUPPORTED = "fallocate"
 
 _CLONE_FILES, _CLONE_PARENT, _CLONE_THREAD, _CLONE_NAMESPACES = 0x400, 0x8000, 0x10000, 0x7E020000
 _CLOSE_RANGE_UNSHARE = 2
@@ -72,10 +76,12 @@ def compile_filter(allocation_cap: int, build: bool) -> bytes:
     for action, name, *conditions in _rules(sc, allocation_cap, build):
         if sc.resolve_syscall(sc.Arch.NATIVE, name) >= 0:
             rules.add_rule(action, name, *conditions)
-    with open(os.memfd_create("filter"), "w+b") as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    # The filter is a few kilobytes, which a socket holds. Not every Python has memfd_create.
+    ours, theirs = socket.socketpair()
+    with ours, ours.makefile("rb") as received:
+        with theirs:
+            rules.export_bpf(theirs)
+        return received.read()
 
 
 def _rules(sc: Any, allocation_cap: int, build: bool) -> Iterator[Rule]:
@@ -91,6 +97,7 @@ def _rules(sc: Any, allocation_cap: int, build: bool) -> Iterator[Rule]:
         (allow, _ALLOWED),
         (ignore, _IGNORED),
         (sc.ERRNO(errno.ENOSYS), _ABSENT),
+        (sc.ERRNO(errno.EOPNOTSUPP), _UNSUPPORTED),
         (allow, _ALLOWED_IN_BUILDS if build else ""),
         (ignore, _IGNORED_IN_BUILDS if build else ""),
     ):
@@ -117,18 +124,25 @@ def _rules(sc: Any, allocation_cap: int, build: bool) -> Iterator[Rule]:
     forbidden = _CLONE_NAMESPACES | _CLONE_PARENT
     if build:
         yield allow, "clone", masked(0, forbidden, 0)
-        # Rust and Node start processes with these. Unlike a datagram pair, they reach nobody.
-        for kind in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
-            yield allow, "socketpair", equal(0, socket.AF_UNIX), masked(1, 0xF, kind)
     else:
         # Threads share one table of descriptors, or each could fill its own with pipes.
         thread = _CLONE_THREAD | _CLONE_FILES
         yield allow, "clone", masked(0, forbidden | thread, thread)
     yield allow, "close_range", masked(2, _CLOSE_RANGE_UNSHARE, 0)
 
+    # asyncio and Java wake themselves with these. Unlike a datagram pair, they reach nobody.
+    # Without setsockopt and sendmsg, their buffers cannot grow, and they carry no descriptors.
+    for kind in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
+        yield allow, "socketpair", equal(0, socket.AF_UNIX), masked(1, 0xF, kind)
+    for name in ("sendto", "recvfrom"):
+        yield allow, name, masked(3, socket.MSG_OOB, 0)
+
     (own_pid,) = struct.unpack("=I", OWN_PID)
-    yield allow, "kill", equal(0, own_pid)
-    yield allow, "tgkill", equal(0, own_pid)
+    # Real-time signals pile up in a queue that all bots share.
+    for name, number in (("kill", 1), ("tgkill", 2)):
+        yield allow, name, equal(0, own_pid), masked(number, 0xFFFFFFE0, 0)
+    for queueing in QUEUEING_SIGNALS:
+        yield allow, "tgkill", equal(0, own_pid), equal(2, queueing)
     yield allow, "prlimit64", equal(0, 0)
     for option in (_PR_SET_NAME, _PR_GET_NAME):
         yield allow, "prctl", equal(0, option)

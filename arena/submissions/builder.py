@@ -1,24 +1,40 @@
 """Build each version of a bot once, confined, and say how to start it."""
 
-import fcntl
 import os
 import shutil
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from arena.errors import BrokenBot, HostError
+from arena.records import Limits
+from arena.sandbox import inventory
 from arena.sandbox.build import BuildLimits, run_build
-from arena.sandbox.command import Command
+from arena.sandbox.command import USUAL_STACK_MB, Command
 from arena.sandbox.sandbox import Sandbox
+from arena.submissions.commands import Blanks, resolved, stack_mb
 from arena.submissions.files import Files
-from arena.submissions.languages import LANGUAGES, PYTHON
+from arena.submissions.languages import LANGUAGES, PYTHON, Language
+from arena.submissions.languages.declaration import Layout
 from arena.submissions.manifest import Recipe
-from arena.submissions.sources import java_main_class, units_to_link
+from arena.submissions.products import check_can_run_from, check_program, keep_program
 from arena.submissions.toolchains import Toolchain, every_toolchain, toolchain
-from arena.text import decode
+from arena.text import listed, one_line
 
 _DEFAULT_LIMITS = BuildLimits()
 _LONE_FILE = " It is a single file: if it needs others, give their whole folder, or a zip of it."
+_SCRATCH = ".tmp"
+_PRECOMPILE = "python {library}/arena/launcher/precompile.py"
+_ANY_LANGUAGE = Language(
+    "",
+    "",
+    (),
+    run="",
+    env={name: value for each in LANGUAGES.values() for name, value in each.env.items()},
+    build_env={k: value for each in LANGUAGES.values() for k, value in each.build_env.items()},
+    out_of_memory="|".join(filter(None, (each.out_of_memory for each in LANGUAGES.values()))),
+)
+"""For a bot with commands of its own."""
 
 
 class Builder:
@@ -26,130 +42,170 @@ class Builder:
 
     def __init__(self, sandbox: Sandbox, limits: BuildLimits = _DEFAULT_LIMITS) -> None:
         self._sandbox, self._limits = sandbox, limits
+        self._confined = sandbox.host.backend != "none"
         # What was built unconfined may hold anything, so it never runs in a confined game.
-        kind = "unconfined" if sandbox.host.backend == "none" else "builds"
-        self._builds = sandbox.host.cache / kind
+        self._builds = sandbox.host.cache / ("builds" if self._confined else "unconfined")
+        self._proven: set[str] = set()
 
     def prepare(
         self, content_hash: str, recipe: Recipe, fetch: Callable[[], Files], memory_mb: int
     ) -> Command:
         """The command that starts this bot. Raises BrokenBot if it does not build."""
-        python = self._sandbox.python
-        language = None if recipe.run else LANGUAGES[recipe.language]
-        tools = toolchain(language, python) if language else every_toolchain(python)
         folder = self._builds / content_hash
         try:
-            self._build_once(folder, recipe, tools, fetch)
-            words = _fill(language.run, recipe, folder, memory_mb) if language else recipe.run
+            self._build_once(folder, recipe, fetch)
+            return self._start_command(folder, recipe, memory_mb)
         except OSError as error:
             raise HostError(f"Cannot build in {self._builds}: {error.strerror}.") from error
+
+    def _tools(self, recipe: Recipe, more: Sequence[str] = ()) -> Toolchain:
+        python = self._sandbox.python
+        return every_toolchain(python) if recipe.run else toolchain(_language(recipe), python, more)
+
+    def _start_command(self, folder: Path, recipe: Recipe, memory_mb: int) -> Command:
+        language, tools = _language(recipe), self._tools(recipe)
+        blanks = Blanks(folder, recipe.entry, self._sandbox.python.library, memory_mb)
+        layout = language.layouts.get(recipe.layout)
+        words = recipe.run or blanks.command((layout and layout.run) or language.run, language)
+        argv = resolved(words, tools, folder)
+        if is_its_own := not os.path.isabs(argv[0]):
+            check_can_run_from(folder)
         return Command(
-            argv=_resolved(words, tools, folder),
+            argv=argv,
             folder=str(folder),
             memory_mb=memory_mb,
-            env=tools.env,
+            env=tools.env | blanks.variables(language.env),
             runtime=tools.readable,
             python_script=language is PYTHON,
-            entrants_own=language is None,
+            entrants_own=bool(recipe.run) or is_its_own,
+            stack_mb=stack_mb(memory_mb) if language.deep_stack else USUAL_STACK_MB,
+            language=language.name,
+            out_of_memory=language.out_of_memory,
+            built=True,
         )
 
-    def _build_once(
-        self, folder: Path, recipe: Recipe, tools: Toolchain, fetch: Callable[[], Files]
-    ) -> None:
-        # Built in place, as some tools record their folder. The mark lies where no build can write.
-        done = folder.with_suffix(".done")
-        if done.exists() and folder.exists():
+    def _build_once(self, folder: Path, recipe: Recipe, fetch: Callable[[], Files]) -> None:
+        import fcntl
+
+        # What one JDK has compiled, an older one cannot run.
+        compiled = _language(recipe).build
+        stamp = repr((recipe, compiled and self._tools(recipe).programs))
+        if inventory.is_whole(folder, stamp):
             return
         self._builds.mkdir(parents=True, exist_ok=True)
+        # Built in place, as some tools record their folder.
         with open(folder.with_suffix(".lock"), "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if done.exists() and folder.exists():
+            if inventory.is_whole(folder, stamp):
                 return
-            done.unlink(missing_ok=True)
-            _remove(folder)
+            inventory.remove(folder)
             try:
-                _write(folder, files := fetch())
-                self._compile(folder, recipe, tools, _LONE_FILE if len(files) == 1 else "")
-                _make_runnable(folder)
+                self._build(folder, recipe, fetch())
             except BaseException:
                 _remove(folder)
                 raise
-            done.touch()
+            inventory.write(folder, stamp, sizes=self._confined)
 
-    def _compile(self, folder: Path, recipe: Recipe, tools: Toolchain, hint: str) -> None:
-        limits = self._limits
-        words: Sequence[str] = recipe.build
-        if not recipe.run:
-            words = _fill(LANGUAGES[recipe.language].build, recipe, folder, limits.memory_mb)
-        optional = not recipe.run and recipe.language == PYTHON.name
-        if optional:
-            words = ["python", f"{self._sandbox.python.library}/arena/launcher/precompile.py"]
-        if not words:
-            return
-        scratch = folder / ".tmp"
-        scratch.mkdir()
-        command = Command(
-            argv=_resolved(words, tools, folder),
-            folder=str(folder),
-            memory_mb=limits.memory_mb,
-            env={**tools.env, "TMPDIR": str(scratch), "HOME": str(scratch)},
-            runtime=tools.readable,
-            python_script=optional,
-            entrants_own=bool(recipe.run),
-            disk_mb=limits.disk_mb,
-        )
-        failure, output = run_build(self._sandbox, command, limits)
-        if failure and shutil.disk_usage(folder).free < 16 << 20:
-            raise HostError(f"The disk with {self._builds} is full. Free some space.")
-        if failure and not optional:
-            raise BrokenBot(f"the build failed: {failure}.{hint}", output.replace(f"{folder}/", ""))
-        _remove(scratch)
+    def _build(self, folder: Path, recipe: Recipe, files: Files) -> None:
+        """Blames the bot only once the toolchain has shown that it works."""
+        language = _language(recipe)
+        try:
+            self._build_some_way(folder, recipe, files)
+        except BrokenBot as error:
+            self._prove(language)
+            raise BrokenBot(f"{error}{_hint(recipe, files)}", error.output) from None
+        if not language.run.startswith("./"):
+            self._prove(language)
 
-
-def _fill(template: str, recipe: Recipe, folder: Path, memory_mb: int) -> list[str]:
-    """A declaration's command for this bot. File names are never split or expanded."""
-    words: list[str] = []
-    for word in template.split():
-        if word == "{sources}":
-            words += map(_as_file, _sources(recipe, folder))
-        elif word == "{units}":
-            texts = {name: _text(folder / name) for name in _sources(recipe, folder)}
-            words += map(_as_file, units_to_link(recipe.entry, texts))
-        elif word == "{entry}":
-            words.append(_as_file(recipe.entry))
-        elif word == "{main}":
-            words.append(java_main_class(_text(folder / recipe.entry), Path(recipe.entry).stem))
+    def _build_some_way(self, folder: Path, recipe: Recipe, files: Files) -> None:
+        layout = _language(recipe).layouts.get(recipe.layout)
+        if not (layout and layout.build):
+            return self._compile(folder, recipe, files)
+        failure: BrokenBot | HostError
+        try:
+            self._tools(recipe, layout.needs)
+        except HostError as missing:
+            failure = missing
         else:
-            words.append(word.format(heap=memory_mb * 3 // 4))
-    return words
+            try:
+                return self._compile(folder, recipe, files, layout)
+            except BrokenBot as error:
+                failure = error
+        # A project's tool may fail over what the bot does not need, such as a library for tests.
+        try:
+            return self._compile(folder, recipe, files)
+        except BrokenBot:
+            raise failure from None
+
+    def _compile(
+        self, folder: Path, recipe: Recipe, files: Files, layout: Layout | None = None
+    ) -> None:
+        language, limits = _language(recipe), self._limits
+        tools = self._tools(recipe, layout.needs if layout else ())
+        _remove(folder)
+        _write(folder, files)
+        blanks = Blanks(folder, recipe.entry, self._sandbox.python.library, limits.memory_mb)
+        optional = language is PYTHON
+        templates = layout.build if layout else [_PRECOMPILE if optional else language.build]
+        steps = [recipe.build, *(blanks.command(template, language) for template in templates)]
+        scratch = folder / _SCRATCH
+        scratch.mkdir()
+        env = blanks.variables({**language.env, **language.build_env})
+        for words in filter(None, steps):
+            command = Command(
+                argv=resolved(words, tools, folder),
+                folder=str(folder),
+                memory_mb=limits.memory_mb,
+                env={**tools.env, **env, "TMPDIR": str(scratch), "HOME": str(scratch)},
+                runtime=(*tools.readable, self._sandbox.python.library),
+                python_script=optional,
+                entrants_own=bool(recipe.run),
+                disk_mb=limits.disk_mb,
+            )
+            failure, output = run_build(self._sandbox, command, limits)
+            if failure and shutil.disk_usage(folder).free < 16 << 20:
+                raise HostError(f"The disk with {self._builds} is full. Free some space.")
+            if failure and not optional:
+                raise BrokenBot(f"the build failed: {failure}.", output.replace(f"{folder}/", ""))
+        _make_runnable(folder)
+        if layout:
+            keep_program(folder, layout.programs, files, recipe.entry)
+        _remove(scratch)
+        if language.run.startswith("./"):
+            check_program(folder / language.run)
+
+    def _prove(self, language: Language) -> None:
+        """Raise HostError unless the language's smallest program builds and runs here."""
+        if not language.sample or language.name in self._proven:
+            return
+        recipe = Recipe(language.name, f"main{language.suffixes[0]}")
+        with tempfile.TemporaryDirectory(prefix="trial-", dir=self._builds) as trial:
+            try:
+                usual = Builder(self._sandbox)
+                usual._compile(Path(trial), recipe, {recipe.entry: language.sample.encode()})
+                command = usual._start_command(Path(trial), recipe, Limits().memory_mb)
+                failure, output = run_build(self._sandbox, command, _DEFAULT_LIMITS)
+            except BrokenBot as error:
+                failure, output = str(error), error.output
+        if failure:
+            raise HostError(
+                f"No {language.title} bot can play here, as even an empty program fails: "
+                f"{one_line(f'{failure} {output[:300]}')} Put a working toolchain first on the "
+                f"PATH (`{language.install}`), or add its folder to ARENA_TOOLCHAINS."
+            )
+        self._proven.add(language.name)
 
 
-def _sources(recipe: Recipe, folder: Path) -> list[str]:
-    suffixes = LANGUAGES[recipe.language].suffixes
-    found = (path for path in folder.rglob("*") if path.suffix in suffixes and path.is_file())
-    return sorted({recipe.entry, *(str(path.relative_to(folder)) for path in found)})
+def _language(recipe: Recipe) -> Language:
+    return _ANY_LANGUAGE if recipe.run else LANGUAGES[recipe.language]
 
 
-def _text(source: Path) -> str:
-    return decode(source.read_bytes())
-
-
-def _as_file(path: str) -> str:
-    """No tool may take a file's name for an option."""
-    return path if path[0].isalnum() else f"./{path}"
-
-
-def _resolved(words: Sequence[str], tools: Toolchain, folder: Path) -> tuple[str, ...]:
-    program = tools.resolve(words[0])
-    if program is None and os.path.isfile(folder / words[0]):
-        program = f"./{words[0]}"
-    if program is None:
-        raise BrokenBot(
-            f"bot.toml calls for `{words[0][:60]}`, which is not installed where bots can use it. "
-            "Give each word of a command its own quotes, or ask the organiser to install it "
-            "(in /usr, or in a folder listed in ARENA_TOOLCHAINS)."
-        )
-    return (program, *words[1:])
+def _hint(recipe: Recipe, files: Files) -> str:
+    for language in LANGUAGES.values() if recipe.run else [_language(recipe)]:
+        if missing := language.downloads(files):
+            names = one_line(listed(name[:60] for name in missing[:10]))
+            return f" It depends on {names}, and nothing is downloaded. {language.how_to_include}"
+    return _LONE_FILE if len(files) == 1 else ""
 
 
 def _write(folder: Path, files: Files) -> None:

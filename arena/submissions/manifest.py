@@ -3,20 +3,24 @@
 import posixpath
 import re
 import unicodedata
-from pathlib import PurePosixPath
+from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
 from arena import tomlfile
 from arena.errors import BrokenBot, suggest
+from arena.submissions import notebooks
+from arena.submissions.archives import is_archive
 from arena.submissions.files import Files
 from arena.submissions.languages import LANGUAGES, Language, language_of, named
+from arena.submissions.languages.reading import GENERIC_NAMES, is_aside, stem, text
 from arena.text import decode
 
 MANIFEST = "bot.toml"
-GENERIC_NAMES = ("bot", "main")
 _MOST_BYTES = 16 << 10
+_USUAL = (*GENERIC_NAMES, "__main__")
+_LATER_COPY = r"(?:[ _-]{0,3}(?:\(\d+\)|v?\d+(?!\d)|\(?copy\)?|new|final|fixed|latest)){1,3}"
 
 _Arguments = Annotated[list[str], Field(min_length=1, max_length=200)]
 
@@ -38,6 +42,8 @@ class Recipe(NamedTuple):
     entry: str = ""
     build: tuple[str, ...] = ()
     run: tuple[str, ...] = ()
+    layout: str = ""
+    """One of the language's layouts, if it is not built and run in the plain way."""
 
 
 def read_manifest(files: Files) -> Manifest:
@@ -57,11 +63,33 @@ def recipe_for(manifest: Manifest, files: Files) -> Recipe:
     if manifest.build:
         raise BrokenBot(f"""{MANIFEST} has 'build' but no 'run'. Add, say, run = ["./bot"].""")
     language = _declared_language(manifest.language) if manifest.language else None
-    entry = _declared_entry(manifest.entry, files) if manifest.entry else _evident(files, language)
+    if manifest.entry and not manifest.entry.endswith(notebooks.SUFFIX):
+        entry = _declared_entry(manifest.entry, files)
+    else:  # A notebook has given way to its sources.
+        entry = _evident(files, language)
     language = language or language_of(entry)
     if language is None:
         raise BrokenBot(f"the language of '{entry}' is unknown. {_OTHER_LANGUAGES}")
-    return Recipe(language.name, entry)
+    layout = next((name for name, each in language.layouts.items() if each.fits(files, entry)), "")
+    return Recipe(language.name, entry, layout=layout)
+
+
+def later_copy(path: str, paths: Iterable[str]) -> str | None:
+    """Such as `bot (1).py` for `bot.py`."""
+    start, suffix = map(re.escape, posixpath.splitext(path))
+    return max(
+        filter(re.compile(start + _LATER_COPY + suffix, re.I).fullmatch, paths), default=None
+    )
+
+
+def likelier_entry(entry: str, files: Files) -> str | None:
+    """A file that its author may have meant instead. One that the entry names is its helper."""
+    source = text(files, entry)
+    others = [path for path in files if language_of(path) and not is_aside(path)]
+    others = [path for path in sorted(others) if path != entry and stem(path) not in source]
+    usual = [path for path in others if stem(path).lower() in _USUAL and path.count("/") < 3]
+    is_usual = stem(entry).lower() in _USUAL
+    return later_copy(entry, others) or (usual[0] if usual and not is_usual else None)
 
 
 _OTHER_LANGUAGES = (
@@ -89,26 +117,44 @@ def _declared_entry(entry: str, files: Files) -> str:
 
 
 def _evident(files: Files, language: Language | None) -> str:
-    """A lone source file, or bot.* or main.*, at the top or else under src/."""
+    """What a project's files name, or else a lone source file, or the one named as is usual."""
     sources = [name for name in files if (of := language_of(name)) and language in (None, of)]
-    near = [name for name in sources if "/" not in name]
-    near = near or [name for name in sources if name.startswith("src/")]
-    usual = [name for name in near if PurePosixPath(name).stem.lower() in GENERIC_NAMES]
-    if len(usual) > 1:  # Such as Bot.java beside the Main.java that starts it.
-        usual = [name for name in usual if re.search(rb"\bmain\s*\(", files[name])] or usual
-    for candidates in (sources, near, usual):
-        if len(candidates) == 1:
-            return candidates[0]
-    if near:
-        choices = usual or near
+    choices = _choices([name for name in sources if not is_aside(name)], files)
+    finders = [each.named_entry for each in LANGUAGES.values() if language in (None, each)]
+    if len(choices) == 1 and "/" not in choices[0] and (its := language_of(choices[0])):
+        # A project in another language beside it, such as a viewer, is not the bot.
+        finders = [its.named_entry] if stem(choices[0]).lower() in GENERIC_NAMES else finders
+    for finder in dict.fromkeys(finders):
+        if (entry := finder(files)) and entry in sources:
+            return entry
+    choices = choices or _choices(sources, files)
+    if len(choices) == 1:
+        return choices[0]
+    if choices:
         raise BrokenBot(
             f"it is not evident which of {', '.join(choices[:5])} to start. Write "
             f'entry = "{choices[0]}" in {MANIFEST}, with the right file.'
         )
-    if sources or any(name.lower().endswith(".zip") for name in files):
+    if sources or any(map(is_archive, files)):
         raise BrokenBot(
             f"it has no source file at its top. Name the one to start as 'entry' in {MANIFEST}. "
             "If this is a folder of several bots, give them as FOLDER/*."
         )
     kind = f"{language.title} " if language else ""
     raise BrokenBot(f"it has no {kind}source file. {_OTHER_LANGUAGES}")
+
+
+def _choices(sources: list[str], files: Files) -> list[str]:
+    """Those at the top, or else under src/, narrowed down as far as names and code allow."""
+    if len(sources) == 1:
+        return sources
+    choices = [name for name in sources if "/" not in name]
+    choices = choices or [name for name in sources if name.startswith("src/")]
+    usual = [name for name in choices if stem(name).lower() in GENERIC_NAMES]
+    choices = usual or [name for name in choices if stem(name) == "index"] or choices
+    # Compiled JavaScript beside its TypeScript.
+    choices = [name for name in choices if re.sub(r"ts$", "js", name) not in {*choices} - {name}]
+    # Such as Bot.java beside the Main.java that starts it.
+    with_main = [name for name in choices if re.search(rb"\bmain\s*\(", files[name])]
+    is_script = any(name.endswith((".py", "js", "ts")) for name in choices)
+    return choices if is_script and not usual else with_main or choices

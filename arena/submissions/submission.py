@@ -4,21 +4,29 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePath
 
 from arena.assets import asset
 from arena.errors import BrokenBot, InputError
-from arena.submissions.files import Files, check_size, check_zip_size, read_folder, read_zip
+from arena.submissions import notebooks
+from arena.submissions.archives import bare_name, is_archive, read_archive
+from arena.submissions.files import Files, check_archive_size, check_size, read_folder
 from arena.submissions.languages import language_of
-from arena.submissions.manifest import GENERIC_NAMES, MANIFEST, Recipe, read_manifest, recipe_for
+from arena.submissions.languages.java import java_file_name
+from arena.submissions.languages.reading import GENERIC_NAMES
+from arena.submissions.manifest import (
+    MANIFEST,
+    Recipe,
+    later_copy,
+    likelier_entry,
+    read_manifest,
+    recipe_for,
+)
 from arena.submissions.names import check_name, simplified
-from arena.submissions.sources import java_file_name
 from arena.submissions.tidying import tidy
 from arena.text import decode, one_line, printable
-
-_OTHER_ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
 
 
 @dataclass(frozen=True)
@@ -34,10 +42,25 @@ class Submission:
     """Of the content alone, so that a bot keeps it under another name, and a copy shares it."""
     origin: str | None = None
     """The path that it came from, if any."""
+    likelier: str | None = None
+    """A file beside the entry that its author may have meant to be started."""
+
+    @property
+    def doubt(self) -> tuple[str, str] | None:
+        """A warning of the likelier file, and its cure."""
+        if not self.likelier:
+            return None
+        is_inside = self.likelier in self.files
+        return (
+            f"It starts {self.recipe.entry}, but {printable(self.likelier)} lies beside it.",
+            f"If that is the bot, give it as 'entry' in {MANIFEST}; if not, remove it."
+            if is_inside
+            else "If that is the newer copy, give its path instead.",
+        )
 
 
 def from_path(path: Path, name: str | None = None) -> Submission:
-    """Take in a folder, a zip or a source file. `name` overrides the bot's own."""
+    """Take in a folder, an archive or a source file. `name` overrides the bot's own."""
     with _blaming(str(path)):
         path = Path(os.path.abspath(path))
         if path.name == MANIFEST and path.is_file():
@@ -47,14 +70,18 @@ def from_path(path: Path, name: str | None = None) -> Submission:
         if not path.is_file():
             raise BrokenBot("it is not a folder or an ordinary file. Check the path.")
         size = path.stat().st_size
-        check_zip_size(size) if path.suffix.lower() == ".zip" else check_size(1, size)
+        check_archive_size(size) if is_archive(path.name) else check_size(1, size)
         # mybot/bot.py and mybot/ are one bot.
         origin = path.parent if path.stem.lower() in GENERIC_NAMES else path
-        return _from_file(path, path.read_bytes(), name, str(origin.resolve()))
+        with path.open("rb") as file:  # A file of the kernel's may be longer than it says.
+            bot = _from_file(path, file.read(size), name, str(origin.resolve()))
+        if len(bot.files) > 1 or not os.access(path.parent, os.R_OK):
+            return bot
+        return replace(bot, likelier=later_copy(path.name, os.listdir(path.parent)))
 
 
 def from_upload(filename: str, data: bytes, name: str | None = None) -> Submission:
-    """Take in a zip or a source file that came without a path."""
+    """Take in an archive or a source file that came without a path."""
     path = PurePath(PurePath(filename.replace("\\", "/")).name or "bot")
     with _blaming(one_line(path.name)[:100]):
         check_size(1, len(data))
@@ -87,18 +114,18 @@ def _blaming(label: str) -> Iterator[None]:
 
 
 def _from_file(path: PurePath, data: bytes, name: str | None, origin: str | None) -> Submission:
-    if path.suffix.lower() in _OTHER_ARCHIVES:
-        raise BrokenBot("only zip archives are read. Unpack it, or pack it as a zip.")
-    if path.suffix.lower() == ".zip" or data.startswith(b"PK\x03\x04"):
-        files = read_zip(data)
+    if is_archive(path.name, data):
+        files = read_archive(path.name, data)
+    elif path.suffix.lower() == notebooks.SUFFIX:
+        files = {f"bot{notebooks.SUFFIX}": data}
     elif language_of(path.suffix):
         files = {_lone_file_name(path, data): data}
     else:
         files = {"file": data}  # No source file: `recipe_for` says so.
     tops = {member.partition("/")[0] for member in files if "/" in member}
-    names = [path.stem, *(tops if len(tops) == 1 else ()), path.parent.name]
+    names = [bare_name(path.name), *(tops if len(tops) == 1 else ()), path.parent.name]
     telling = [each for each in names if each.lower() not in (*GENERIC_NAMES, "src")]
-    return _assemble(files, name, [*telling, path.stem], origin)
+    return _assemble(files, name, [*telling, names[0]], origin)
 
 
 def _lone_file_name(path: PurePath, data: bytes) -> str:
@@ -132,6 +159,7 @@ def _assemble(
         hash=content_hash(files),
         code=_digest([commands, files.get(recipe.entry, b""), *contents]),
         origin=origin,
+        likelier=likelier_entry(recipe.entry, files) if recipe.entry else None,
     )
 
 

@@ -1,16 +1,24 @@
 """Undo what packing, editors and operating systems do to a bot's files."""
 
+import json
 import posixpath
 import re
+from itertools import count
 
-from arena.submissions.files import Files
+from arena.errors import BrokenBot
+from arena.submissions import notebooks
+from arena.submissions.archives import is_archive, read_archive
+from arena.submissions.files import Files, check_size
 from arena.submissions.languages import language_of
+from arena.submissions.languages.reading import GENERIC_NAMES, setting, stem
 from arena.submissions.manifest import MANIFEST
 from arena.text import decode, plain_bytes
 
-_ALSO_TEXT = (".toml", ".md", ".h", ".hpp", ".hh", ".sh", ".rb", ".pl", ".go", ".lua", "makefile")
+_ALSO_TEXT = (".toml", ".md", ".h", ".hpp", ".hh", ".sh", ".rb", ".pl", ".lua", "makefile")
 # These are read as UTF-8. A C compiler takes any bytes, and a literal may depend on them.
-_MUST_BE_UTF8 = (".py", ".js", ".mjs", ".cjs", ".java", ".rs")
+_MUST_BE_UTF8 = (".py", ".js", ".mjs", ".cjs", ".java", ".rs", ".go", ".ts", ".mts", ".cts")
+_MOST_NESTED = 3
+_CRATE_CHECKSUM = re.compile(rb'"package" *: *"([0-9a-f]{64})"')
 _PYTHON_ENCODING = re.compile(rb"(.*\n)?[ \t]*#.*coding[:=]")
 _NOTE = re.compile(r"(readme|licen[cs]e)\b.*|.*\.(md|pdf|docx?|odt|rtf)", re.IGNORECASE)
 
@@ -18,7 +26,52 @@ _NOTE = re.compile(r"(readme|licen[cs]e)\b.*|.*\.(md|pdf|docx?|odt|rtf)", re.IGN
 def tidy(files: Files) -> Files:
     """The files as a clean folder would hold them."""
     files = _unwrapped(_renamed(files))
-    return {path: _plain(path, content) for path, content in files.items()}
+    for depth in count(1):
+        if not (inner := _inner_archive(files)):
+            break
+        if depth > _MOST_NESTED:
+            raise BrokenBot(f"it is packed in over {_MOST_NESTED} archives. Pack it once.")
+        files = _unwrapped(_renamed(read_archive(inner, files[inner])))
+    return {path: _plain(path, content) for path, content in _with_notebook(files).items()}
+
+
+def _inner_archive(files: Files) -> str | None:
+    """The archive that is all there is to a bot, as when a course system has packed it again."""
+    archives = [path for path in files if is_archive(path)]
+    alone = not any(
+        language_of(path) or path.endswith((MANIFEST, notebooks.SUFFIX)) for path in files
+    )
+    return archives[0] if alone and len(archives) == 1 else None
+
+
+def _with_notebook(files: Files) -> Files:
+    """A notebook is the bot only if no source file at the top could be."""
+    top = [path for path in files if "/" not in path]
+    found = [path for path in top if path.lower().endswith(notebooks.SUFFIX)]
+    sources = [path for path in files if language_of(path)]
+    if named := [path for path in found if path == setting(files, MANIFEST, "entry")]:
+        found = named
+    elif sources or setting(files, MANIFEST, "run"):
+        # Helpers may lie beside bot.ipynb. Beside any other notebook, they are the bot.
+        is_taken = MANIFEST in files or any(stem(path).lower() in GENERIC_NAMES for path in sources)
+        found = [path for path in found if stem(path).lower() in GENERIC_NAMES and not is_taken]
+    if len(found) > 1:
+        raise BrokenBot(
+            f"it is not evident which of {', '.join(found[:5])} to start. Write "
+            f'entry = "{found[0]}" in {MANIFEST}, with the right file.'
+        )
+    if not found:
+        return files
+    written = notebooks.sources_of(found[0], files[found[0]])
+    files = {path: content for path, content in files.items() if path != found[0]} | written
+    if any(
+        path.startswith(f"{new}/") or new.startswith(f"{path}/")
+        for new in written
+        for path in files
+    ):
+        raise BrokenBot(f"the notebook '{found[0]}' writes a file over a folder. Rename the file.")
+    check_size(len(files), sum(map(len, files.values())))
+    return files
 
 
 def _renamed(files: Files) -> Files:
@@ -58,6 +111,10 @@ def _is_whole_bot(folder: str, files: Files) -> bool:
 
 def _plain(path: str, content: bytes) -> bytes:
     """Sources get Unix line ends and lose their byte order mark. Data stays as it is."""
+    if path.endswith("/.cargo-checksum.json"):
+        # It lists files that are left out or tidied here. Cargo.lock needs only the crate's sum.
+        crate = _CRATE_CHECKSUM.search(content)
+        return json.dumps({"files": {}, "package": crate and crate[1].decode()}).encode()
     script = content.startswith((b"#!", b"\xef\xbb\xbf#!")) and b"\0" not in content
     if not (script or language_of(path) or path.lower().endswith(_ALSO_TEXT)):
         return content

@@ -2,8 +2,11 @@
 
 import glob
 import os
+import re
 import shutil
 import subprocess
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +15,13 @@ from arena.errors import HostError
 from arena.sandbox.command import BASE_ENV
 from arena.sandbox.python import Python
 from arena.submissions.languages import LANGUAGES, PYTHON, Language
+from arena.submissions.languages.declaration import Probe
 
 # What a toolchain keeps beside its bin/. Never the whole prefix, which may be a home folder.
-_PARTS = ("lib", "lib64", "libexec", "include", "conf", "release")
+_PARTS = ("lib", "lib64", "libexec", "include", "conf", "release", "share/cmake*", "*-linux-gnu")
+# A compiler driver tells C from C++ by the name that it is called by.
+_DRIVERS = ("cc", "c++")
+_PROBE_SECONDS = 60
 
 
 class Toolchain(NamedTuple):
@@ -30,42 +37,41 @@ class Toolchain(NamedTuple):
         return self.programs.get(program) or shutil.which(program, path=self.env["PATH"])
 
 
-def toolchain(language: Language, python: Python) -> Toolchain:
-    """Raises HostError if it is not installed, which is no fault of a bot."""
+def toolchain(language: Language, python: Python, more: Iterable[str] = ()) -> Toolchain:
+    """With `more` programs. Raises HostError if one is not installed, which is no bot's fault."""
     if language is PYTHON:
         programs = dict.fromkeys(("python", "python3"), python.executable)
         return Toolchain(programs, python.runtime, python.env)
-    commands = (language.build, language.run, *language.also_needs)
+    commands = (language.build, language.run, *language.also_needs, *more)
     programs, readable = {}, [path for each in language.settings for path in glob.glob(each)]
     for name in (command.split()[0] for command in commands if command and command[0] != "."):
-        # A runtime must match its compiler, so it is sought beside it first.
-        found = _locate(name, tuple(map(os.path.dirname, programs.values())))
-        if found is None:
-            raise HostError(
-                f"{language.title} bots need `{name}`, which is not on the PATH. Install it "
-                f"(`{language.install}`); `arena doctor` then tries it."
-            )
-        programs[name] = found
+        programs[name] = found = _locate(name, language)
         prefix = Path(found).resolve().parents[1]
-        readable += [found, *(str(prefix / part) for part in _PARTS if (prefix / part).exists())]
-    env = {"PATH": _search_path(programs), **dict(language.env)}
+        parts = (*_PARTS, *(language.parts if prefix != Path("/usr") else ()))
+        readable += [found, *(str(path) for part in parts for path in prefix.glob(part))]
+    env = {"PATH": _search_path(programs)}
     return Toolchain(programs, (*dict.fromkeys(readable), *_organisers_folders()), env)
 
 
 def every_toolchain(python: Python) -> Toolchain:
     """All that is installed, for a bot with commands of its own."""
     programs: dict[str, str] = {}
-    env: dict[str, str] = {}
     readable = _organisers_folders()
     for language in LANGUAGES.values():
-        try:
-            found = toolchain(language, python)
-        except HostError:
-            continue
-        programs |= found.programs
-        readable += found.readable
-        env |= found.env
-    return Toolchain(programs, (*dict.fromkeys(readable),), env | {"PATH": _search_path(programs)})
+        for more in ((), *(layout.needs for layout in language.layouts.values())):
+            with suppress(HostError):
+                found = toolchain(language, python, more)
+                programs |= found.programs
+                readable += found.readable
+    env = python.env | {"PATH": _search_path(programs)}
+    return Toolchain(programs, (*dict.fromkeys(readable),), env)
+
+
+def version_of(language: Language) -> str:
+    """Empty if it does not say."""
+    if not language.version:
+        return ""
+    return _ask(_locate(language.version.command.split()[0], language), language.version) or ""
 
 
 def _organisers_folders() -> list[str]:
@@ -79,14 +85,38 @@ def _search_path(programs: dict[str, str]) -> str:
     return os.pathsep.join(dict.fromkeys(folders))
 
 
+def _locate(name: str, language: Language) -> str:
+    """A shim needs its manager's files and variables, so the real program is run instead."""
+    homes = []
+    if language.home and (shim := _on_path(language.home.command.split()[0])):
+        homes = [f"{home}/bin"] if (home := _ask(shim, language.home)) else []
+    if (found := _on_path(name, *homes)) is None:
+        raise HostError(
+            f"{language.title} bots need `{name}`, which is not on the PATH. Install it "
+            f"(`{language.install}`); `arena doctor` then tries it."
+        )
+    return found if name in _DRIVERS else os.path.realpath(found)
+
+
+def _on_path(name: str, *first_in: str) -> str | None:
+    folders = [*first_in, *os.get_exec_path(), *BASE_ENV["PATH"].split(os.pathsep)]
+    folders += [f"{folder}/bin" for folder in _organisers_folders()]
+    for folder in filter(os.path.isabs, folders):
+        found = shutil.which(name, path=folder)
+        # A compiler's cache, which stands in front of it, would write outside the build.
+        if found and not os.path.realpath(found).endswith("ccache"):
+            return found
+    return None
+
+
 @cache
-def _locate(name: str, first_in: tuple[str, ...]) -> str | None:
-    path = os.pathsep.join([*first_in, os.environ.get("PATH", ""), BASE_ENV["PATH"]])
-    found = shutil.which(name, path=path)
-    if found and name == "rustc":
-        # rustup's proxy needs its home folder, so the real compiler is run instead.
-        answer = subprocess.run([found, "--print", "sysroot"], capture_output=True, cwd="/")
-        real = os.path.join(os.fsdecode(answer.stdout).strip(), "bin", "rustc")
-        return real if answer.returncode == 0 and os.path.exists(real) else None
-    # A compiler driver tells C from C++ by the name that it is called by.
-    return found if not found or name in ("cc", "c++") else os.path.realpath(found)
+def _ask(program: str, probe: Probe) -> str | None:
+    argv = [program, *probe.command.split()[1:]]
+    with suppress(OSError, subprocess.SubprocessError):
+        # From /, since a manager obeys the files in its working folder, which may be an entry.
+        answer = subprocess.run(
+            argv, input=b"", capture_output=True, check=True, cwd="/", timeout=_PROBE_SECONDS
+        )
+        if found := re.search(probe.pattern, os.fsdecode(answer.stdout + answer.stderr), re.M):
+            return found[1]
+    return None

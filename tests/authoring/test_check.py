@@ -3,9 +3,11 @@ from dataclasses import replace
 import pytest
 
 from arena.authoring.check import check_bot
+from arena.authoring.mistakes import diagnose
 from arena.authoring.steering import SITUATIONS
 from arena.errors import HostError, InputError
 from arena.records import Limits
+from arena.referee.seat import Cause, Forfeit
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.sioux import Rules
 from arena.submissions.builder import Builder
@@ -80,6 +82,7 @@ OTHER_LANGUAGES = {
     "rustc": ("main.rs", RUST),
     "cc": ("bot.c", C),
 }
+NUMBA = "cannot cache function 'score': no locator available for file 'fox.py'"
 USUAL, STANDARD = Limits(), Rules()
 IMPATIENT = Limits(move_ms=200, start_ms=300)
 
@@ -193,8 +196,9 @@ def test_only_an_ordinary_game_can_fail_a_bot_for_its_total_time(sandbox):
         (python(send="print(json.dumps(reply), end='', flush=True)"), "the line", "newline"),
         (python("sys.stdin.read()"), "flush", "a line at a time"),
         (python(turn="while phase: pass"), "limit of 200 ms", "endless loop"),
+        (python(turn="print('Card: ', end='')"), "before the reply on its line", "prompt"),
     ],
-    ids=["no flush", "not JSON", "no newline", "reads to the end", "spins"],
+    ids=["no flush", "not JSON", "no newline", "reads to the end", "spins", "prompts"],
 )
 def test_a_missing_reply_is_explained(bot, cause, cure, sandbox):
     failure = check(sandbox, bot, IMPATIENT).failure
@@ -205,7 +209,11 @@ def test_a_missing_reply_is_explained(bot, cause, cure, sandbox):
     ("mistake", "cause", "cure"),
     [
         ({"turn": 'reply["id"] = 0'}, "earlier request's id", "its own id"),
-        ({"turn": 'reply["action"] = phase and "13" or "ready"'}, "not in legal", "Choose only"),
+        (
+            {"turn": 'reply["action"] = phase and "13" or "ready"'},
+            "not in legal",
+            "was: accept, challenge",
+        ),
         ({"turn": 'reply["action"] = None'}, "null", "every phase"),
         ({"turn": 'print("x" * 70_000)'}, "64 KiB", "Print less"),
         ({"setup": "sys.exit()"}, "stopped before the game was over", "in a loop"),
@@ -221,6 +229,10 @@ def test_a_missing_reply_is_explained(bot, cause, cure, sandbox):
         ({"setup": "from math import hunt"}, "import failed", "Check the name"),
         ({"setup": "def"}, "syntax error", "Mend the line"),
         ({"setup": 'table = b"x" * (150 << 20)'}, "memory limit of 100 MB", "under 100 MB"),
+        ({"setup": "from arena.bot import run; run(input)"}, "read stdin", "input() inside"),
+        ({"setup": "(deeper := lambda: deeper())()"}, "on recursion", "setrecursionlimit"),
+        ({"setup": f"raise RuntimeError({NUMBA!r})"}, "numba", "Remove cache=True"),
+        ({"setup": "import multiprocessing as m; m.Pool(1)"}, "start a process.", "threads"),
         ({"setup": "1 / 0"}, "exited with status 1", "end of its output"),
     ],
     ids=lambda value: next(iter(value.values())) if isinstance(value, dict) else "",
@@ -292,3 +304,17 @@ def test_a_failure_of_the_host_is_not_a_finding(sandbox, monkeypatch):
     monkeypatch.setattr(sandbox, "start", fail)
     with pytest.raises(HostError, match="Too many open files"):
         check(sandbox, python())
+
+
+@pytest.mark.parametrize("when", ["phase", "phase and request['state']['winter'] > 1"])
+def test_a_missing_flush_is_named_when_the_games_clock_is_the_shorter(when, sandbox):
+    bot = python(send=f"print(json.dumps(reply), flush=not ({when}))")
+    failure = check(sandbox, bot, Limits(move_ms=2000, game_ms=300)).failure
+    assert "for the whole game" in failure.detail and "flush=True" in failure.cure
+
+
+def test_every_cause_has_its_cure_whatever_the_detail_says(sandbox):
+    bot = python()
+    command = Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, 512)
+    cures = {diagnose(Forfeit("timeout", "", each), [], "", command, USUAL).cure for each in Cause}
+    assert len(cures) == len(Cause)

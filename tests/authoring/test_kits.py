@@ -13,18 +13,19 @@ from arena.sioux import Rules
 from arena.submissions.builder import Builder
 from arena.submissions.languages import LANGUAGES
 from arena.submissions.submission import from_path
-from tests.support import needs
-
-TOOLS = {"javascript": ["node"], "c": ["cc"], "cpp": ["c++"], "java": ["javac"], "rust": ["rustc"]}
+from tests.support import TOOLS, needs
 
 
 def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+# Go compiles its standard library for each bot.
+@pytest.mark.parametrize(
+    "language", [pytest.param(x, marks=[pytest.mark.slow] * (x == "go")) for x in LANGUAGES]
+)
 def test_a_kit_builds_passes_the_check_and_plays(language, tmp_path):
-    needs(*TOOLS.get(language, ()))
+    needs(*TOOLS[language])
     folder = tmp_path / "fox"
     kit, bot = write_kit(folder, language), from_path(folder)
     assert kit == ("fox", language, bot.recipe.entry, sorted(bot.files))

@@ -1,9 +1,14 @@
 """What a bot is charged for. No test asserts wall time, which load would move."""
 
 import os
+import signal
 import time
 
-from tests.referee.seats import Meddler
+import pytest
+
+from arena.sandbox import procfs
+from arena.sandbox.meter import FairMeter
+from tests.referee.seats import Meddler, started
 from tests.sandbox.rig import BACKENDS, under
 
 BURN = """
@@ -100,9 +105,14 @@ def test_waiting_for_the_referee_to_empty_a_pipe_is_free(rig):
     assert rig.play(person, bot, move_ms=150).seats[1].fault is None
 
 
-def test_waiting_for_a_core_is_free(own_rig):
+@pytest.mark.parametrize("schedstat", [True, False])
+def test_waiting_for_a_core_is_free(own_rig, schedstat, monkeypatch):
     """With four others on its only core, a move of 100 ms takes five times as long."""
     bot = on_move_two(own_rig, "burn(0.1)")
+    if not schedstat:
+        read = procfs.read
+        monkeypatch.setattr(procfs, "read", lambda path: b"" if "schedstat" in path else read(path))
+        monkeypatch.setattr(procfs, "counts_waits", procfs.counts_waits.__wrapped__)
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, [min(cores)])
     try:
@@ -110,3 +120,23 @@ def test_waiting_for_a_core_is_free(own_rig):
     finally:
         os.sched_setaffinity(0, cores)
     assert [seat.fault for seat in outcome.seats] == [None] * 5
+
+
+def test_a_pause_of_the_whole_arena_is_free(rig, monkeypatch):
+    bot, look, paused = on_move_two(rig, "time.sleep(0.05)"), FairMeter.observe, []
+
+    def look_after_a_pause(meter):
+        if meter.cpu and not paused:  # Once, in the middle of a move.
+            paused.extend(started(rig))
+            for process in paused:
+                process.send_signal(signal.SIGSTOP)
+            time.sleep(0.6)
+            asleep = look(meter)
+            for process in paused:
+                process.send_signal(signal.SIGCONT)
+            return asleep
+        return look(meter)
+
+    monkeypatch.setattr(FairMeter, "observe", look_after_a_pause)
+    outcome = rig.play(bot, Meddler(), move_ms=400)
+    assert paused and outcome.seats[0].fault is None

@@ -12,17 +12,19 @@ class Imagined:
 
     def __init__(self, monkeypatch):
         self.now = self.cpu = 0.0
-        self.threads = {}
+        self.threads, self.counts_waits = {}, True
         clocks = SimpleNamespace(monotonic=lambda: self.now, clock_gettime=lambda _: self.cpu)
         proc = SimpleNamespace(
             threads=lambda pid: list(self.threads),
             status=lambda pid, tid: dict(
                 zip(("Runnable", "voluntary_ctxt_switches"), self.threads[tid], strict=False)
             ),
+            counts_waits=lambda: self.counts_waits,
             queued_seconds=lambda pid, tid: self.threads[tid][2],
         )
         monkeypatch.setattr(meter, "time", clocks)
         monkeypatch.setattr(meter, "procfs", proc)
+        monkeypatch.setattr(meter, "_LONGEST_GAP", 1)
         self.meter = meter.FairMeter(1)
         self.meter.start()
 
@@ -67,3 +69,19 @@ def test_the_plain_stopwatch_charges_only_while_a_reply_is_seen_to_be_missing(bo
     assert bot.after_a_second(0) == 1
     bot.now += 60  # A person is thinking, and nobody looks at the pipe.
     assert bot.meter.stop() == pytest.approx(1 + meter.LOOK_EVERY)
+
+
+@pytest.mark.parametrize("kind", [meter.Meter, lambda: meter.FairMeter(1)])
+def test_time_in_which_the_referee_was_suspended_too_is_not_sleep(bot, kind):
+    bot.meter = kind()
+    bot.meter.start()
+    bot.now += 60
+    assert bot.after_a_second(0, (False, 1, 0)) == meter.LOOK_EVERY
+
+
+def test_where_the_kernel_hides_waits_for_a_core_they_are_not_taken_for_sleep(bot):
+    bot.counts_waits = False
+    assert bot.after_a_second(0.1, (True, 0, 0)) == 0.1
+    assert bot.after_a_second(0.1, (True, 1, 0)) == 0.2
+    assert bot.after_a_second(0.1, (False, 2, 0)) == 0.3
+    assert bot.after_a_second(0, (False, 2, 0)) == 1.3

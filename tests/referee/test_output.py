@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.records import log_text
-from arena.referee.output import LOG_END, BotLog, judge, read_answer
+from arena.referee.output import LOG_END, BotLog, judge, read_answer, split_output
 from arena.referee.seat import Request
 
 REQUEST = Request(7, ("13", "raven"), 4, b"")
@@ -28,6 +28,7 @@ def verdict(line):
     ],
 )
 def test_accepted_replies(line):
+    assert (line, True) in split_output(b"noise\n%b\nnoise" % line)
     assert verdict(line) == "13"
 
 
@@ -51,7 +52,7 @@ def test_debug_prints(line):
         (b'{"id":7,"action":true}', "protocol", "a boolean"),
         (b'{"id":7,"action":["13"]}', "protocol", "a list"),
         (b'{"id":7,"action":13.5}', "protocol", "a fraction"),
-        (b'{"id":7,"action":12}', "illegal", '"12", which is not in legal: 13, raven'),
+        (b'{"id":7,"action":12}', "illegal", '"12", which is not in legal'),
         (b'{"id":7,"action":"Raven"}', "illegal", "not in legal"),
         (b'{"id":7,"action":1%b}' % (b"0" * 1000), "illegal", "not in legal"),
     ],
@@ -84,3 +85,17 @@ def test_a_log_is_grouped_by_move_and_joins_a_split_character():
     for move, data in [(None, b"hello "), (0, b"caf\xc3"), (0, b"\xa9"), (3, b"!")]:
         log.add(move, data)
     assert log.pieces() == ((None, "hello "), (0, "café"), (3, "!"))
+
+
+def test_a_verdict_does_not_publish_the_legal_actions():
+    assert "raven" not in verdict(b'{"id":7,"action":12}').detail
+
+
+@settings(deadline=None, max_examples=200, derandomize=True)
+@given(st.lists(st.sampled_from([b"\n", b" ", b"x", b"\xc2\xa0", b'"action"', b'{"action":1}'])))
+def test_splitting_output_loses_no_byte_and_no_reply(pieces):
+    output = b"".join(pieces)
+    parts = list(split_output(output))
+    assert b"\n".join(lines for lines, _ in parts) == output
+    replies = [line for line in output.split(b"\n") if read_answer(line)]
+    assert [line for line, like_one in parts if like_one and read_answer(line)] == replies

@@ -10,12 +10,21 @@ from itertools import count
 import pytest
 
 from arena.errors import HostError
-from arena.records import log_text
-from arena.referee import table
-from arena.referee.output import LONGEST_LINE
+from arena.records import GameSpec, Slot, log_text
+from arena.referee import bot_seat, table
+from arena.referee.output import LONGEST_LINE, read_answer
+from arena.referee.verdicts import BARRED
 from arena.sandbox import procfs
 from tests.referee.seats import Meddler, started
-from tests.sandbox.rig import BACKENDS, eventually, is_running, launcher_pid, under
+from tests.sandbox.rig import (
+    AMPLE,
+    BACKENDS,
+    SHORT_GAME,
+    eventually,
+    is_running,
+    launcher_pid,
+    under,
+)
 from tests.support import needs
 
 
@@ -202,3 +211,35 @@ def test_a_table_with_a_person_has_no_ceiling(rig, monkeypatch):
     monkeypatch.setattr(table, "ceiling_seconds", lambda limits, seats: 0)
     outcome = rig.play(rig.rival, Meddler())
     assert (faults(outcome), log_text(outcome.seats[0].log)) == ([None, None], "")
+
+
+def test_debug_prints_that_mention_an_action_are_not_parsed(rig, monkeypatch):
+    parsed = []
+    monkeypatch.setattr(bot_seat, "read_answer", lambda x: parsed.append(x) or read_answer(x))
+    bot = rig.prepare("""
+        from manners import play
+        print("".join(f'"action" {number}\\n' for number in range(200_000)))
+        play()
+        """)
+    assert faults(rig.play(bot, rig.rival)) == [None, None]
+    assert len(parsed) < 2000
+
+
+def test_a_transcript_of_millions_of_lines_stays_small(rig):
+    bot = rig.prepare("from manners import play; print('\\n' * 3_000_000); play()")
+    assert len(rig.play(bot, rig.rival, transcript=True).transcript) < 150_000
+
+
+def test_a_barred_seat_forfeits_unstarted(rig):
+    spec = GameSpec(Slot(1, 1, 1), (), b"seed", SHORT_GAME, AMPLE, barred=(0,))
+    outcome = rig.table.play(spec, [replace(rig.rival, argv=("/nowhere",)), rig.rival])
+    assert faults(outcome) == [("crash", None, BARRED.detail), None]
+
+
+def test_a_build_that_has_lost_a_file_blames_no_bot_and_is_built_again(rig):
+    source = "# It needs a second file.\nfrom manners import play; play()"
+    bot = rig.prepare(source)
+    os.remove(f"{bot.folder}/manners.py")
+    with pytest.raises(HostError, match="Files have gone"):
+        rig.play(bot, rig.rival)
+    assert faults(rig.play(rig.prepare(source), rig.rival)) == [None, None]

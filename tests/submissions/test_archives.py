@@ -257,7 +257,7 @@ def test_a_flood_of_entries_is_refused_unparsed():
         ({"bot.py": "", "\x1b[2J": ""}, "characters that are not text"),
         ({"bot.py": "", "x" * 300: ""}, "over 255 bytes"),
         ({"bot.py": "", "a/" * 30 + "b": ""}, "24 folders deep"),
-        ({"inner.zip": zipped(CLEAN)}, "no source file at its top"),
+        ({"a.zip": zipped(CLEAN), "b.zip": zipped(CLEAN)}, "no source file at its top"),
     ],
 )
 def test_an_unusable_zip_is_refused_with_its_cause(files, cause):
@@ -270,7 +270,7 @@ def test_a_password_a_rare_method_and_other_archives_are_named():
     locked[locked.index(b"PK\x01\x02") + 8] |= 1
     assert "password" in refusal(bytes(locked))
     assert "compression method" in refusal(zipped(CLEAN, method=zipfile.ZIP_BZIP2))
-    assert "only zip archives" in refusal(b"", "bot.tar.gz")
+    assert "only zip, tar and tar.gz" in refusal(b"", "bot.7z")
     assert "not a readable zip" in refusal(zipped(CLEAN)[:-30])
 
 

@@ -18,7 +18,7 @@ from arena.submissions.submission import bundled, bundled_names, from_path, from
         ("bot.c json.c json.h", "c", "bot.c"),
         ("main.cc train.py", "cpp", "main.cc"),
         ("Main.java Json.java", "java", "Main.java"),
-        ("Cargo.toml src/main.rs src/json.rs", "rust", "src/main.rs"),
+        ("notes.txt src/main.rs src/json.rs", "rust", "src/main.rs"),
     ],
 )
 def test_an_evident_entry_needs_no_manifest(names, language, entry, folder_of):

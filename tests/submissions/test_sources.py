@@ -1,6 +1,8 @@
 import pytest
 
-from arena.submissions.sources import java_main_class, units_to_link
+from arena.submissions.languages.c import units_to_link
+from arena.submissions.languages.declaration import Project
+from arena.submissions.languages.java import java_main_class
 from arena.submissions.submission import from_upload
 
 MAIN = "int main(void) {}"
@@ -19,7 +21,8 @@ JAVA_MAIN = "public static void main(String[] args) {}"
     ],
 )
 def test_only_the_entrys_program_is_linked(sources, linked):
-    assert units_to_link("bot.c", sources) == linked.split()
+    files = {name: text.encode() for name, text in sources.items()}
+    assert units_to_link(Project(files, "bot.c", "")) == linked.split()
 
 
 @pytest.mark.parametrize(
