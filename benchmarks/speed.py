@@ -21,9 +21,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import bare_loop
+import numpy as np
 from tabulate import tabulate
 
 from arena.assets import asset
+from arena.batch import Batch
 from arena.sioux import Position
 from arena.tournament.pool import cores
 
@@ -32,6 +34,7 @@ PEERS = HERE / ".peers"
 PYTHON_BOT, C_BOT = asset("bots/random/bot.py"), HERE / "random_bot.c"
 ARENA = Path(sys.executable).with_name("arena")
 PLAYOUTS = 3000
+BATCH, BATCHES = 16_384, 4
 
 Measure = Callable[[], float]
 
@@ -93,22 +96,41 @@ def bare() -> float:
 
 def stepped() -> tuple[int, float]:
     """The decisions in PLAYOUTS games through `choices` and `step`, and the seconds taken."""
-    choice, decisions, started = random.Random(0).choice, 0, time.perf_counter()
+    choice, decisions, started = random.Random(0).choice, 0, time.process_time()
     for _ in range(PLAYOUTS):
         position = Position(4)
         while not position.over:
             actions = [choice(legal) if legal else None for legal in position.choices()]
             position.step(actions)
             decisions += 4 - actions.count(None)
-    return decisions, time.perf_counter() - started
+    return decisions, time.process_time() - started
 
 
 def playouts() -> float:
     decisions, _ = stepped()  # The same seed gives the same games.
-    rng, started = random.Random(0), time.perf_counter()
+    rng, started = random.Random(0), time.process_time()
     for _ in range(PLAYOUTS):
         Position(4).play_out(rng)
-    return decisions / (time.perf_counter() - started)
+    return decisions / (time.process_time() - started)
+
+
+def batched() -> float:
+    """Whole games, so the last steps of a batch carry many that are over."""
+    rng, decisions, started = np.random.default_rng(0), 0, time.process_time()
+    for _ in range(BATCHES):
+        batch = Batch(BATCH)
+        while not batch.over.all():
+            actions = batch.random_actions(rng)
+            batch.step(actions)
+            decisions += np.count_nonzero(actions >= 0)
+    return decisions / (time.process_time() - started)
+
+
+def in_the_header() -> float:
+    with tempfile.TemporaryDirectory(dir=PEERS) as folder:
+        program = Path(folder, "playouts")
+        run("cc", "-O2", "-I", asset("bots/kits"), "-o", program, HERE / "playouts.c")
+        return float(run(program))
 
 
 def python_peer(script: str) -> float:
@@ -140,6 +162,8 @@ def races() -> list[Race]:
         Race("kept alive, one core", "decisions/s", alive, "kaggle-environments", kaggle, 10),
         Race("engine, `play_out`", "decisions/s", playouts, "open-spiel", goofspiel, 0.75),
         Race("engine, `step`", "decisions/s", by_step, "open-spiel", goofspiel, 0.75),
+        Race("forward model, `Batch`", "decisions/s", batched, "open-spiel", goofspiel, 8),
+        Race("forward model, `sioux.h`", "decisions/s", in_the_header, "open-spiel", goofspiel, 20),
         Race("two workers", "games/s", two, "one worker", one, 1.7),
     ]
 

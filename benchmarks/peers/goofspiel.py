@@ -6,8 +6,8 @@ from random import choice
 import pyspiel
 
 game = pyspiel.load_game("goofspiel", {"players": 4, "num_cards": 13})
-decisions, started = 0, time.perf_counter()
-while time.perf_counter() - started < 2:
+decisions, started = 0, time.process_time()
+while time.process_time() - started < 2:
     state = game.new_initial_state()
     while not state.is_terminal():
         if state.is_chance_node():
@@ -15,4 +15,4 @@ while time.perf_counter() - started < 2:
         else:
             state.apply_actions([choice(state.legal_actions(seat)) for seat in range(4)])
             decisions += 4
-print(decisions / (time.perf_counter() - started))
+print(decisions / (time.process_time() - started))
