@@ -43,30 +43,39 @@ CASES = {
     "a tie for first": ("winter_end", lambda e: e["totals"].count(max(e["totals"])) > 1),
 }
 
-# The same for what shows only in a whole step: its phase, its events' types and the new position.
+# The same for what shows only in a whole step: the positions around it, and its events' types.
 STEPS = {
-    "a shaman's only value": lambda phase, types, new: phase == "hunt" and "lone shaman" in types,
-    "a swap without a challenge": lambda phase, types, new: phase == "hunt" and "swap" in types,
-    "the last cards are forced": lambda phase, types, new: phase != "hunt" and "reveal" in types,
-    "a gift after a swap": lambda phase, types, new: types[-1:] == ["swap"] and new.phase == "gift",
-    "a choice of givers": lambda phase, types, new: (
+    "a shaman's only value": lambda old, types, new: old.phase == "hunt" and "lone shaman" in types,
+    "a swap without a challenge": lambda old, types, new: old.phase == "hunt" and "swap" in types,
+    "the last cards are forced": lambda old, types, new: old.phase != "hunt" and "reveal" in types,
+    "a gift after a swap": lambda old, types, new: types[-1:] == ["swap"] and new.phase == "gift",
+    "a choice of givers": lambda old, types, new: (
         new.phase == "gift" and len(new.legal(new.claimant)) > 2
     ),
-    "a gift from several cards": lambda phase, types, new: (
+    "a gift from several cards": lambda old, types, new: (
         new.phase == "gift" and len(set(new.prey[int(new.legal(new.claimant)[0])])) > 1
     ),
-    "a gift ends a winter": lambda phase, types, new: types[:2] == ["gift", "winter_end"],
-    "a shared place": lambda phase, types, new: new.over and len(set(new.points)) < new.players,
+    "a gift after a duel's prey": lambda old, types, new: (
+        types == ["duel", "prey"] and new.phase == "gift"
+    ),
+    "two ravens swap unequal totals": lambda old, types, new: (
+        types == ["duel", "swap"]
+        and new.totals != old.totals
+        and all("raven" in set(old.hands[seat]) - set(new.hands[seat]) for seat in old.tied)
+    ),
+    "no refill at the game's end": lambda old, types, new: new.over and not all(new.hands),
+    "a gift ends a winter": lambda old, types, new: types[:2] == ["gift", "winter_end"],
+    "a shared place": lambda old, types, new: new.over and len(set(new.points)) < new.players,
 }
 
 
-def cases_in(phase: str, events: list[Event], new: Position) -> list[str]:
+def cases_in(old: Position, events: list[Event], new: Position) -> list[str]:
     types = [_kind(event) for event in events]
     return [
         name
         for name, (kind, shows) in CASES.items()
         if any(event["type"] == kind and shows(event) for event in events)
-    ] + [name for name, shows in STEPS.items() if shows(phase, types, new)]
+    ] + [name for name, shows in STEPS.items() if shows(old, types, new)]
 
 
 def _kind(event: Event) -> str:
@@ -78,12 +87,12 @@ def play(players: int, rules: Rules, rng: random.Random) -> Iterator[Line]:
     """A line for each position of a game in which the seats often copy each other."""
     position = Position(players, rules)
     while not position.over:
-        state, legal, actions = position.to_state(), position.choices(), []
+        old, legal, actions = position.copy(), position.choices(), []
         for options in legal:
             copied = [action for action in actions if action in options and rng.random() < 0.15]
             actions.append(rng.choice(copied or options) if options else None)
-        cases = cases_in(state["phase"], position.step(actions), position)
-        yield {"state": state, "legal": legal, "actions": actions, "cases": cases}
+        cases = cases_in(old, position.step(actions), position)
+        yield {"state": old.to_state(), "legal": legal, "actions": actions, "cases": cases}
     yield {"state": position.to_state(), "legal": position.choices(), "places": position.places()}
 
 

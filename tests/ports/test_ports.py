@@ -42,7 +42,7 @@ def test_the_conformance_games_are_the_engines_and_meet_every_case():
             assert line["legal"] == [list(legal) for legal in position.choices()]
             if "actions" in line:
                 events = position.step(line["actions"])
-                cases = GENERATOR["cases_in"](line["state"]["phase"], events, position)
+                cases = GENERATOR["cases_in"](Position.from_request(line), events, position)
                 assert line["cases"] == cases
                 met.update(cases)
         assert position.over and lines[-1]["places"] == position.places()
