@@ -6,19 +6,18 @@ python benchmarks/boss.py [random] [field] [time]
 import argparse
 import runpy
 import sys
+from collections.abc import Sequence
 from itertools import combinations
 from math import sqrt
 from statistics import fmean, stdev
 from time import process_time
 
-import numpy as np
+import in_memory
 from tabulate import tabulate
 
 from arena.assets import asset
 from arena.bot import Choose, Turn
-from arena.ratings import fitted
-from arena.ratings.pairs import pair_sums
-from arena.ratings.results import Result, win_shares
+from arena.ratings.results import PARTS, Result, win_parts
 from arena.sioux import Rules
 from arena.training import play_games
 
@@ -61,6 +60,10 @@ class Timed:
         return action
 
 
+def win_shares(places: Sequence[int]) -> list[float]:
+    return [parts / PARTS for parts in win_parts(places, [False] * len(places))]
+
+
 def against_random(bots: dict[str, Choose], games: int, seed: int) -> bool:
     rows = []
     for name in ("boss", "highest"):
@@ -78,7 +81,7 @@ def round_robin(bots: dict[str, Choose], games_a_table: int, seed: int) -> bool:
         players = [bots[names[index]] for index in table]
         summary = play_games(players, games_a_table, seed + number)
         results += [Result(table, tuple(places)) for places in summary.places]
-    fit = fitted.fit(np.array([(*pair, *sums) for pair, sums in pair_sums(results).items()]))
+    fit = in_memory.fit(results)
     wins: list[list[float]] = [[] for _ in names]
     for result in results:
         for index, share in zip(result.players, win_shares(result.places), strict=True):

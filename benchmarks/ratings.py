@@ -14,10 +14,11 @@ from math import log
 from typing import Any, NamedTuple
 
 import numpy as np
+from in_memory import fit
 from tabulate import tabulate
 
 from arena.ratings import classic, fitted
-from arena.ratings.pairs import pair_sums
+from arena.ratings.lineups import ONE, Sums
 from arena.ratings.results import Result
 from arena.sioux import VALUES, Position
 from arena.sioux.cards import places_of
@@ -125,10 +126,6 @@ def long_run(seats: int) -> Ratings:
 
 def sioux(rng: random.Random, seats: int, tables_each: int) -> Event:
     return distinct_games(tables(rng, len(STRATEGIES), seats, tables_each)), long_run(seats)
-
-
-def fit(results: Iterable[Result]) -> fitted.Fit:
-    return fitted.fit(np.array([(*pair, *sums) for pair, sums in pair_sums(results).items()]))
 
 
 def fitted_elo(results: Iterable[Result]) -> Ratings:
@@ -251,12 +248,13 @@ def speed() -> None:
     for spread in (0, 150, 500):
         elo, met = rng.normal(0, spread, 1000), np.full(len(a), 12)
         wins = rng.binomial(met, 1 / (1 + np.exp((elo[b] - elo[a]) / ELO)))
-        net = 2 * wins - met
-        sums = np.column_stack([a, b, wins, 0 * met, met - wins, 2 * met, net, -net, met, met])
+        pairs = np.column_stack([a, b, ONE * met, ONE * (2 * wins - met)])
+        usual = Sums().add(Result((0, rival), (rival % 2, 0.5)) for rival in range(1, 11_989))
+        moments = np.array([(bot, *usual.moments[0]) for bot in range(1000)])
         seconds = []
         for _ in range(5):
             start = time.process_time()
-            found = fitted.fit(sums)
+            found = fitted.fit(pairs, moments)
             fitted.chance_first(found, found.players)
             seconds.append(time.process_time() - start)
         rows.append((f"{spread} Elo", f"{np.median(seconds):.2f}"))

@@ -5,24 +5,27 @@ Checks every round robin of 20 to 100 bots, which takes a few minutes. Times are
 
 import argparse
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import partial
 from itertools import combinations, product
 from math import comb, inf, log
 from random import Random
-from statistics import mean, stdev
+from statistics import mean
 from time import process_time
 
-from ratings import ELO, fit, show, wrong_pairs
+from in_memory import SEATS, met, play_ladder, totals
+from ratings import ELO, show
 
 from arena.ratings.results import Result
-from arena.ratings.standings import Tally
-from arena.schedule import Contender, Round, Table, ladder_tables, round_robin, swiss_round
-from arena.schedule.covering import schonheim
+from arena.ratings.standings import Totals
+from arena.schedule.declaration import History
+from arena.schedule.designs.covering import schonheim
+from arena.schedule.round_robin import round_robin
+from arena.schedule.swiss import swiss_round
+from arena.schedule.tables import Table
 from arena.sioux.cards import places_of
 
-Chooser = Callable[[list[Contender], int, int, int], list[Table]]
-
-LADDER_FIGURES = ("least share", "most", "the loser's", "newcomer's games", "% of pairs wrong")
+LADDER_FIGURES = ("least share", "most", "the loser's", "newcomer's games")
 
 
 def meetings(tables: Iterable[Table]) -> Counter[tuple[int, int]]:
@@ -54,28 +57,28 @@ def report_round_robin(size: int) -> None:
         print(f"round robin, {size} seats, {bots} bots: {ratio:.3f} × Schönheim, {taken:.1f} s")
 
 
-def finish(table: Table, elos: list[float], chance: Random) -> tuple[int, ...]:
-    """Places at a table, drawn so that each pair has Elo's odds."""
-    return tuple(places_of([elos[bot] - ELO * log(chance.expovariate(1)) for bot in table]))
+def finish(table: Table, elos: list[float], chance: Random) -> Result:
+    """A game, drawn so that each pair has Elo's odds."""
+    form = [elos[bot] - ELO * log(chance.expovariate(1)) for bot in table]
+    return Result(table, tuple(places_of(form)))
 
 
 def swiss(bots: int, size: int, rounds: int, seed: int, squad: int = 1) -> tuple[int, float]:
     """The repeat meetings in a simulated Swiss, and the seconds to pair its slowest round."""
-    chance = Random(seed)
-    elos = [chance.gauss(0, 200) for _ in range(bots)]
-    teams = [bot // squad for bot in range(bots)]
-    tally = Tally(range(bots))
-    played: list[Round] = []
-    slowest = 0.0
+    chance, field = Random(seed), range(bots)
+    elos = [chance.gauss(0, 200) for _ in field]
+    teams, results, byes, slowest = [bot // squad for bot in field], [], Counter(), 0.0
     for _ in range(rounds):
-        scores = [tally.score(bot) for bot in range(bots)]
+        so_far, tables = totals(results), [result.players for result in results]
+        scores = [so_far.get(bot, Totals()).mean for bot in field]
+        history = History(scores, met(field, tables), [byes[bot] for bot in field])
         start = process_time()
-        played.append(swiss_round(scores, played, size, teams, chance.getrandbits(32)))
+        pairing = swiss_round(history, size, SEATS, teams, chance.getrandbits(32))
         slowest = max(slowest, process_time() - start)
-        for table in played[-1].tables:
-            tally.add(Result(table, finish(table, elos, chance)))
-    met = meetings(table for past in played for table in past.tables)
-    return met.total() - len(met), slowest
+        byes.update(pairing.byes)
+        results += [finish(table, elos, chance) for table in pairing.tables]
+    pairs = meetings(result.players for result in results)
+    return pairs.total() - len(pairs), slowest
 
 
 def report_swiss(bots: int, size: int, rounds: int, runs: int, squad: int = 1) -> None:
@@ -87,38 +90,17 @@ def report_swiss(bots: int, size: int, rounds: int, runs: int, squad: int = 1) -
     )
 
 
-def by_lot(field: list[Contender], size: int, count: int, seed: int) -> list[Table]:
-    chance = Random(seed)
-    return [tuple(chance.sample(range(len(field)), size)) for _ in range(count)]
-
-
-def ladder(choose: Chooser, seed: int, bots: int = 40, batches: int = 100) -> list[float]:
-    """The LADDER_FIGURES of one run. Bot 0 always loses, and the last joins near the end."""
-    chance = Random(seed)
-    elos = [-inf, *(chance.gauss(0, 300) for _ in range(bots - 1))]
-    field = [Contender(1500, 350, 0, 0, None)] * bots
-    results: list[Result] = []
-    for batch in range(batches):
-        present = field if batch >= batches - 10 else field[:-1]
-        for table in choose(present, 4, 20, chance.getrandbits(32)):
-            results.append(Result(table, finish(table, elos, chance)))
-        games = Counter(bot for result in results for bot in result.players)
-        found = fit(results)
-        for bot, elo, error in zip(found.players, found.elo, found.error, strict=True):
-            field[bot] = Contender(elo, error, games[bot], games[bot], None)
-    usual = mean(contender.games for contender in field[:-1])
-    shares = [contender.games / usual for contender in field[:-1]]
-    truth = dict(enumerate(elos))
-    wrong = wrong_pairs({bot: field[bot].elo for bot in range(1, bots)}, truth)
-    return [min(shares), max(shares), shares[0], field[-1].games, 100 * wrong]
-
-
-def report_ladder(runs: int = 30) -> None:
-    rows = []
-    for name, choose in ("ladder", ladder_tables), ("random tables", by_lot):
-        figures = zip(*(ladder(choose, seed) for seed in range(runs)), strict=True)
-        rows.append([name, *(f"{mean(f):.2f} ± {stdev(f) / runs**0.5:.2f}" for f in figures)])
-    show(rows, "40 bots, 2,000 games", *LADDER_FIGURES)
+def report_ladder(runs: int = 30, bots: int = 40) -> None:
+    """Bot 0 always loses, and the last joins for the last 200 of 2,000 games."""
+    figures = []
+    for chance in map(Random, range(runs)):
+        elos = [-inf, *(chance.gauss(0, 300) for _ in range(bots - 1))]
+        results = play_ladder(bots, 2000, partial(finish, elos=elos, chance=chance), chance, 200)
+        played = Counter(bot for result in results for bot in result.players)
+        newcomer = played.pop(bots - 1)
+        shares = [games / mean(played.values()) for games in (*played.values(), played[0])]
+        figures.append([min(shares), max(shares), shares[-1], newcomer])
+    show([[f"{mean(each):.2f}" for each in zip(*figures, strict=True)]], *LADDER_FIGURES)
 
 
 def main() -> None:

@@ -15,7 +15,8 @@ from pathlib import Path
 from arena.records import GameSpec, Limits, Outcome
 from arena.referee.game import referee
 from arena.referee.seat import Request
-from arena.schedule import round_robin_size
+from arena.schedule.designs.covering import covering
+from arena.schedule.stage import Stage
 from arena.sioux import Rules
 from arena.store import bots as stored_bots
 from arena.store import games as stored_games
@@ -24,7 +25,6 @@ from arena.store.database import Database
 from arena.submissions.submission import bundled, from_upload
 from arena.tournament import director
 from arena.tournament.dispatch import Job, Report
-from arena.tournament.stages import Stage
 from arena.tournament.terms import Terms
 
 SEATS = 4
@@ -81,7 +81,7 @@ def fill(folder: Path, games: int, bots: int, stored: Callable[[int], None] = in
     `stored` is told the count after each batch.
     """
     database, source = Database(folder), bundled("random").files["bot.py"]
-    each = ceil(games / round_robin_size(bots, SEATS))
+    each = ceil(games / len(covering(bots, SEATS)))
     stages = [Stage(schedule="round-robin", rounds=1, games=each).model_dump()]
     with database.writing() as session:
         entries = [from_upload(f"bot-{n}.py", source + b"# %d\n" % n) for n in range(bots)]

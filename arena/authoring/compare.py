@@ -10,7 +10,7 @@ from arena.errors import InputError
 from arena.ratings.results import scores
 from arena.ratings.sequential import Comparison
 from arena.records import GameSpec, Played, Player, Slot, derive_number
-from arena.schedule.lot import Lot
+from arena.schedule.draws import Draws
 from arena.store.codec import fingerprint
 from arena.store.database import Database
 from arena.submissions.submission import bundled, bundled_names
@@ -71,8 +71,8 @@ class Trial:
 
     def specs(self, terms: Terms, most: int) -> Iterator[GameSpec]:
         for number in range(1, most // 2 + 1):
-            lot = Lot(derive_number(terms.seed, "rivals", number))
-            rivals = (lot.shuffled(self._field) * 4)[: self.table_size - 1]
+            draws = Draws(derive_number(terms.seed, "rivals", number))
+            rivals = (draws.shuffled(self._field) * 4)[: self.table_size - 1]
             seat = self._seat(number)
             for player in self._pair:
                 yield terms.spec(Slot(1, 1, number), [*rivals[:seat], player, *rivals[seat:]])

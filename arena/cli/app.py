@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Collection
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -22,7 +23,7 @@ from arena.text import printable
 # A command's module is imported only if it is asked for, which keeps `arena --help` instant.
 COMMANDS = {
     "match": ("match", "Play games at one table."),
-    "tournament": ("tournament", "Run a Swiss, a round robin or a gauntlet."),
+    "tournament": ("tournament", "Run a rated tournament."),
     "resume": ("tournament", "Finish an interrupted tournament."),
     "leaderboard": ("rankings", "Rank the bots by Elo."),
     "standings": ("rankings", "Show a tournament's ranking."),
@@ -41,6 +42,7 @@ COMMANDS = {
     "submit": ("submit", "Store, build and check a bot."),
     "team": ("teams", "Manage teams and their upload tokens."),
     "disqualify": ("organising", "Take a bot out of pairings and ratings."),
+    "audit": ("audit", "Look for copies, pacts and kingmakers."),
     "verify": ("organising", "Check the stored results against the moves."),
     "doctor": ("organising", "Try each protection and language here."),
     "site": ("hosting", "Write the contest's pages as a static site."),
@@ -107,7 +109,7 @@ def run() -> None:
     atexit.register(gc.freeze)
     try:
         try:
-            build(sys.argv[1:])(prog_name="arena")
+            build(sys.argv[1:])(_with_lists(sys.argv[1:]), prog_name="arena")
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
@@ -120,6 +122,15 @@ def run() -> None:
     except OSError as error:
         where = f" ({error.filename})" if error.filename else ""
         _fail(f"The host failed: {error.strerror or error}{where}.", 1)
+
+
+def _with_lists(words: list[str]) -> list[str]:
+    """Click takes one value an option, so `--reference A B` becomes the option twice."""
+    if words.count("--reference") != 1:
+        return words
+    start = words.index("--reference") + 2
+    more = list(takewhile(lambda word: not word.startswith("-"), words[start:]))
+    return [*words[:start], *(f"--reference={word}" for word in more), *words[start + len(more) :]]
 
 
 def _fail(message: str, status: int) -> NoReturn:

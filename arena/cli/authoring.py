@@ -19,12 +19,12 @@ from arena.errors import BrokenBot, InputError
 from arena.records import Player, Slot
 from arena.referee.table import Table
 from arena.reports.narration import seat_names
+from arena.schedule.stage import MOST_GAMES
 from arena.store.database import Database
 from arena.submissions.languages import LANGUAGES
 from arena.text import counted
 from arena.tournament import dispatch, field
 from arena.tournament.field import Entrant
-from arena.tournament.stages import MOST_GAMES
 
 
 def new_command(

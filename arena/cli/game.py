@@ -15,7 +15,7 @@ from arena.records import GameRecord, Player, log_text
 from arena.referee.replay import discrepancy, seat_input, steps
 from arena.reports.narration import primer, seat_names, told
 from arena.store import games
-from arena.tournament.terms import game_seed
+from arena.tournament.director import seed_of
 
 _LAST_LINES, _LAST_CHARACTERS = 12, 1500
 _SEAT = typer.Option("--seat", "--bot", metavar="SEAT", help="A seat's number from 0, or its bot.")
@@ -77,7 +77,7 @@ def input_command(context: typer.Context, game: GameId, seat: Annotated[str, _SE
     """
     record = _load(context, game)
     with database_of(context).reading() as session:
-        seed = game_seed(games.run_of(session, game).seed, record.slot)
+        seed = seed_of(session, game, record.slot)
     sys.stdout.buffer.writelines(seat_input(record, seed, _seat_number(record, seat)))
 
 

@@ -95,7 +95,7 @@ def tournaments_command(context: typer.Context, style: AnyFormat = Format.table)
     """List the tournaments in the order started."""
     database = database_of(context)
     with database.reading() as session:
-        rows = [summary(database, session, run) for run in runs.tournaments(session)]
+        rows = [summary(database, session, run).to_json() for run in runs.tournaments(session)]
     print_rows(rows, _TOURNAMENTS, style)
 
 

@@ -14,15 +14,15 @@ from arena.cli.options import Bots, CrewOptions, TermsOptions, database_of
 from arena.cli.output import AnyFormat, Column, Format, figure, note, print_rows, say
 from arena.cli.progress import progress
 from arena.errors import InputError
-from arena.ratings.results import scores, win_shares
+from arena.ratings.results import PARTS, scores, win_parts
 from arena.records import GameRecord, Slot
+from arena.schedule.stage import MOST_GAMES
 from arena.store import games as stored_games
 from arena.store import runs
 from arena.store.database import Database
 from arena.text import counted
 from arena.tournament import director, field
 from arena.tournament.field import Entrant
-from arena.tournament.stages import MOST_GAMES
 
 _WHO = (Column("seat", "{seat}"), Column("bot", "{bot}@{version}", "left"))
 _USAGE = (
@@ -148,14 +148,13 @@ def _summarise(records: Iterable[GameRecord], logs: bool, style: Format) -> None
 
 def _add_up(record: GameRecord, rows: dict[int, dict[str, Any]]) -> None:
     places = [seat.place for seat in record.outcome.seats]
-    by_seat = zip(
-        record.players, record.outcome.seats, win_shares(places), scores(places), strict=True
-    )
+    won = win_parts(places, [bool(seat.fault) for seat in record.outcome.seats])
+    by_seat = zip(record.players, record.outcome.seats, won, scores(places), strict=True)
     for number, (player, seat, wins, score) in enumerate(by_seat):
         row = rows.setdefault(
             number, {"seat": number, "bot": player.name, "version": player.version}
         )
-        summed = {"games": 1, "wins": wins, "score": score, "place": seat.place}
+        summed = {"games": 1, "wins": wins / PARTS, "score": score, "place": seat.place}
         summed |= {"points": seat.points, "faults": bool(seat.fault), "cpu_ms": seat.cpu_ms}
         for key, value in summed.items():
             row[key] = row.get(key, 0) + value

@@ -9,13 +9,13 @@ from typing import Annotated, Any
 import typer
 from sqlmodel import Session
 
-from arena.cli.output import warn
+from arena.cli.output import note, warn
 from arena.errors import InputError
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.store import runs
 from arena.store.database import Database
-from arena.store.tables import OVERALL
+from arena.store.schema import OVERALL
 from arena.tournament.dispatch import Crew
 from arena.tournament.field import Entrant
 from arena.tournament.terms import Terms, make_limits, make_rules, make_seed
@@ -35,7 +35,7 @@ AllVersions = Annotated[
 
 
 def database_of(context: typer.Context) -> Database:
-    database = Database(context.obj)
+    database = Database(context.obj, note)
     context.call_on_close(database.close)
     return database
 

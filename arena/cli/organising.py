@@ -9,7 +9,8 @@ import typer
 from arena.cli.options import BotsPython, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say
 from arena.cli.progress import progress
-from arena.store import bots, games, ledger
+from arena.reports.leaders import changes, leaders
+from arena.store import bots, games, rating_tables
 from arena.text import counted, one_line
 from arena.tournament import field
 from arena.tournament.verify import problems
@@ -22,6 +23,8 @@ def disqualify_command(
     bot: Annotated[str, typer.Argument(metavar="BOT")],
     reason: Annotated[str, typer.Option(help="Kept with the bot, and not published.")] = "",
     undo: Annotated[bool, typer.Option("--undo", help="Reinstate it.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the effect.")] = False,
+    style: TextOrJson = TextFormat.table,
 ) -> None:
     """Take a bot, in all its versions, out of later pairings, the standings and the ratings.
 
@@ -31,10 +34,18 @@ def disqualify_command(
     with database.reading() as session:
         word = field.resolve(database, session, bot).name if os.path.exists(bot) else bot
         name = bots.find(session, word).player.name
-    with database.writing() as session:
+    with database.writing(keep=not dry_run) as session:
+        before = leaders(database, session, name)
         if bots.set_disqualified(session, name, None if undo else one_line(reason)):
-            ledger.rebuild(session)
-    if undo:
+            rating_tables.rebuild(session)
+        effects = changes(before, leaders(database, session, name))
+    if style == TextFormat.json:
+        print_json({"bot": name, "dry_run": dry_run, "leaders": [e.to_json() for e in effects]})
+        return
+    say("\n".join(map(str, effects)))
+    if dry_run:
+        say("Nothing was changed. Leave out --dry-run to do it.")
+    elif undo:
         say(f"{name} is not disqualified, and its games count.")
     else:
         say(f"{name} is disqualified. `arena disqualify {name} --undo` reinstates it.")
@@ -54,7 +65,7 @@ def verify_command(
     database = database_of(context)
     if rebuild and database.path.exists():
         with database.writing() as session:
-            ledger.rebuild(session)
+            rating_tables.rebuild(session)
     with database.reading() as session:
         total = games.count(session)
         with progress("Verifying", total) as advance:

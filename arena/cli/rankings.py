@@ -1,7 +1,7 @@
 """`arena leaderboard`, `arena standings` and `arena head-to-head`."""
 
 import os
-from enum import StrEnum
+from collections.abc import Collection
 from typing import Annotated
 
 import typer
@@ -9,20 +9,15 @@ import typer
 from arena.cli.options import AllVersions, InTournament, database_of, scope_of
 from arena.cli.output import AnyFormat, Column, Format, figure, note, print_rows, say, warn
 from arena.errors import InputError
+from arena.ratings.methods import DEFAULT_METHOD, METHODS, MethodName
 from arena.records import Player
 from arena.reports import listings
-from arena.reports.leaderboard import SETTLED_GAMES, latest_rated, leaderboard
-from arena.reports.standings import standings
+from arena.reports.leaderboard import ENOUGH_GAMES, latest_rated, leaderboard
+from arena.reports.standings import standings, verdict
 from arena.store import bots, runs
 from arena.store.database import Database
 from arena.text import chance
 from arena.tournament import field
-
-
-class Method(StrEnum):
-    fitted = "fitted"
-    classic = "classic"
-
 
 _WHO = (
     Column("#", "{rank}"),
@@ -44,6 +39,8 @@ _RECORD = (
 )
 _STANDING = (
     Column("score", "{score:.3f}"),
+    Column("95% interval", "{score_low:.3f} to {score_high:.3f}"),
+    Column("ranks", lambda row: "–".join(map(str, sorted({row["rank_low"], row["rank_high"]})))),
     Column("opponents", "{opponents:.3f}"),
     _WINS,
     Column("games", "{games}"),
@@ -66,24 +63,27 @@ def leaderboard_command(
     context: typer.Context,
     tournament: InTournament = None,
     method: Annotated[
-        Method, typer.Option(help="Fit to all games at once, or update game by game.")
-    ] = Method.fitted,
+        MethodName,
+        typer.Option(help="; ".join(f"{m.name}: {m.summary}" for m in METHODS.values()) + "."),
+    ] = MethodName[DEFAULT_METHOD],
     all_versions: AllVersions = False,
     style: AnyFormat = Format.table,
 ) -> None:
     """Rank the bots by Elo. `best?` is the chance that a bot is truly the strongest."""
-    fitted = method == Method.fitted
     with database_of(context).reading() as session:
-        scope = scope_of(session, tournament)
-        board = leaderboard(session, scope, "fitted" if fitted else "classic", all_versions)
-    rows = board["rows"]
-    print_rows(rows, (*_WHO, _ELO, *(_CERTAINTY if fitted else ()), *_RECORD), style, board)
-    for warning in board["warnings"]:
+        board = leaderboard(session, scope_of(session, tournament), method.value, all_versions)
+    whole = board.to_json()
+    certainty = _CERTAINTY if all(row.elo_low is not None for row in board.rows) else ()
+    print_rows(whole["rows"], (*_WHO, _ELO, *certainty, *_RECORD), style, whole)
+    for warning in board.warnings:
         warn(warning)
-    if not rows:
+    if not board.rows:
         note("No rated games yet. Try `arena match highest random random --games 50`.")
-    elif style == Format.table and any(row["provisional"] for row in rows):
-        say(f"\nA rating is provisional until it rests on {SETTLED_GAMES} different games.")
+    elif style == Format.table and any(row.provisional for row in board.rows):
+        say(
+            f"\nA rating is provisional until it rests on {ENOUGH_GAMES} different games. One with "
+            "far fewer games than the rest is listed last."
+        )
 
 
 def standings_command(
@@ -91,28 +91,41 @@ def standings_command(
     name: Annotated[
         str | None, typer.Argument(metavar="[NAME]", help="By default the newest.")
     ] = None,
+    stage: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only this stage, with all its bots.")
+    ] = None,
     style: AnyFormat = Format.table,
 ) -> None:
     """Show a tournament's ranking: by mean score, then opponents' score, wins and a seeded lot."""
-    print_standings(database_of(context), name, style)
+    print_standings(database_of(context), name, style, stage)
 
 
-def print_standings(database: Database, name: str | None, style: Format) -> None:
+def print_standings(
+    database: Database,
+    name: str | None,
+    style: Format,
+    stage: int | None = None,
+    warned: Collection[str] = (),
+) -> None:
     with database.reading() as session:
-        report = standings(database, session, runs.find(session, name))
-    stage = [Column("stage", "{stage}")] if len(report["stages"]) > 1 else []
+        report = standings(database, session, runs.find(session, name), stage)
+    staged = [Column("stage", "{stage}")] if len(report.stages) > 1 else []
     if style == Format.table:
-        games = f"{report['games']:,} of {report['planned_games']:,} games"
-        say(f"{report['name']}: {report['schedule']}, {report['status']}, {games}\n")
-    print_rows(report["rows"], (*_WHO, *stage, *_STANDING), style, report)
+        games = f"{report.games:,} of {report.planned_games:,} games"
+        say(f"{report.name}: {report.schedule}, {report.status}, {games}\n")
+    whole = report.to_json()
+    print_rows(whole["rows"], (*_WHO, *staged, *_STANDING), style, whole)
     if style == Format.table:
-        say(
-            "\nScore: the mean share of rivals beaten. Ties go by opponents' score, wins, then lot."
-        )
-        if report["disqualified"]:
-            say(f"Disqualified: {', '.join(report['disqualified'])}")
-        say(f"Seed: {report['seed'] or '(secret until the end)'}")
-        say(f"SHA-256 of the seed: {report['seed_hash']}")
+        say(f"\n{verdict(report)}")
+        say("Score: the mean share of rivals beaten. Ties go by opponents' score, wins, then lot.")
+        for what, names in ("References", report.references), ("Disqualified", report.disqualified):
+            if names:
+                say(f"{what}: {', '.join(names)}")
+        say(f"Seed: {report.seed or '(secret until the end)'}")
+        say(f"SHA-256 of the seed: {report.seed_hash}")
+    for warning in report.warnings:
+        if warning not in warned:
+            warn(warning)
 
 
 def head_to_head_command(

@@ -12,7 +12,7 @@ from arena.cli.output import TextFormat, TextOrJson, print_json, say, warn
 from arena.errors import BrokenBot, InputError
 from arena.reports.listings import bot_row
 from arena.store import bots, ratings
-from arena.store.tables import OVERALL
+from arena.store.schema import OVERALL
 from arena.submissions.names import check_name
 from arena.submissions.submission import from_path
 

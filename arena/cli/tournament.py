@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
+from math import isnan
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,30 +11,35 @@ import typer
 
 from arena.cli import lineup
 from arena.cli.options import CrewOptions, TermsOptions, database_of
-from arena.cli.output import AnyFormat, Format, note, quoted, warn
+from arena.cli.output import AnyFormat, Format, note, print_json, quoted, warn
 from arena.cli.progress import progress
 from arena.cli.rankings import print_standings
 from arena.errors import BrokenBot, HostError, InputError
-from arena.reports.standings import seed_hash
-from arena.store import bots as stored_bots
+from arena.records import Player
+from arena.reports.models import Plan, PlannedStage
+from arena.reports.standings import Event, seed_hash
+from arena.schedule import SCHEDULES
+from arena.schedule.stage import (
+    LEAST_MARGIN,
+    MARGIN,
+    MOST_GAMES,
+    MOST_MARGIN,
+    MOST_ROUNDS,
+    SETTLING_GAMES,
+    Stage,
+)
 from arena.store import runs
 from arena.store.database import Database
-from arena.store.tables import Run
+from arena.store.schema import Run
 from arena.text import counted
-from arena.tournament import director, field
+from arena.tournament import director, field, plan
 from arena.tournament.config import Config, expand, read_config
 from arena.tournament.dispatch import Crew
-from arena.tournament.field import Entrant
-from arena.tournament.stages import MOST_GAMES, MOST_ROUNDS, Stage, settle
-from arena.tournament.terms import Terms, is_guessable
+from arena.tournament.event import gather, spoilers
 
 _COMPILER_LINES = 8
 
-
-class Schedule(StrEnum):
-    swiss = "swiss"
-    round_robin = "round-robin"
-    gauntlet = "gauntlet"
+ScheduleName = StrEnum("ScheduleName", {name: name for name in SCHEDULES})  # type: ignore[misc]
 
 
 def _count(what: str, least: int, most: int) -> Any:
@@ -42,7 +48,9 @@ def _count(what: str, least: int, most: int) -> Any:
 
 @dataclass(frozen=True)
 class StageOptions:
-    schedule: Annotated[Schedule | None, typer.Option(help="Who meets.  [default: swiss]")] = None
+    schedule: Annotated[ScheduleName | None, typer.Option(help="Who meets.  [default: swiss]")] = (
+        None
+    )
     table_size: Annotated[int | None, _count("Seats a table.  [default: 4]", 2, 5)] = None
     rounds: Annotated[
         int | None,
@@ -55,11 +63,41 @@ class StageOptions:
     challenger: Annotated[
         str | None, typer.Option(metavar="BOT", help="A gauntlet of this bot against the rest.")
     ] = None
+    settle: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=MOST_GAMES,
+            metavar="K",
+            help="Play round robins until the first K places are certain, or tied.",
+        ),
+    ] = None
+    margin: Annotated[
+        float | None,
+        typer.Option(
+            min=LEAST_MARGIN,
+            max=MOST_MARGIN,
+            metavar="X",
+            help=f"For --settle, the gap in score that is a tie.  [default: {MARGIN}]",
+        ),
+    ] = None
+    max_games: Annotated[
+        int | None,
+        _count(f"For --settle, when to give up.  [default: {SETTLING_GAMES}]", 1, MOST_GAMES),
+    ] = None
+    reference: Annotated[
+        list[str] | None,
+        typer.Option(metavar="BOT...", help="Grade each entry against these. Entries never meet."),
+    ] = None
 
     def stages(self, from_file: Sequence[Stage]) -> list[Stage]:
         flags = {key: value for key, value in asdict(self).items() if value}
         if self.schedule:
             flags["schedule"] = self.schedule.value
+        if self.reference:
+            flags["reference"] = [path for word in self.reference for path in expand(word, Path())]
+        if self.margin and isnan(self.margin):
+            raise InputError(f"--margin must be a number, such as {MARGIN}.")
         if flags and len(from_file) > 1:
             raise InputError(
                 f"--{next(iter(flags)).replace('_', '-')} does not say which of the file's "
@@ -83,7 +121,9 @@ def tournament_command(
     name: Annotated[str | None, typer.Option(help="What to call it.")] = None,
     one_per_team: Annotated[bool, _switch("--one-per-team", "Only each team's nominee.")] = False,
     skip_broken: Annotated[bool, _switch("--skip-broken", "Go on without broken bots.")] = False,
-    dry_run: Annotated[bool, _switch("--dry-run", "Check and build, but play nothing.")] = False,
+    dry_run: Annotated[
+        bool, _switch("--dry-run", "Check it and time it, storing nothing.")
+    ] = False,
     style: AnyFormat = Format.table,
 ) -> None:
     """Run a rated tournament, and print its standings. Flags override an event file."""
@@ -98,40 +138,39 @@ def tournament_command(
             "stage": stage_options.stages(event.stage),
         }
     )
-    broken: list[BrokenBot] = []
-    entrants, stages = _gather(database, event, broken)
+    entrants, stages, broken, barred = gather(database, event)
+    if barred:
+        note(f"Left out, as disqualified: {', '.join(barred)}.")
 
-    def terms_for(seats: int) -> Terms:
-        return terms_options.terms(seats, event.rules, event.limits.model_dump(), event.seed)
-
-    limits = terms_for(2).limits
-    if not broken:
-        settle(stages, [entrant.name for entrant in entrants])  # Before the builds take minutes.
+    seats = max(stage.table_size for stage in stages)
+    terms = terms_options.terms(seats, event.rules, event.limits.model_dump(), event.seed)
+    run = director.new_run("tournament", terms, name=event.name)
+    if not broken:  # Before the builds take minutes.
+        plan.checked(stages, [entrant.name for entrant in entrants], runs.seats(run))
     with crew_options.sandbox(database) as sandbox:
-        commands = lineup.build_all(sandbox, entrants, limits, broken)
+        commands = lineup.build_all(sandbox, entrants, terms.limits, broken)
     _report_broken(broken, event.skip_broken)
     entrants = [entrant for entrant in entrants if entrant.hash in commands]
-    plan = settle(stages, [entrant.name for entrant in entrants])
-    terms = terms_for(max(stage.largest_table(size) for stage, size in plan))
-    _warn_of_spoilers(entrants, terms)
-    run = director.new_run(
-        "tournament",
-        terms,
-        name=event.name,
-        python=crew_options.python and sandbox.python.executable,
-        stages=[stage.model_dump() for stage, _ in plan],
-        planned=sum(stage.total_games(size) for stage, size in plan),
-    )
-    if dry_run:
-        _announce(run, plan)
-        return
-    with crew_options.crew(sandbox.host, entrants, commands, run.planned) as crew:
+    checked = plan.checked(stages, [entrant.name for entrant in entrants], runs.seats(run))
+    outline = plan.describe(event.name, checked)
+    outline = outline.model_copy(update={"warnings": spoilers(entrants, terms) + outline.warnings})
+    for warning in outline.warnings:
+        warn(warning)
+    with crew_options.crew(sandbox.host, entrants, commands, outline.games) as crew:
+        if dry_run:
+            players = [Player(0, entrant.name, 0, entrant.hash) for entrant in entrants]
+            each = plan.seconds_a_game(crew, players, terms, stages[0].table_size)
+            _foretell(outline.model_copy(update={"seconds": round(each * outline.games, 1)}), style)
+            return
+        run.python = crew_options.python and sandbox.python.executable
+        run.stages, run.planned = [stage.model_dump() for stage, _ in checked], outline.games
         with database.writing() as session:
             runs.start(session, run, director.by_lot(run.seed, field.enrol(session, entrants)))
         with runs.exclusively(database, f"run-{run.id}", _busy(run)):
-            _announce(run, plan)
+            _announce(run.name, outline)
+            note(f"SHA-256 of the seed: {seed_hash(run.seed)}")
             _direct(database, run, crew)
-    print_standings(database, run.name, style)
+    print_standings(database, run.name, style, warned=outline.warnings)
 
 
 def resume_command(
@@ -146,8 +185,8 @@ def resume_command(
         run = runs.find(session, name)
     with runs.exclusively(database, f"run-{run.id}", _busy(run)):
         with database.reading() as session:
-            run, stored = runs.find(session, name), stored_bots.by_id(session)
-            entered = [stored[entry.version_id] for entry in runs.entries(session, run.id)]
+            run = runs.find(session, name)
+            entered = Event(session, run).entered.values()
         if run.finished_at:
             note(f"Tournament {run.name} has already finished.")
         else:
@@ -159,47 +198,6 @@ def resume_command(
             with crew_options.crew(sandbox.host, entrants, commands, run.planned) as crew:
                 _direct(database, run, crew)
     print_standings(database, run.name, style)
-
-
-def _gather(
-    database: Database, event: Config, broken: list[BrokenBot]
-) -> tuple[list[Entrant], list[Stage]]:
-    """The field, and the stages with their challengers by name."""
-    if not (event.field or event.all):
-        raise InputError(
-            "A tournament needs bots. Name them, or give --all, or an event file with a `field`."
-        )
-    database.check_writable()
-    with database.reading() as session:
-        if event.name is not None:
-            runs.check_name_free(session, event.name)
-        entrants = []
-        for word in event.field:
-            try:
-                entrant = field.resolve(database, session, word)
-                field.check_claim(session, entrant)
-                entrants.append(entrant)
-            except BrokenBot as error:
-                broken.append(error)
-        stages = list(event.stage)
-        for index, stage in enumerate(stages):
-            if stage.challenger and stage.challenger not in [each.name for each in entrants]:
-                challenger = field.resolve(database, session, stage.challenger)
-                field.check_claim(session, challenger)
-                stages[index] = stage.model_copy(update={"challenger": challenger.name})
-                if (challenger.name, challenger.hash) not in [(e.name, e.hash) for e in entrants]:
-                    entrants.append(challenger)
-        named = {entrant.name for entrant in entrants}
-        if event.all:
-            entrants += [e for e in field.submitted(database, session) if e.name not in named]
-        field.check_distinct(entrants)
-        entrants = field.with_teams(entrants, event.teams, strict=not broken)
-        for entrant in entrants:
-            field.check_claim(session, entrant)
-        if barred := [entrant.name for entrant in entrants if entrant.disqualified]:
-            note(f"Left out, as disqualified: {', '.join(barred)}.")
-        entrants = [entrant for entrant in entrants if not entrant.disqualified]
-        return field.one_per_team(session, entrants) if event.one_per_team else entrants, stages
 
 
 def _report_broken(broken: Sequence[BrokenBot], skip: bool) -> None:
@@ -214,22 +212,44 @@ def _report_broken(broken: Sequence[BrokenBot], skip: bool) -> None:
         )
 
 
-def _warn_of_spoilers(entrants: Sequence[Entrant], terms: Terms) -> None:
-    for copies in field.grouped(entrants, lambda entrant: entrant.code):
-        names = ", ".join(sorted(entrant.name for entrant in copies))
-        warn(f"These have identical content, and a copy can spoil a bot's games: {names}.")
-    if is_guessable(terms.seed):
-        warn("A short seed can be guessed by a bot. For a real contest, leave the seed out.")
-    if terms.keep_alive:
-        warn("With --keep-alive bots remember earlier games, so results may not repeat.")
+def _announce(name: str | None, outline: Plan) -> None:
+    title = f"Tournament {name}" if name else "Tournament"
+    stages = "; then ".join(map(_describe, outline.stages))
+    note(f"{title}: {_at_most(outline)}{counted(outline.games, 'game')} ({stages}).")
 
 
-def _announce(run: Run, plan: Sequence[tuple[Stage, int]]) -> None:
-    title = f"Tournament {run.name}" if run.name else "Tournament"
-    stages = "; then ".join(stage.describe(size) for stage, size in plan)
-    note(f"{title}: {counted(run.planned, 'game')} ({stages}).")
-    if run.id:
-        note(f"SHA-256 of the seed: {seed_hash(run.seed)}")
+def _describe(stage: PlannedStage) -> str:
+    rounds = "rounds" if stage.settle else counted(stage.rounds, "round")
+    until = f", to settle {counted(stage.settle, 'place')}" if stage.settle else ""
+    return (
+        f"{stage.schedule}, {stage.bots} bots, {rounds} of {counted(stage.tables, 'table')}, "
+        f"{counted(stage.games, 'game')} a table{until}"
+    )
+
+
+def _at_most(outline: Plan) -> str:
+    return "at most " * any(stage.settle for stage in outline.stages)
+
+
+def _foretell(outline: Plan, style: Format) -> None:
+    _announce(outline.name, outline)
+    length = f"{_at_most(outline) or 'about '}{_duration(outline.seconds or 0)}"
+    note(f"By a short trial, that takes {length}.")
+    for number, stage in enumerate(outline.stages, start=1):
+        whose = f"After stage {number}" if len(outline.stages) > 1 else "By then"
+        note(
+            f"{whose}, a score is known to about ±{stage.precision:.3f}. Bots closer than "
+            f"{min(stage.precision * 2**0.5, 1):.3f} may be in the wrong order."
+        )
+    if style == Format.json:
+        print_json(outline.model_dump())
+
+
+def _duration(seconds: float) -> str:
+    for unit, size in ("day", 86_400), ("hour", 3600), ("minute", 60):
+        if seconds >= 2 * size:
+            return counted(round(seconds / size), unit)
+    return counted(max(round(seconds), 1), "second")
 
 
 def _busy(run: Run) -> str:

@@ -1,1 +1,1 @@
-"""Pure functions from results to numbers. Import the module you need: only `fitted` loads numpy."""
+"""Pure functions from results to numbers. Import only the module you need, as some load numpy."""

@@ -1,7 +1,8 @@
 """Classic Elo, updated game by game. It depends on the order of the games."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from arena.ratings.method import Estimate, Evidence, Method, Ratings
 from arena.ratings.results import Result, meetings
 
 START = 1500.0
@@ -21,3 +22,11 @@ def rate(ratings: Mapping[int, float], result: Result) -> dict[int, float]:
         after[a] += gain
         after[b] -= gain
     return after
+
+
+def _rate_all(games: Evidence, players: Sequence[int]) -> Ratings:
+    elo = games.classic_elo()
+    return Ratings({player: Estimate(elo[player]) for player in players})
+
+
+METHOD = Method("classic", "updated game by game", _rate_all)

@@ -4,31 +4,33 @@ Inside this module a *strength* is a rating in natural log-odds around 0, and pl
 into square matrices, in which [i, j] is about i's meetings with j.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from math import log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.ratings import doubt
 from arena.ratings.classic import START
-from arena.ratings.pairs import FIELDS
-
-Floats = NDArray[np.float64]
-
-PRIOR_ELO = 500.0
-"""The standard deviation of the normal prior, which keeps a perfect score finite."""
+from arena.ratings.doubt import Z95, Floats, Integers
+from arena.ratings.lineups import ONE, is_uneven
+from arena.ratings.method import Estimate, Evidence, Method, Ratings
 
 _ELO = 400 / log(10)
-_PRIOR = (_ELO / PRIOR_ELO) ** 2
-_Z95 = 1.959964
+
+_WIDEST_SPREAD = 500.0
+"""In Elo, the standard deviation of a prior that does little but keep a perfect score finite."""
+_USUAL_SPREAD = 150.0
+_SPREADS = np.geomspace(15, 800, 40)
+
+_LIKENESS = 0.65
+"""The leaders of a large field tend to share a style, and so lie closer together than a bell curve
+would put them. Errors count up to this much more for the chance of being first."""
 
 _LONGEST_STEP = 10.0
 _CLOSE = 1e-4
 """After a Newton step this short, the error left is about its square."""
-
-_TRUST = 10.0
-"""The information (about 40 even meetings) at which a player's own design effect counts half."""
 
 
 class Fit(NamedTuple):
@@ -41,36 +43,60 @@ class Fit(NamedTuple):
     low: list[float]
     high: list[float]
     """The ends of the 95% interval."""
+    tables: list[float]
+    """So many evenly drawn tables would have averaged out its company as well."""
     groups: list[list[int]]
     """The players linked by chains of games, largest group first. Each has mean 1500."""
     covariance: Floats
 
 
-class _Sums(NamedTuple):
-    """The pair sums, as the fit needs them: two matrices, then three totals by player."""
-
+class _Meetings(NamedTuple):
     met: Floats
-    net: Floats
     points: Floats
-    seats: Floats
-    swing: Floats
+    """By player."""
 
 
-def fit(rows: NDArray[np.int64]) -> Fit:
-    """Rate everyone in `rows`, which has one row a pair: a, b, then the FIELDS."""
-    if not len(rows):
-        return Fit([], [], [], [], [], [], np.zeros((0, 0)))
-    players, sums = _spread(rows)
-    strengths = _most_likely(sums)
-    covariance = _ELO**2 * _covariance(sums, _chances(strengths))
+def fit(pairs: Integers, moments: Integers, bots: Mapping[int, Hashable] | None = None) -> Fit:
+    """Rate everyone who has met a rival.
+
+    A row of `pairs` is a, b and their `PairSums`. A row of `moments` is a player and its `Moments`,
+    in ascending order. Players that `bots` maps to one value count as one rival in the field.
+    """
+    if not len(pairs):
+        return Fit([], [], [], [], [], [], [], np.zeros((0, 0)))
+    players, moments = moments[:, 0], moments[:, 1:]
+    meetings = _as_matrix(pairs, players)
+    kin = [bots[player] for player in players.tolist()] if bots else players.tolist()
+
+    # A first fit shows how noisy the results are, and how far apart this field's bots lie.
+    played = meetings.met.sum(axis=1)
+    odds = np.log((meetings.points + 1) / (played - meetings.points + 1))
+    wide = (_ELO / _WIDEST_SPREAD) ** 2 * moments[:, 3] / (ONE * moments[:, 0])
+    rough = _most_likely(meetings, wide, odds)
+    chances = _chances(rough)
+    information = (meetings.met * chances * (1 - chances)).sum(axis=1)
+    noise = _doubt(meetings.met, chances, moments, kin)
+    inflation = noise.variance * played**2 / information
+    spread = _field_spread(rough, inflation / (information + wide))
+
+    # Noisier results give way to the prior by as much, and their errors grow by its root.
+    prior = inflation * (_ELO / spread) ** 2
+    strengths = _most_likely(meetings, prior, rough)
+    chances, scale = _chances(strengths), np.sqrt(inflation)
+    covariance = np.linalg.inv(_precision(meetings.met * chances * (1 - chances), prior))
+    covariance = _ELO**2 * _centred(_centred(covariance) * np.outer(scale, scale))
+    groups = _groups(meetings.met > 0)
+    for group in groups:
+        strengths[group] -= strengths[group].mean()
     elo, error = START + _ELO * strengths, np.sqrt(covariance.diagonal())
     return Fit(
         players=players.tolist(),
         elo=elo.tolist(),
         error=error.tolist(),
-        low=(elo - _Z95 * error).tolist(),
-        high=(elo + _Z95 * error).tolist(),
-        groups=[players[group].tolist() for group in _groups(sums.met > 0)],
+        low=(elo - Z95 * error).tolist(),
+        high=(elo + Z95 * error).tolist(),
+        tables=noise.tables.tolist(),
+        groups=[players[group].tolist() for group in groups],
         covariance=covariance,
     )
 
@@ -85,6 +111,8 @@ def chance_first(fit: Fit, among: Sequence[int]) -> list[float]:
     index = {player: position for position, player in enumerate(fit.players)}
     chosen = np.array([index[player] for player in among])
     # Sampling in a fixed order keeps the chances independent of the order of `among`.
+    widening = 1 + _LIKENESS * max(1 - 2 / len(among), 0)
+    fit = fit._replace(covariance=fit.covariance * widening**2)
     contenders = _contenders(fit, np.sort(chosen))
     chances = np.zeros(len(fit.players))
     chances[contenders] = _sample_firsts(
@@ -93,29 +121,40 @@ def chance_first(fit: Fit, among: Sequence[int]) -> list[float]:
     return [float(chance) for chance in chances[chosen]]
 
 
-def _spread(rows: NDArray[np.int64]) -> tuple[NDArray[np.int64], _Sums]:
-    column = dict(zip(("a", "b", *FIELDS), rows.T, strict=True))
-    players = np.union1d(np.unique(column["a"]), np.unique(column["b"]))
-    a, b = np.searchsorted(players, column["a"]), np.searchsorted(players, column["b"])
-    size = len(players)
-
-    def matrix(of_a: NDArray[np.int64], of_b: NDArray[np.int64]) -> Floats:
-        cells = np.zeros((size, size))
-        cells[a, b], cells[b, a] = of_a, of_b
-        return cells
-
-    def totals(of_a: NDArray[np.int64], of_b: NDArray[np.int64]) -> Floats:
-        return np.asarray(np.bincount(a, of_a, size) + np.bincount(b, of_b, size), np.float64)
-
-    wins, draws, losses = column["wins"], column["draws"], column["losses"]
-    met = wins + draws + losses
-    return players, _Sums(
-        met=matrix(met, met),
-        net=matrix(column["net_a"], column["net_b"]),
-        points=totals(2 * wins + draws, 2 * losses + draws) / 2,
-        seats=totals(column["seats"], column["seats"]),
-        swing=totals(column["swing_a"], column["swing_b"]),
+def _rate_all(games: Evidence, players: Sequence[int]) -> Ratings:
+    moments = games.moments()
+    found = fit(games.pair_sums(), moments, games.bots())
+    index = {player: position for position, player in enumerate(found.players)}
+    known = [player for player in players if player in index]
+    # One that has met only itself has nothing but the prior.
+    unknown = Estimate(START, START - Z95 * _WIDEST_SPREAD, START + Z95 * _WIDEST_SPREAD, 0.0)
+    estimates = dict.fromkeys(players, unknown)
+    for player, chance in zip(known, chance_first(found, known), strict=True):
+        at = index[player]
+        estimates[player] = Estimate(found.elo[at], found.low[at], found.high[at], round(chance, 4))
+    groups = [[player for player in group if player in estimates] for group in found.groups]
+    groups += [[player] for player in players if player not in index]
+    played, lineups, seats = moments[:, 1:4].T.tolist()
+    return Ratings(
+        estimates,
+        groups=[group for group in groups if group],
+        uneven=[
+            each for each in known if is_uneven(played[index[each]], found.tables[index[each]])
+        ],
+        one_table=bool(known) and max(lineups) == 1 and seats[0] > 2 and is_uneven(played[0], 1),
     )
+
+
+METHOD = Method("fitted", "fitted to all games at once", _rate_all)
+
+
+def _as_matrix(pairs: Integers, players: Integers) -> _Meetings:
+    a, b = np.searchsorted(players, pairs[:, 0]), np.searchsorted(players, pairs[:, 1])
+    weight, lead, size = pairs[:, 2], pairs[:, 3], len(players)
+    met = np.zeros((size, size))
+    met[a, b] = met[b, a] = weight
+    points = np.bincount(a, weight + lead, size) + np.bincount(b, weight - lead, size)
+    return _Meetings(met / ONE, np.asarray(points / (2 * ONE), np.float64))
 
 
 def _chances(strengths: Floats) -> Floats:
@@ -124,62 +163,69 @@ def _chances(strengths: Floats) -> Floats:
     return odds[:, None] / np.add.outer(odds, odds)
 
 
-def _precision(weights: Floats) -> Floats:
+def _precision(weights: Floats, prior: Floats) -> Floats:
     """The curvature of the log posterior, given the information in each pair's meetings."""
     precision = -weights
-    np.fill_diagonal(precision, weights.sum(axis=1) + _PRIOR)
+    np.fill_diagonal(precision, weights.sum(axis=1) + prior)
     return precision
 
 
-def _log_posterior(sums: _Sums, strengths: Floats) -> float:
+def _log_posterior(meetings: _Meetings, prior: Floats, strengths: Floats) -> float:
     odds = np.exp(strengths)
-    likelihood = sums.points @ strengths - np.vdot(sums.met, np.log(np.add.outer(odds, odds))) / 2
-    return float(likelihood - _PRIOR * strengths @ strengths / 2)
+    expected = np.vdot(meetings.met, np.log(np.add.outer(odds, odds))) / 2
+    return float(meetings.points @ strengths - expected - prior @ strengths**2 / 2)
 
 
-def _most_likely(sums: _Sums) -> Floats:
-    """Newton's method. Thanks to the prior there is one maximum, where every group has mean 0."""
-    # Starting from the odds of each player's score saves a few steps.
-    strengths: Floats = np.log((sums.points + 1) / (sums.met.sum(axis=1) - sums.points + 1))
+def _most_likely(meetings: _Meetings, prior: Floats, strengths: Floats) -> Floats:
+    """Newton's method from `strengths`. Thanks to the prior's precisions there is one maximum."""
     while True:
         chances = _chances(strengths)
-        expected = sums.met * chances
-        slope = sums.points - expected.sum(axis=1) - _PRIOR * strengths
-        step = np.linalg.solve(_precision(expected * (1 - chances)), slope)
+        expected = meetings.met * chances
+        slope = meetings.points - expected.sum(axis=1) - prior * strengths
+        step = np.linalg.solve(_precision(expected * (1 - chances), prior), slope)
         if np.ptp(step) < _CLOSE:
             return strengths + step
         # A step that moves no pair's log-odds by 1 always climbs. A longer one may overshoot.
         step /= max(np.abs(step).max() / _LONGEST_STEP, 1)
         if np.ptp(step) > 1:
-            height = _log_posterior(sums, strengths)
-            while np.ptp(step) > 1 and _log_posterior(sums, strengths + step) < height:
+            height = _log_posterior(meetings, prior, strengths)
+            while np.ptp(step) > 1 and _log_posterior(meetings, prior, strengths + step) < height:
                 step /= 2
-        strengths += step
+        strengths = strengths + step
 
 
-def _covariance(sums: _Sums, chances: Floats) -> Floats:
-    """The textbook covariance, which takes all meetings for independent, widened by player."""
-    weights = sums.met * chances * (1 - chances)
-    textbook = np.linalg.inv(_precision(weights))
-    # Ratings are measured from their mean, about which only the prior has an opinion.
-    textbook -= 1 / (_PRIOR * len(textbook))
-    scale = np.sqrt(_design_effects(sums, chances, weights.sum(axis=1)))
-    return np.asarray(textbook * np.outer(scale, scale), np.float64)
+def _doubt(met: Floats, chances: Floats, moments: Integers, kin: Sequence[Hashable]) -> doubt.Doubt:
+    shares = met / met.sum(axis=1, keepdims=True)
+    mean, square = (shares * chances).sum(axis=1), (shares * chances**2).sum(axis=1)
+    columns = {bot: column for column, bot in enumerate(dict.fromkeys(kin))}
+    own = np.array([columns[bot] for bot in kin])
+    by_bot = np.array([np.bincount(own, row) for row in met], np.float64)
+    return doubt.doubt(
+        moments,
+        closeness=mean - square,
+        possible=doubt.possible_lineups(moments, len(met)),
+        uneven=doubt.unevenness(by_bot, own, moments[:, 0]),
+        explained=(square - mean**2) / (doubt.table_size(moments) - 1),
+    )
 
 
-def _design_effects(sums: _Sums, chances: Floats, information: Floats) -> Floats:
-    """How many times more each player's score varies from game to game than the textbook says.
+def _field_spread(strengths: Floats, variances: Floats) -> float:
+    """The standard deviation of the true ratings, in Elo: a mean over all that might explain them.
 
-    Clustering by game asks for the sum of (Y - P)², where Y is the player's points in a game and
-    P their expectation, both measured from an even result. That would take the games themselves.
-    But (Y - P)·Y has the same expectation, and splits into sums by pair: Y is half the net.
+    A field too small to tell is taken to be of the usual spread, give or take a factor of two.
     """
-    clustered = (sums.swing - (sums.net * (2 * chances - 1)).sum(axis=1)) / 4
-    # That estimate collapses on a short or lopsided record, so it is drawn toward the value for
-    # equal players: their rank among k has (k + 1) / 3 times the variance of k - 1 coin flips.
-    implied = (sums.seats / sums.met.sum(axis=1) + 1) / 3
-    effects: Floats = (clustered + _TRUST * implied) / (information + _TRUST)
-    return effects.clip(min=1)
+    total = np.add.outer((_SPREADS / _ELO) ** 2, variances)
+    log_chances = -(np.log(total) + strengths**2 / total).sum(axis=1) / 2
+    log_chances += np.log(total.mean(axis=1)) / 2  # Their mean was fixed, not measured.
+    log_chances -= np.log2(_SPREADS / _USUAL_SPREAD) ** 2 / 2
+    chances = np.exp(log_chances - log_chances.max())
+    return float(np.sqrt(chances @ _SPREADS**2 / chances.sum()))
+
+
+def _centred(covariance: NDArray[np.floating[Any]]) -> Floats:
+    """That of the distances from the mean."""
+    means = covariance.mean(axis=0)
+    return np.asarray(covariance - np.add.outer(means, means) + means.mean(), np.float64)
 
 
 def _groups(linked: NDArray[np.bool_]) -> list[NDArray[np.intp]]:

@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+PARTS = 1680
+"""Scores and wins are added up in these parts, which every share at up to eight seats fills
+exactly. So a tie is a tie, in whatever order the games are added."""
+
 
 class Result(NamedTuple):
     """One game, by seat."""
@@ -13,10 +17,11 @@ class Result(NamedTuple):
     """Lower is better. Only the order counts: there may be gaps, and no 1."""
 
 
-def win_shares(places: Sequence[int]) -> list[float]:
-    """Each seat's part of the win: the best place, shared by k seats, counts 1/k."""
-    best = min(places, default=None)
-    return [1 / places.count(best) if place == best else 0.0 for place in places]
+def win_parts(places: Sequence[int], forfeited: Sequence[bool]) -> list[int]:
+    """Each seat's PARTS of the win. The best place shares it, and a forfeit never has any."""
+    finished = [None if out else place for place, out in zip(places, forfeited, strict=True)]
+    best = min(filter(None, finished), default=0)
+    return [PARTS // finished.count(best) if place == best else 0 for place in finished]
 
 
 def scores(places: Sequence[int]) -> list[float]:

@@ -5,11 +5,11 @@ from typing import Any
 
 from sqlmodel import Session
 
+from arena.ratings.results import PARTS
 from arena.records import Player
 from arena.reports.listings import bot_row
-from arena.store import bots, games, summaries
+from arena.store import bots, games, ratings, summaries
 from arena.store.bots import Stored
-from arena.store.tables import OVERALL, Tally
 
 Row = dict[str, Any]
 
@@ -23,9 +23,9 @@ def version_rows(session: Session, name: str, most: int) -> list[Row]:
 
 
 def _version_row(session: Session, version: Stored) -> Row:
-    tally = session.get(Tally, (OVERALL, version.player.id))
+    tally = ratings.tally(session, version.player.id)
     return bot_row(version, tally.games if tally else 0) | {
-        "wins": round(tally.win_sixtieths / 60, 6) if tally else 0,
+        "wins": round(tally.win_parts / PARTS, 6) if tally else 0,
         "faults": games.fault_counts(session, version.player.id),
         "mean_cpu_ms": round(tally.cpu_ms / tally.games, 1) if tally else None,
         "slowest_ms": tally.slowest_ms if tally else None,

@@ -1,50 +1,44 @@
 """Who leads, and how sure that is."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 
 from sqlmodel import Session
 
-from arena.ratings.classic import START
-from arena.store import bots, ledger, ratings
+from arena.ratings.method import Estimate, Ratings
+from arena.ratings.results import PARTS
+from arena.reports import company
+from arena.reports.models import Leaderboard, Rating
+from arena.reports.standings import Event
+from arena.store import bots, ratings, runs
 from arena.store.bots import Stored
-from arena.store.tables import OVERALL, Tally
+from arena.store.schema import OVERALL, Tally
+from arena.text import listed
 
-Method = Literal["fitted", "classic"]
-Row = dict[str, Any]
-
-SETTLED_GAMES = 30
+ENOUGH_GAMES = 30
 """A version with fewer distinct games is provisional."""
 
 
 def leaderboard(
-    session: Session, scope: int = OVERALL, method: Method = "fitted", all_versions: bool = False
-) -> dict[str, Any]:
-    """`method`, `warnings` and `rows`, best first."""
+    session: Session, scope: int = OVERALL, method: str | None = None, all_versions: bool = False
+) -> Leaderboard:
+    """The best first, but those with far too few games after all others."""
+    from arena.ratings.methods import DEFAULT_METHOD, METHODS  # They load numpy.
+
     tallies, stored = ratings.tallies(session, scope), bots.by_id(session)
     rated = [version for version in stored.values() if version.player.id in tallies]
-    shown = rated if all_versions else _latest(rated)
-    ids = [version.player.id for version in shown]
-    warnings = []
-    if method == "classic":
-        elo = ledger.classic_elo(session, scope, list(tallies))
-        figures = [{"elo": _tidy(elo[each])} for each in ids]
-    else:
-        figures, groups = _fitted(session, scope, ids)
-        if len(groups) > 1:
-            warnings.append(_never_met([[stored[each].player.name for each in g] for g in groups]))
-    if scope == OVERALL and (rule_sets := ratings.rule_sets(session)) > 1:
-        warnings.append(
-            f"These ratings mix games under {rule_sets} different sets of rules. "
-            "The leaderboard of one tournament does not."
-        )
+    ids = [version.player.id for version in (rated if all_versions else _latest(rated))]
+    chosen = METHODS[method or DEFAULT_METHOD]
+    found = chosen.rate(ratings.StoredEvidence(session, scope, stored), ids)
+    fewest = min(ENOUGH_GAMES, _usual_games([tallies[each].distinct_games for each in ids]) / 2)
+    ids.sort(key=lambda i: (tallies[i].distinct_games < fewest, -_tidy(found.estimates[i].elo)))
     rows = [
-        _row(version, rating, tallies[version.player.id])
-        for version, rating in zip(shown, figures, strict=True)
+        _row(rank, stored[each], found.estimates[each], tallies[each])
+        for rank, each in enumerate(ids, start=1)
     ]
-    rows.sort(key=lambda row: -row["elo"])
-    ranked = [{"rank": rank, **row} for rank, row in enumerate(rows, start=1)]
-    return {"method": method, "warnings": warnings, "rows": ranked}
+    return Leaderboard(
+        method=chosen.name, warnings=_warnings(session, scope, found, stored), rows=rows
+    )
 
 
 def latest_rated(session: Session, scope: int) -> list[Stored]:
@@ -59,47 +53,58 @@ def _latest(rated: Iterable[Stored]) -> list[Stored]:
     return [by_name[name] for name in sorted(by_name, key=str.lower)]
 
 
-def _fitted(session: Session, scope: int, ids: Sequence[int]) -> tuple[list[Row], list[list[int]]]:
-    """The figures of each of `ids`, and those ids in groups that have never met."""
-    from arena.ratings.fitted import PRIOR_ELO, chance_first
-
-    fit = ratings.fitted_elo(session, scope)
-    known = dict(zip(fit.players, zip(fit.elo, fit.low, fit.high, strict=True), strict=True))
-    among = [each for each in ids if each in known]
-    chances = dict(zip(among, chance_first(fit, among), strict=True))
-    # One that has met only itself has nothing but the prior.
-    unknown = (START, START - 1.96 * PRIOR_ELO, START + 1.96 * PRIOR_ELO)
-    figures = [
-        dict(zip(("elo", "elo_low", "elo_high"), map(_tidy, known.get(each, unknown)), strict=True))
-        | {"chance_first": round(chances.get(each, 0.0), 4)}
-        for each in ids
-    ]
-    groups = [[each for each in group if each in chances] for group in fit.groups]
-    groups += [[each] for each in ids if each not in known]
-    return figures, [group for group in groups if group]
+def _usual_games(games: Sequence[int]) -> int:
+    """The median over all seats played, which a crowd of newcomers does not pull down."""
+    ordered, half = sorted(games), sum(games) / 2
+    passed = zip(ordered, accumulate(ordered), strict=True)
+    return next((count for count, seats in passed if seats >= half), 0)
 
 
-def _never_met(groups: list[list[str]]) -> str:
-    samples = [", ".join(sorted(names)[:3] + ["…"] * (len(names) > 3)) for names in groups[:4]]
-    return (
-        f"The bots fall into {len(groups)} groups that have never met ({'; '.join(samples)}), so "
-        "ratings compare only within a group. Play games between them."
+def _warnings(
+    session: Session, scope: int, found: Ratings, stored: Mapping[int, Stored]
+) -> list[str]:
+    def sample(group: Iterable[int]) -> list[str]:
+        names = sorted({stored[each].player.name for each in group})
+        return names[:3] + ["others"] * (len(names) > 3)
+
+    warnings = []
+    if len(found.groups) > 1:
+        groups = "; ".join(", ".join(sample(group)) for group in found.groups[:4])
+        warnings.append(
+            f"The bots fall into {len(found.groups)} groups that have never met ({groups}), so "
+            "ratings compare only within a group. Play games between them."
+        )
+    if scope == OVERALL and (rule_sets := ratings.rule_sets(session)) > 1:
+        warnings.append(
+            f"These ratings mix games under {rule_sets} different sets of rules. "
+            "The leaderboard of one tournament does not."
+        )
+    run = runs.most_played(session) if scope == OVERALL else runs.get(session, scope)
+    causes = company.cautions(Event(session, run).plan) if run and run.stages else []
+    if found.one_table:
+        causes = [company.ONE_TABLE]
+    elif 2 * len(found.uneven) > len(found.estimates):
+        causes = causes or [company.UNEVEN]
+    elif found.uneven and not causes:
+        causes = [f"The company of {listed(sample(found.uneven))} was too uneven to judge by."]
+    return warnings + company.warnings(causes)
+
+
+def _row(rank: int, version: Stored, estimate: Estimate, tally: Tally) -> Rating:
+    figures = zip(("elo", "elo_low", "elo_high", "chance_first"), estimate, strict=True)
+    return Rating(
+        rank=rank,
+        bot=version.player.name,
+        version=version.player.version,
+        **{key: _tidy(figure) for key, figure in figures if figure is not None},
+        games=tally.games,
+        distinct_games=tally.distinct_games,
+        wins=_tidy(tally.win_parts / PARTS),
+        faults=tally.faults,
+        provisional=tally.distinct_games < ENOUGH_GAMES,
+        team=version.team,
+        author=version.author,
     )
-
-
-def _row(version: Stored, rating: Row, tally: Tally) -> Row:
-    return {
-        "bot": version.player.name,
-        "version": version.player.version,
-        **rating,
-        "games": tally.games,
-        "distinct_games": tally.distinct_games,
-        "wins": _tidy(tally.win_sixtieths / 60),
-        "faults": tally.faults,
-        "provisional": tally.distinct_games < SETTLED_GAMES,
-        "team": version.team,
-        "author": version.author,
-    }
 
 
 def _tidy(figure: float) -> float:

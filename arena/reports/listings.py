@@ -8,7 +8,7 @@ from sqlmodel import Session
 from arena.records import GameRecord, Player
 from arena.store import bots, ratings
 from arena.store.bots import Stored
-from arena.store.tables import OVERALL
+from arena.store.schema import OVERALL
 from arena.submissions.submission import bundled, bundled_names
 
 Row = dict[str, Any]

@@ -7,8 +7,8 @@ from sqlmodel import Session
 
 from arena.records import Player
 from arena.store import summaries
+from arena.store.schema import Round
 from arena.store.summaries import Showing
-from arena.store.tables import Round
 
 Row = dict[str, Any]
 

@@ -4,20 +4,21 @@ Bots are the integers from 0. The same arguments give the same tables on every m
 are bounded by steps, never by the clock.
 """
 
-from arena.schedule.cycles import exhaustive, gauntlet, round_robin, round_robin_size
-from arena.schedule.ladder import Contender, ladder_tables
-from arena.schedule.swiss import Round, swiss_round, swiss_sizes
-from arena.schedule.tables import Table
+from arena.errors import InputError
+from arena.schedule.benchmark import Benchmark
+from arena.schedule.declaration import Schedule
+from arena.schedule.gauntlet import Gauntlet
+from arena.schedule.round_robin import RoundRobin
+from arena.schedule.stage import Stage
+from arena.schedule.swiss import Swiss
 
-__all__ = [
-    "Contender",
-    "Round",
-    "Table",
-    "exhaustive",
-    "gauntlet",
-    "ladder_tables",
-    "round_robin",
-    "round_robin_size",
-    "swiss_round",
-    "swiss_sizes",
-]
+SCHEDULES = {each.name: each for each in (Swiss(), RoundRobin(), Gauntlet(), Benchmark())}
+"""The command line and event files offer just these."""
+
+
+def schedule_of(stage: Stage) -> Schedule:
+    if stage.schedule not in SCHEDULES:
+        raise InputError(
+            f"There is no schedule '{stage.schedule}'. This release has {', '.join(SCHEDULES)}."
+        )
+    return SCHEDULES[stage.schedule]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from math import lcm
 
-from arena.schedule.lot import Lot
+from arena.schedule.draws import Draws
 
 # Effort counts the swaps weighed and the clashes updated, and so stands in for time.
 _EFFORT = 100_000
@@ -16,7 +16,10 @@ _REST = 4  # Steps, at most, for which a bot that has moved stays put.
 
 
 def reseat(
-    tables: list[list[int]], levels: Sequence[int], clashes: Sequence[Mapping[int, int]], lot: Lot
+    tables: list[list[int]],
+    levels: Sequence[int],
+    clashes: Sequence[Mapping[int, int]],
+    draws: Draws,
 ) -> list[list[int]]:
     """Tables of the same sizes that are no worse, for the bots 0, 1, ... in order of `levels`.
 
@@ -28,7 +31,7 @@ def reseat(
     found: list[_Seating] = []
     while effort > 0 and len(found) < _ATTEMPTS:
         seating = _Seating(tables, levels, clashes)
-        seating.part(min(effort, _PATIENCE_EACH * len(levels)), lot)
+        seating.part(min(effort, _PATIENCE_EACH * len(levels)), draws)
         seating.tighten(seating.effort + _EFFORT)
         found.append(seating)
         effort -= seating.effort
@@ -67,7 +70,7 @@ class _Seating:
             tables[table].append(bot)
         return tables
 
-    def part(self, effort: int, lot: Lot) -> None:
+    def part(self, effort: int, draws: Draws) -> None:
         """Move clashing bots, for the worse if need be, and end at the best seating seen."""
         everyone = range(len(self._levels))
         rests_until = [0] * len(everyone)
@@ -76,7 +79,7 @@ class _Seating:
         waiting: list[int] = []
         step = 0
         while self.clash and self.effort < effort:
-            waiting = waiting or lot.shuffled(filter(self._clashing, everyone))
+            waiting = waiting or draws.shuffled(filter(self._clashing, everyone))
             bot = waiting.pop()
             if not self._clashing(bot):
                 continue
@@ -90,7 +93,7 @@ class _Seating:
                 continue
             other = min(swaps)[2]
             self._swap(bot, other)
-            rests_until[bot] = rests_until[other] = step + 2 + lot.below(_REST)
+            rests_until[bot] = rests_until[other] = step + 2 + draws.below(_REST)
             since_best.append((bot, other))
             if (self.clash, self.spread) < best:
                 best = self.clash, self.spread

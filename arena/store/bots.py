@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 from arena.errors import BrokenBot, InputError, suggest
 from arena.records import Player
 from arena.store import teams
-from arena.store.tables import Bot, Source, Team, Version
+from arena.store.schema import Bot, Source, Team, Version
 from arena.submissions.files import pack
 from arena.submissions.manifest import Recipe
 from arena.submissions.submission import Submission, bundled, bundled_names

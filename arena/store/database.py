@@ -3,44 +3,47 @@
 import os
 import sqlite3
 import threading
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from sqlalchemy import Engine, create_engine
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.pool import QueuePool
 from sqlmodel import Session, SQLModel
 
 from arena.errors import ArenaError, HostError, InputError
-from arena.store.tables import SCHEMA_VERSION
+from arena.store import locks
+from arena.store.connection import connect, copy, engine_for, insist, sql
+from arena.store.schema import SCHEMA_VERSION
 
 _APPLICATION_ID = int.from_bytes(b"SiuX")
-# Rebuilding the ratings of a million games holds the lock for a minute or two.
-_PATIENCE = 600
 _ELSEWHERE = "Choose another folder with `arena --results DIR`."
 
 
 class Database:
     """Nothing is created until something is written. Threads may share one."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, tell: Callable[[str], object] = str) -> None:
+        """`tell` hears of an upgrade from an older format."""
+        self._tell = tell
         self.folder = Path(os.path.abspath(folder))
         self.path = self.folder / "arena.db"
         self.cache = self.folder / "cache"
-        self._file = _engine(self.path)
+        self._file = engine_for(self.path)
         self._exists = False
-        self._opening = threading.Lock()
+        self._opening = threading.RLock()
+        self._upgraded_copy: TemporaryDirectory[str] | None = None
 
     def close(self) -> None:
         self._file.dispose()
+        if self._upgraded_copy:
+            self._upgraded_copy.cleanup()
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """One unchanging view of the data. It neither waits for writers nor holds them up."""
         with self._explaining():
-            engine = self._file if self._found() else _engine(None)
+            engine = self._file if self._found() else engine_for(None)
             try:
                 with Session(engine) as session:
                     if engine is not self._file:
@@ -52,24 +55,28 @@ class Database:
                     engine.dispose()
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """A transaction, committed whole if the block ends well. Writers take turns."""
+    def writing(self, keep: bool = True) -> Iterator[Session]:
+        """A transaction, committed whole if the block ends well. Writers take turns.
+
+        Without `keep` it is rolled back, having shown what it would do.
+        """
         with self._explaining():
             if not self._found():
                 self._create()
+            if self._upgraded_copy:
+                self.check_writable()
             with Session(self._file, expire_on_commit=False) as session:
-                _insist(sql(session), "BEGIN IMMEDIATE")
+                insist(sql(session), "BEGIN IMMEDIATE")
                 yield session
-                session.commit()
+                if keep:
+                    session.commit()
 
     def check_writable(self) -> None:
         """Raise InputError now, before any work is done, if results could not be saved."""
         with self._explaining():
             self._found()
-        nearest = next(path for path in (self.folder, *self.folder.parents) if os.path.exists(path))
-        for path in (nearest, self.path):
-            if os.path.exists(path) and not os.access(path, os.W_OK):
-                raise InputError(f"Results cannot be saved: {path} is read-only. {_ELSEWHERE}")
+        if path := self._read_only() or (self._upgraded_copy and self.path):
+            raise InputError(f"Results cannot be saved: {path} is read-only. {_ELSEWHERE}")
 
     def prepare_cache(self) -> Path:
         """The folder for builds. It can be deleted whenever no arena is running."""
@@ -83,6 +90,11 @@ class Database:
             raise self._unwritable(error) from None
         return self.cache
 
+    def _read_only(self) -> Path | None:
+        nearest = next(path for path in (self.folder, *self.folder.parents) if os.path.exists(path))
+        present = (path for path in (nearest, self.path) if os.path.exists(path))
+        return next((path for path in present if not os.access(path, os.W_OK)), None)
+
     def _found(self) -> bool:
         """Whether the database exists. Raises InputError if the file is not ours to use."""
         if self._exists:
@@ -92,22 +104,49 @@ class Database:
                 raise InputError(f"{path} is a file, so it cannot hold results. {_ELSEWHERE}")
         if not os.path.lexists(self.path):
             return False
-        with closing(_connect(self.path)) as connection:
-            self._exists = self._is_ours(connection)
-            if self._exists:
+        with self._opening, closing(connect(self.path)) as connection:
+            if not self._exists and (version := self._format(connection)):
                 # A restored backup has lost this mode, and its readers would hold up writers.
                 with suppress(sqlite3.OperationalError):
                     connection.execute("PRAGMA journal_mode = WAL")
+                if version < SCHEMA_VERSION:
+                    self._upgrade(version)
+                self._exists = True
         return self._exists
 
-    def _is_ours(self, connection: sqlite3.Connection) -> bool:
-        application, version, tables = _insist(
+    def _upgrade(self, version: int) -> None:
+        from arena.store.upgrade import upgrade  # Alembic takes long to import.
+
+        if self._read_only():
+            self._tell(f"{self.path} is read-only and of format {version}. Upgrading a copy.")
+            self._upgraded_copy = TemporaryDirectory(prefix="arena-")
+            path = Path(self._upgraded_copy.name, self.path.name)
+            copy(self.path, path)
+            self._file = engine_for(path)
+            upgrade(self._file, lambda _: None)
+            return
+
+        def back_up(version: int) -> None:
+            if locks.any_held(self.cache):
+                raise InputError(
+                    f"{self.path} has to be upgraded, but an older release of the arena is using "
+                    "it. Stop that one first. Its tournament can be resumed afterwards."
+                )
+            backup = self.folder / f"arena-format-{version}.db"
+            self._tell(f"Upgrading {self.path} to format {SCHEMA_VERSION}. Backup: {backup}")
+            copy(self.path, backup)
+
+        upgrade(self._file, back_up)
+
+    def _format(self, connection: sqlite3.Connection) -> int:
+        """0 for an empty file."""
+        application, version, tables = insist(
             connection,
             "SELECT *, (SELECT count(*) FROM sqlite_master) "
             "FROM pragma_application_id, pragma_user_version",
         ).fetchone()
         if not (application or version or tables):
-            return False
+            return 0
         if application != _APPLICATION_ID or version < 1:
             raise self._foreign()
         if version > SCHEMA_VERSION:
@@ -115,7 +154,7 @@ class Database:
                 f"{self.path} is from a newer release of Sioux Arena (format {version}; this one "
                 f"reads up to {SCHEMA_VERSION}). Upgrade sioux-arena to open it."
             )
-        return True
+        return int(version)
 
     def _create(self) -> None:
         self.check_writable()
@@ -125,9 +164,9 @@ class Database:
             raise self._unwritable(error) from None
         with self._opening, Session(self._file) as session:
             connection = sql(session)
-            _insist(connection, "PRAGMA journal_mode = WAL")
-            _insist(connection, "BEGIN IMMEDIATE")
-            if not self._is_ours(connection):  # Another arena may have been quicker.
+            insist(connection, "PRAGMA journal_mode = WAL")
+            insist(connection, "BEGIN IMMEDIATE")
+            if not self._format(connection):  # Another arena may have been quicker.
                 SQLModel.metadata.create_all(session.connection())
                 connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
                 connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
@@ -165,46 +204,3 @@ class Database:
         return InputError(
             f"Results cannot be saved in {self.folder}: {error.strerror}. {_ELSEWHERE}"
         )
-
-
-def sql(session: Session) -> sqlite3.Connection:
-    """The session's own connection, for the paths that every game takes. The ORM is too slow."""
-    session.flush()
-    connection: sqlite3.Connection | None = session.connection().connection.driver_connection
-    assert connection
-    return connection
-
-
-def _engine(path: Path | None) -> Engine:
-    return create_engine(
-        "sqlite://", creator=lambda: _connect(path), poolclass=QueuePool, max_overflow=-1
-    )
-
-
-def _connect(path: Path | None) -> sqlite3.Connection:
-    address = path.as_uri() if path else "file::memory:"
-    if path and not os.access(path.parent, os.W_OK) and not os.path.exists(f"{path}-wal"):
-        address += "?immutable=1"  # Even a reader would need to make files beside it.
-    connection = sqlite3.connect(
-        address, uri=True, timeout=1, isolation_level=None, check_same_thread=False
-    )
-    try:
-        _insist(connection, "PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute("PRAGMA cache_size = -32000")
-    except BaseException:
-        connection.close()
-        raise
-    return connection
-
-
-def _insist(connection: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
-    """Wait for the lock here rather than inside SQLite, where Ctrl-C is not heard."""
-    give_up = time.monotonic() + _PATIENCE
-    while True:
-        try:
-            return connection.execute(statement)
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
-                raise
-            time.sleep(0.01)

@@ -11,11 +11,20 @@ from sqlmodel import Session
 from arena.errors import HostError, InputError
 from arena.records import Fault, GameRecord, Limits, Outcome, Played, Player, SeatResult, Slot
 from arena.sioux import Rules
-from arena.store import codec, ledger
-from arena.store.database import sql
-from arena.store.tables import Game, Run
+from arena.store import codec, rating_tables
+from arena.store.connection import insertion, sql
+from arena.store.schema import GameRow, Run
 
 _LARGEST_ID = 2**63 - 1
+_ADD_GAME = insertion(
+    "game", "id, run_id, round, table_no, game_no, played_at, sandbox, fingerprint, course"
+)
+_ADD_SEAT = insertion(
+    "seat",
+    "game_id, seat, version_id, place, points, cpu_ms, slowest_ms, peak_kib, fault, fault_move, "
+    "fault_detail",
+)
+_ADD_LOG = insertion("log", "game_id, seat, pieces")
 # One row a game, seats and all: each row costs a busy server a turn at the GIL.
 _GAME = """
     SELECT id, run_id, round, table_no, game_no, played_at, sandbox, {course}, (
@@ -48,11 +57,11 @@ def record(session: Session, run_id: int, batch: Sequence[Played]) -> list[int]:
             seats.append((game_id, number, player.id, *figures, *(seat.fault or (None,) * 3)))
             if seat.log:
                 logs.append((game_id, number, codec.pack_log(seat.log)))
-    connection.executemany("INSERT INTO game VALUES (?,?,?,?,?,?,?,?,?)", games)
-    connection.executemany("INSERT INTO seat VALUES (?,?,?,?,?,?,?,?,?,?,?)", seats)
-    connection.executemany("INSERT INTO log VALUES (?,?,?)", logs)
+    connection.executemany(_ADD_GAME, games)
+    connection.executemany(_ADD_SEAT, seats)
+    connection.executemany(_ADD_LOG, logs)
     connection.execute("UPDATE run SET played = played + ? WHERE id = ?", (len(batch), run_id))
-    ledger.enter(session, run_id, first)
+    rating_tables.enter(session, run_id, first)
     return [game[0] for game in games]
 
 
@@ -64,7 +73,7 @@ def get(session: Session, game_id: int, logs: bool = False) -> GameRecord:
 
 
 def run_of(session: Session, game_id: int) -> Run:
-    return session.get_one(Run, session.get_one(Game, game_id).run_id)
+    return session.get_one(Run, session.get_one(GameRow, game_id).run_id)
 
 
 def stream(

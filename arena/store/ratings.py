@@ -1,16 +1,20 @@
-"""Read the running sums that `ledger` keeps. A scope is OVERALL or a tournament's run id."""
+"""Read the running sums. A scope is OVERALL or a tournament's run id."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from sqlmodel import Session, select
 
-from arena.ratings.pairs import FIELDS
-from arena.store.database import sql
-from arena.store.tables import Tally
+from arena.ratings.lineups import Moments, PairSums
+from arena.ratings.results import Result
+from arena.store import history
+from arena.store.bots import Stored
+from arena.store.connection import sql, whole_numbers
+from arena.store.schema import FOR_ELO, OVERALL, Tally
+from arena.store.scored import in_scope
 
 if TYPE_CHECKING:
-    from arena.ratings.fitted import Fit
+    from arena.ratings.doubt import Integers
 
 
 class Record(NamedTuple):
@@ -26,17 +30,39 @@ def tallies(session: Session, scope: int) -> dict[int, Tally]:
     return {row.version_id: row for row in session.exec(select(Tally).where(Tally.scope == scope))}
 
 
-def fitted_elo(session: Session, scope: int) -> "Fit":
-    import numpy as np  # Only here, as most commands can do without its start-up time.
+def tally(session: Session, version_id: int) -> Tally | None:
+    """Over all its rated games."""
+    return session.get(Tally, (OVERALL, version_id))
 
-    from arena.ratings.fitted import fit
 
-    # Half a million rows arrive several times faster as text than as Python's tuples.
-    row_as_text = f"printf('{' '.join(['%d'] * (2 + len(FIELDS)))}', a, b, {', '.join(FIELDS)})"
-    query = f"SELECT group_concat({row_as_text}, ' ') FROM pair WHERE scope = ? AND seats > 0"
-    (text,) = sql(session).execute(query, (scope,)).fetchone()
-    numbers = np.fromstring(text, np.int64, sep=" ") if text else np.zeros(0, np.int64)
-    return fit(numbers.reshape(-1, 2 + len(FIELDS)))
+class StoredEvidence:
+    """The `ratings.method.Evidence` of one scope."""
+
+    def __init__(self, session: Session, scope: int, stored: Mapping[int, Stored]) -> None:
+        self._session, self._scope, self._stored = session, scope, stored
+
+    def results(self) -> Iterator[Result]:
+        return (game.result for game in in_scope(self._session, self._scope))
+
+    def pair_sums(self) -> "Integers":
+        source = "pair WHERE scope = ? AND weight > 0"
+        return whole_numbers(self._session, ("a", "b", *PairSums._fields), source, self._scope)
+
+    def moments(self) -> "Integers":
+        return moments(self._session, self._scope, FOR_ELO)
+
+    def bots(self) -> dict[int, str]:
+        return {key: each.player.name for key, each in self._stored.items()}
+
+    def classic_elo(self) -> dict[int, float]:
+        return history.classic_elo(self._session, self._scope, tallies(self._session, self._scope))
+
+
+def moments(session: Session, scope: int, stage: int) -> "Integers":
+    """Rows of a version id and its `Moments`, in ascending order."""
+    source = "moments WHERE scope = ? AND stage = ?"
+    rows = whole_numbers(session, ("version_id", *Moments._fields), source, scope, stage)
+    return rows[rows[:, 0].argsort()]
 
 
 def records(

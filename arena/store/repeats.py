@@ -6,8 +6,8 @@ from sqlmodel import Session
 
 from arena.records import Played
 from arena.store import codec
-from arena.store.database import sql
-from arena.store.tables import OVERALL
+from arena.store.connection import sql
+from arena.store.schema import OVERALL
 
 
 def without_repeats(session: Session, batch: Iterable[Played]) -> list[Played]:

@@ -1,25 +1,25 @@
 """Runs: matches, tournaments and spells of a ladder, with their fields and schedules."""
 
-import fcntl
 import itertools
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Literal
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from arena.errors import InputError, suggest
 from arena.records import Slot
-from arena.store import teams
+from arena.store import locks, teams
 from arena.store.bots import Stored
-from arena.store.database import Database, sql
-from arena.store.tables import Entry, Round, Run
+from arena.store.connection import sql
+from arena.store.database import Database
+from arena.store.schema import Bot, Entry, Round, Run, Version, now
 from arena.submissions.names import check_name
 
 
 def tournaments(session: Session) -> list[Run]:
     """In the order started."""
-    return list(session.exec(select(Run).where(Run.kind == "tournament").order_by(col(Run.id))))
+    return of_kind(session, "tournament")
 
 
 def find(session: Session, name: str | None) -> Run:
@@ -57,15 +57,58 @@ def start(session: Session, run: Run, field: Sequence[Stored] = ()) -> Run:
     return run
 
 
+def get(session: Session, run_id: int) -> Run:
+    return session.get_one(Run, run_id)
+
+
+def of_kind(session: Session, kind: str) -> list[Run]:
+    """In the order started."""
+    return list(session.exec(select(Run).where(Run.kind == kind).order_by(col(Run.id))))
+
+
+def most_played(session: Session) -> Run | None:
+    """The run with over half of all rated games, if there is one."""
+    total = select(func.sum(Run.played)).where(col(Run.rated)).scalar_subquery()
+    return session.exec(select(Run).where(col(Run.rated), 2 * Run.played > total)).first()
+
+
+def seats(run: Run) -> range:
+    """The sizes of table that its rules allow."""
+    points = run.rules.get("victory_points")
+    return range(2, min(5, *map(len, points or [range(5)])) + 1)
+
+
+def entered_by(session: Session, bot: str) -> list[Run]:
+    """The tournaments with a version of this bot."""
+    entered = select(Entry.run_id).join(Version).join(Bot).where(Bot.name == bot)
+    return list(session.exec(select(Run).where(col(Run.id).in_(entered)).order_by(col(Run.id))))
+
+
+def every_run(session: Session) -> list[Run]:
+    return list(session.exec(select(Run).order_by(col(Run.id))))
+
+
+def finish(session: Session, run_id: int) -> None:
+    get(session, run_id).finished_at = now()
+
+
 def entries(session: Session, run_id: int) -> list[Entry]:
     """In the order of the lot."""
     return list(session.exec(select(Entry).where(Entry.run_id == run_id).order_by(col(Entry.lot))))
 
 
-def rounds(session: Session, run_id: int) -> list[Round]:
-    """The rounds paired so far."""
-    query = select(Round).where(Round.run_id == run_id).order_by(col(Round.number))
-    return list(session.exec(query))
+def paired(session: Session, run_id: int, number: int) -> Round | None:
+    return session.get(Round, (run_id, number))
+
+
+def save_round(session: Session, paired: Round) -> None:
+    session.add(paired)
+
+
+def rounds_by_stage(session: Session, run_id: int) -> list[range]:
+    """The numbers of the rounds paired so far, for each stage that has begun."""
+    query = "SELECT min(number), max(number) FROM round WHERE run_id = ? GROUP BY stage ORDER BY 1"
+    return [range(first, last + 1) for first, last in sql(session).execute(query, (run_id,))]
 
 
 def last_slot(session: Session, run_id: int) -> Slot:
@@ -81,34 +124,15 @@ def last_slot(session: Session, run_id: int) -> Slot:
     return Slot(*row or (0, 0, 0))
 
 
-@contextmanager
-def exclusively(database: Database, what: str, busy: str) -> Iterator[None]:
-    """Hold the lock called `what`, which the kernel frees however this process ends."""
-    with open(database.prepare_cache() / f"{what}.lock", "w") as lock:
-        for tries_left in range(20, -1, -1):  # `is_held` takes it for an instant.
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                if not tries_left:
-                    raise InputError(busy) from None
-                time.sleep(0.01)
-        yield
+def exclusively(database: Database, what: str, busy: str) -> AbstractContextManager[None]:
+    """Hold the lock called `what`, or raise InputError(busy)."""
+    return locks.hold(database.prepare_cache(), what, busy)
 
 
-def is_held(database: Database, what: str) -> bool:
-    try:
-        with open(database.cache / f"{what}.lock") as lock:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
-
-
-def status(database: Database, run: Run) -> str:
+def status(database: Database, run: Run) -> Literal["running", "interrupted", "finished"]:
     if run.finished_at:
         return "finished"
-    return "running" if is_held(database, f"run-{run.id}") else "interrupted"
+    return "running" if locks.is_held(database.cache, f"run-{run.id}") else "interrupted"
 
 
 def _named(session: Session, name: str) -> Run | None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
-from arena.store.database import sql
+from arena.store.connection import sql
 
 
 class Showing(NamedTuple):

@@ -6,7 +6,7 @@ import secrets
 from sqlmodel import Session, col, select
 
 from arena.errors import InputError, suggest
-from arena.store.tables import Bot, Team
+from arena.store.schema import Bot, Team
 from arena.submissions.names import check_name
 
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from sqlmodel import Session, col, select
 
-from arena.store.database import sql
-from arena.store.tables import Upload
+from arena.store.connection import sql
+from arena.store.schema import Upload
 
 _LARGEST_ID = 2**63 - 1
 # Never the file itself, which may be megabytes.

@@ -3,13 +3,14 @@
 import glob
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
 from arena import tomlfile
 from arena.errors import InputError
-from arena.tournament.stages import Stage
+from arena.schedule import SCHEDULES
+from arena.schedule.stage import Stage
 
 
 class LimitsSection(tomlfile.Section):
@@ -17,6 +18,10 @@ class LimitsSection(tomlfile.Section):
     game_ms: int | None = None
     start_ms: int | None = None
     memory_mb: int | None = None
+
+
+class StageSection(Stage):
+    schedule: Literal[*SCHEDULES] = "swiss"  # type: ignore[valid-type]
 
 
 class Config(tomlfile.Section):
@@ -31,7 +36,7 @@ class Config(tomlfile.Section):
     """The names of each team's bots."""
     rules: dict[str, Any] = Field(default_factory=dict)
     limits: LimitsSection = Field(default_factory=LimitsSection)
-    stage: list[Stage] = Field(default_factory=list)
+    stage: list[StageSection] = Field(default_factory=list)
 
     @field_validator("seed", "name", mode="before")
     @classmethod
@@ -50,13 +55,17 @@ def read_config(path: Path) -> Config:
         field = [found for each in config.field for found in expand(each, path.parent)]
     except InputError as error:
         raise InputError(f"{path}: 'field': {error}") from None
-    stages = [
-        stage.model_copy(update={"challenger": _located(stage.challenger, path.parent)})
-        if stage.challenger
-        else stage
-        for stage in config.stage
-    ]
+    stages = [_with_paths(stage, path) for stage in config.stage]
     return config.model_copy(update={"field": field, "stage": stages})
+
+
+def _with_paths(stage: StageSection, file: Path) -> StageSection:
+    try:
+        reference = [found for each in stage.reference for found in expand(each, file.parent)]
+    except InputError as error:
+        raise InputError(f"{file}: 'reference': {error}") from None
+    challenger = stage.challenger and _located(stage.challenger, file.parent)
+    return stage.model_copy(update={"challenger": challenger, "reference": reference})
 
 
 def expand(word: str, folder: Path) -> list[str]:

@@ -4,23 +4,26 @@ The database is the only state: games are stored in schedule order, and a round'
 its first game. So starting and resuming are the same thing.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from sqlmodel import Session
 
-from arena import schedule
+from arena.ratings.standings import Totals
 from arena.records import GameSpec, Limits, Played, Slot, derive, derive_number
+from arena.reports.standings import Event
+from arena.schedule import schedule_of
+from arena.schedule.declaration import Field, History
+from arena.schedule.stage import Stage
+from arena.schedule.tables import Pairing
 from arena.sioux import Rules
-from arena.store import bots, games, ledger, runs
+from arena.store import bots, games, history, runs, stages
 from arena.store.bots import Stored
 from arena.store.database import Database
-from arena.store.standings import by_stage
-from arena.store.tables import Round, Run, now
+from arena.store.schema import Round, Run
 from arena.tournament import dispatch
 from arena.tournament.dispatch import Crew
-from arena.tournament.stages import Stage
-from arena.tournament.terms import Terms
+from arena.tournament.terms import Terms, game_seed
 
 
 def new_run(kind: str, terms: Terms, **fields: Any) -> Run:
@@ -58,20 +61,28 @@ def play_and_record(
 
 def finish(database: Database, run: Run) -> None:
     with database.writing() as session:
-        session.get_one(Run, run.id).finished_at = now()
-        ledger.refresh(session)
+        runs.finish(session, run.id)
+        history.refresh(session)
+
+
+def seed_of(session: Session, game_id: int, slot: Slot) -> bytes:
+    """The seed that a stored game was played with."""
+    run = games.run_of(session, game_id)
+    if paired := runs.paired(session, run.id, slot.round):
+        slot = schedule_of(Stage.model_validate(run.stages[paired.stage])).seed_slot(slot)
+    return game_seed(run.seed, slot)
 
 
 class Director:
-    """Runs one tournament. The caller holds its lock."""
+    """Runs one tournament. The caller holds its lock. Stages count from 1."""
 
     def __init__(self, database: Database, run: Run) -> None:
         self._database, self._run, self._terms = database, run, terms_of(run)
-        self._stages = [Stage.model_validate(stage) for stage in run.stages]
         with database.reading() as session:
-            stored, entries = bots.by_id(session), runs.entries(session, run.id)
-            self._players = {each.version_id: stored[each.version_id].player for each in entries}
-            self._teams = {each.version_id: each.team_id for each in entries}
+            event = Event(session, run)
+            self._plan, self._begun = event.plan, event.rounds
+            self._players = {key: each.player for key, each in event.entered.items()}
+            self._teams = {each.version_id: each.team_id for each in runs.entries(session, run.id)}
             self._done = runs.last_slot(session, run.id)
             self._out = bots.disqualified(session)
 
@@ -87,82 +98,86 @@ class Director:
     def _waves(self) -> Iterator[Iterator[GameSpec]]:
         """The games in groups, each of which can be paired only when all before it are stored."""
         first = 1
-        for index, stage in enumerate(self._stages):
-            numbers = range(first, first := first + (stage.rounds or 1))
-            to_play = [number for number in numbers if number >= self._done.round]
-            for wave in [[n] for n in to_play] if stage.schedule == "swiss" else [to_play]:
-                yield self._games(index, wave)
+        for number, (stage, planned) in enumerate(self._plan, start=1):
+            if number < len(self._begun):
+                first = self._begun[number].start
+                continue
+            field, played = self._field(number), 0
+            paired = len(self._begun[-1]) if number == len(self._begun) else 0
+            for wave in schedule_of(stage).waves(stage, planned):
+                if stage.settle and wave.start >= max(paired, 1) and self._is_settled(number):
+                    break
+                played = wave.stop
+                if first + played > self._done.round:
+                    yield self._games(number, field, first, wave)
+            first += played
 
-    def _games(self, index: int, numbers: Sequence[int]) -> Iterator[GameSpec]:
-        field: list[int] | None = None
-        for number in numbers:
-            with self._database.reading() as session:
-                paired = session.get(Round, (self._run.id, number))
-                if paired is None:
-                    field = field or self._field(session, index)
-                    paired = self._pair(session, index, number, field)
-            with self._database.writing() as session:
-                session.merge(paired)
-            for table, seated in enumerate(paired.tables, start=1):
-                for game in range(1, self._stages[index].games + 1):
-                    slot = Slot(number, table, game)
-                    players = [self._players[bot] for bot in seated if bot not in self._out]
-                    if slot > self._done and len(players) > 1:
-                        turn = (game - 1) % len(players)
-                        yield self._terms.spec(slot, players[turn:] + players[:turn])
+    def _is_settled(self, number: int) -> bool:
+        with self._database.reading() as session:
+            lines, certainty = Event(session, self._run).ranked(number)
+        return certainty.settled or len(lines) < self._plan[number - 1][1].seats[0]
 
-    def _field(self, session: Session, index: int) -> list[int]:
+    def _field(self, number: int) -> list[int]:
         """Who plays in a stage, in the order of the lot."""
-        if index == 0:
-            return list(self._players)
-        stages = by_stage(session, self._run.id)
-        if index < len(stages):
-            return stages[index].field
-        best = {line.player for line in stages[-1].tally.standings()[: self._stages[index].top]}
-        return [bot for bot in self._players if bot in best]
+        with self._database.reading() as session:
+            event = Event(session, self._run)
+            if number == 1:  # The disqualified too, who may yet be reinstated.
+                names = {key: player.name for key, player in self._players.items()}
+                playing = [key for key in names if names[key] not in event.references]
+            elif number <= event.last_stage:
+                playing = event.field(number)
+            else:
+                best = event.ranked(number - 1).lines[: self._plan[number - 1][0].top]
+                playing = [line.player for line in best]
+        present = {*playing, *event.rivals(number)}
+        return [bot for bot in self._players if bot in present]
 
-    def _pair(self, session: Session, index: int, number: int, field: list[int]) -> Round:
-        stage, seed = self._stages[index], derive_number(self._terms.seed, "round", number)
-        out = bots.disqualified(session)
+    def _games(self, number: int, field: list[int], first: int, wave: range) -> Iterator[GameSpec]:
+        """Those of `wave`, rounds of a stage that begins with round `first`, yet to be played."""
+        stage, planned = self._plan[number - 1]
+        for at in range(max(first + wave.start, self._done.round), first + wave.stop):
+            with self._database.reading() as session:
+                stored = runs.paired(session, self._run.id, at)
+                paired = stored or self._pair(session, number, field, at, at - first)
+            if not stored:
+                with self._database.writing() as session:
+                    runs.save_round(session, paired)
+            for table, seated in enumerate(paired.tables, start=1):
+                for game in range(1, stage.games + 1):
+                    slot = Slot(at, table, game)
+                    players = [self._players[bot] for bot in seated if bot not in self._out]
+                    if slot > self._done and len(players) in planned.seats:
+                        turn = (game - 1) % len(players)
+                        seating = players[turn:] + players[:turn]
+                        spec = self._terms.spec(schedule_of(stage).seed_slot(slot), seating)
+                        yield spec._replace(slot=slot)
+
+    def _pair(
+        self, session: Session, number: int, field: list[int], at: int, earlier: int
+    ) -> Round:
+        """Round `at` of the tournament, after `earlier` ones of its stage."""
+        (stage, planned), out = self._plan[number - 1], bots.disqualified(session)
         field = [bot for bot in field if bot not in out]
-        names, size = [self._players[bot].name for bot in field], min(stage.table_size, len(field))
-        tables: list[schedule.Table]
-        byes: Iterable[int] = ()
-        if len(field) < 2 or (stage.challenger and stage.challenger not in names):
-            tables, byes = [], range(len(field))
-        elif stage.schedule == "swiss":
-            tables, byes = self._swiss(session, index, field, seed)
-        elif stage.challenger:
-            tables = schedule.gauntlet(len(field), names.index(stage.challenger), size, seed)
-        elif stage.exhaustive:
-            tables = schedule.exhaustive(len(field), size)
-        else:
-            tables = schedule.round_robin(len(field), size, seed)
+
+        def so_far() -> History:
+            where = (session, self._run.id, number)
+            totals, byes = stages.totals(*where), stages.byes(*where)
+            return History(
+                scores=[totals.get(bot, Totals()).mean for bot in field],
+                met=(stages.meetings(*where, field) // stage.games).tolist(),
+                byes=[byes[bot] for bot in field],
+            )
+
+        pairing = Pairing([], list(range(len(field))))
+        if len(field) >= planned.seats[0]:
+            names = [self._players[bot].name for bot in field]
+            now = Field(names, planned.seats, [self._teams[bot] for bot in field], earlier, so_far)
+            seed = derive_number(self._terms.seed, "round", at)
+            pairing = schedule_of(stage).pair(stage, now, seed)
         return Round(
             run_id=self._run.id,
-            number=number,
-            stage=index,
-            byes=[field[place] for place in byes],
-            tables=[[field[place] for place in table] for table in tables],
+            number=at,
+            stage=number - 1,
+            byes=[field[place] for place in pairing.byes],
+            tables=[[field[place] for place in table] for table in pairing.tables],
         )
-
-    def _swiss(self, session: Session, index: int, field: list[int], seed: int) -> schedule.Round:
-        place = {bot: number for number, bot in enumerate(field)}
-
-        def places(group: Iterable[int]) -> list[int]:
-            return [place[bot] for bot in group if bot in place]
-
-        earlier = [
-            schedule.Round([tuple(places(table)) for table in each.tables], places(each.byes))
-            for each in runs.rounds(session, self._run.id)
-            if each.stage == index
-        ]
-        scores = [0.5] * len(field)
-        if earlier:
-            scores = list(map(by_stage(session, self._run.id)[index].tally.score, field))
-        teams, size = [self._teams[bot] for bot in field], self._stages[index].table_size
-        # A disqualification can call for a larger table than the rules have points for.
-        points = self._terms.rules.victory_points
-        while points and max(schedule.swiss_sizes(len(field), size)) > min(map(len, points)):
-            size -= 1
-        return schedule.swiss_round(scores, earlier, size, teams, seed)

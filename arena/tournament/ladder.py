@@ -1,4 +1,4 @@
-"""Keep the submitted bots playing, round after short round, at the tables that teach the most."""
+"""Keep the submitted bots playing, round after short round, at evenly drawn tables."""
 
 import itertools
 import shutil
@@ -8,19 +8,18 @@ from collections.abc import Callable, Sequence
 from math import ceil
 from typing import NamedTuple, NoReturn
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session
 
 from arena.errors import BrokenBot, HostError
-from arena.ratings.classic import START
 from arena.records import GameSpec, Slot, derive, derive_number
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
-from arena.schedule import Contender, ladder_tables
+from arena.schedule.ladder import Contender, ladder_tables
 from arena.store import bots, games, ratings, runs
 from arena.store.bots import Stored
 from arena.store.database import Database
 from arena.store.repeats import without_repeats
-from arena.store.tables import OVERALL, Run
+from arena.store.schema import OVERALL, Run
 from arena.submissions.builder import Builder
 from arena.submissions.submission import bundled
 from arena.tournament import director, dispatch, field
@@ -41,7 +40,6 @@ _LOOK_SECONDS = 1.0
 _LONGEST_REST = 600.0
 _REBUILD_SECONDS = 600.0
 _LEAST_FREE_MB = 256
-_UNKNOWN = (START, 400.0)
 
 Warn = Callable[[str], None]
 
@@ -73,8 +71,7 @@ def climb(database: Database, host: Host, settings: Settings, warn: Warn) -> NoR
 def start_run(database: Database, terms: Terms) -> Run:
     """A new spell of the ladder. The caller holds the lock, so any open spell was killed."""
     with database.reading() as session:
-        query = select(Run).where(Run.kind == "ladder").order_by(col(Run.id))
-        earlier = session.exec(query).all()
+        earlier = runs.of_kind(session, "ladder")
     for killed in (run for run in earlier if not run.finished_at):
         director.finish(database, killed)
     # With one --seed for every spell, each would deal the same games again.
@@ -158,15 +155,14 @@ class Ladder:
         return max(self._idle, 0 if hurry else started + count * 60 / pace - time.monotonic())
 
     def _contenders(self, session: Session, playing: Sequence[Stored]) -> list[Contender]:
-        fit, tallies = ratings.fitted_elo(session, OVERALL), ratings.tallies(session, OVERALL)
-        rated = dict(zip(fit.players, zip(fit.elo, fit.error, strict=True), strict=True))
+        tallies = ratings.tallies(session, OVERALL)
         teams: dict[str, int] = {}
         contenders = []
         for bot in playing:
             key = bot.player.id
             total = self._dropped[key] + (tallies[key].games if key in tallies else 0)
             team = teams.setdefault(bot.team, len(teams)) if bot.team else None
-            contenders.append(Contender(*rated.get(key, _UNKNOWN), total, self._played[key], team))
+            contenders.append(Contender(total, self._played[key], team))
         return contenders
 
     def _pair(

@@ -5,25 +5,23 @@ import zlib
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from arena.errors import HostError
 from arena.records import GameRecord, GameSpec
 from arena.referee.replay import discrepancy
-from arena.store import bots, codec, games, ledger
-from arena.store.database import sql
-from arena.store.tables import OVERALL, Round, Run
+from arena.store import bots, codec, games, integrity, runs
+from arena.store.schema import Run
 from arena.submissions.files import unpack
 from arena.submissions.submission import content_hash
 
 
 def problems(session: Session, on_game: Callable[[], None]) -> Iterator[str]:
     """It changes nothing. `on_game` is called for each game replayed."""
-    for (verdict,) in sql(session).execute("PRAGMA quick_check(5)"):
-        if verdict != "ok":
-            yield f"The database file is damaged: {verdict}"
+    for damage in integrity.file_damage(session):
+        yield f"The database file is damaged: {damage}"
     yield from _sources(session)
-    for run in session.exec(select(Run)).all():
+    for run in runs.every_run(session):
         yield from _games(session, run, on_game)
     yield from _ratings(session)
 
@@ -41,12 +39,11 @@ def _sources(session: Session) -> Iterator[str]:
 def _games(session: Session, run: Run, on_game: Callable[[], None]) -> Iterator[str]:
     @lru_cache(maxsize=1)
     def tables_of(number: int) -> list[list[int]]:
-        paired = session.get(Round, (run.id, number))
+        paired = runs.paired(session, run.id, number)
         return paired.tables if paired else []
 
     found = 0
-    query = "SELECT id, fingerprint FROM game WHERE run_id = ? ORDER BY id"
-    for game_id, fingerprint in sql(session).execute(query, (run.id,)):
+    for game_id, fingerprint in integrity.fingerprints(session, run.id):
         found += 1
         on_game()
         try:
@@ -77,37 +74,8 @@ def _title(run: Run) -> str:
 
 
 def _ratings(session: Session) -> Iterator[str]:
-    """Rebuild the ratings in temporary tables, which hide the stored ones of the same names."""
-    connection, stored = sql(session), bots.by_id(session)
-    connection.execute("SAVEPOINT verifying")
-    try:
-        for table in ledger.TABLES:
-            query = "SELECT sql FROM main.sqlite_master WHERE name = ?"
-            (definition,) = connection.execute(query, (table,)).fetchone()
-            connection.execute(definition.replace("CREATE TABLE", "CREATE TEMP TABLE", 1))
-        ledger.count_all(session)
-        # Overall Elo that is marked as stale is never shown. The last digits may vary by machine.
-        history = (
-            "version_id, run_id, game_id, round(in_tournament, 5), "
-            f"iif(run_id < {ledger.first_stale(session) or 2**62}, round(overall, 5), 0)"
-        )
-        differences = [
-            (what, *row)
-            for what, table, columns, owner in (
-                ("count of games, wins or faults", "tally", "*", "version_id, scope"),
-                ("record against a rival", "pair", "*", "a, scope"),
-                ("classic Elo", "history", history, f"version_id, {OVERALL}"),
-            )
-            for one, other in (("main", "temp"), ("temp", "main"))
-            for row in connection.execute(
-                f"SELECT DISTINCT {owner} FROM (SELECT {columns} FROM {one}.{table} "
-                f"EXCEPT SELECT {columns} FROM {other}.{table})"
-            )
-        ]
-    finally:
-        connection.execute("ROLLBACK TO verifying")
-    for what, version_id, scope in dict.fromkeys(differences):
+    stored, names = bots.by_id(session), {run.id: run.name for run in runs.tournaments(session)}
+    for what, version_id, scope in integrity.wrong_ratings(session):
         label = stored[version_id].player.label if version_id in stored else "An unknown bot"
-        run = session.get(Run, scope)
-        where = f" in tournament {run.name}" if run else ""
+        where = f" in tournament {names[scope]}" if scope in names else ""
         yield f"{label}: its stored {what}{where} is not what the games give."

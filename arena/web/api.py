@@ -6,12 +6,13 @@ from typing import Annotated, Any, NamedTuple
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import BaseModel
 
-from arena.reports.leaderboard import Method
+from arena.ratings.methods import DEFAULT_METHOD, MethodName
 from arena.reports.listings import game_row
+from arena.reports.models import Tournament
 from arena.reports.narration import told
 from arena.reports.standings import summary
-from arena.store import games, runs
-from arena.store.tables import OVERALL
+from arena.store import games, locks
+from arena.store.schema import OVERALL
 from arena.tournament import ladder
 from arena.web import models
 from arena.web.contest import Contest, Row
@@ -29,7 +30,7 @@ class Window(NamedTuple):
     limit: int
     cursor: int | None
 
-    def of_list(self, rows: Sequence[Row]) -> Row:
+    def of_list(self, rows: Sequence[object]) -> Row:
         """The cursor counts the rows before the page."""
         start = self.cursor or 0
         end = start + self.limit
@@ -79,7 +80,7 @@ def get_contest(hub: TheHub) -> Row:
     return {
         "title": hub.edition.title,
         "games": count,
-        "ladder": runs.is_held(hub.database, ladder.LOCK),
+        "ladder": locks.is_held(hub.database.cache, ladder.LOCK),
         "rules": hub.terms.rules.to_json(),
         "limits": hub.terms.limits._asdict(),
         "uploads": {
@@ -97,15 +98,15 @@ def get_leaderboard(
     hub: TheHub,
     window: TheWindow,
     tournament: InTournament = None,
-    method: Annotated[Method, Query(description="`fitted` or `classic`.")] = "fitted",
+    method: Annotated[MethodName, Query(description="How to rate.")] = MethodName[DEFAULT_METHOD],
     all_versions: Annotated[bool, Query(description="Not only each bot's latest.")] = False,
 ) -> Response:
     """The bots by Elo, best first."""
 
     def make(contest: Contest) -> Row:
         scope = OVERALL if tournament is None else contest.tournament(tournament).id
-        board = contest.leaderboard(scope, method, all_versions)
-        return board | window.of_list(board["rows"])
+        board = contest.leaderboard(scope, method.value, all_versions)
+        return dict(board) | window.of_list(board.rows)
 
     return _shared(hub, models.Leaderboard, (window, tournament, method, all_versions), make)
 
@@ -127,31 +128,37 @@ def list_versions(hub: TheHub, window: TheWindow, name: str) -> Response:
     return _shared(hub, Paged[models.Version], (window, name), make)
 
 
-@router.get("/tournaments", response_model=Paged[models.Tournament])
+@router.get("/tournaments", response_model=Paged[Tournament])
 def list_tournaments(hub: TheHub, window: TheWindow) -> Response:
     """The tournaments, newest first."""
-    model = Paged[models.Tournament]
+    model = Paged[Tournament]
     return _shared(hub, model, (window,), lambda contest: window.of_list(contest.tournaments()))
 
 
-@router.get("/tournaments/{name}", response_model=models.Tournament)
+@router.get("/tournaments/{name}", response_model=Tournament)
 def get_tournament(hub: TheHub, name: str) -> Response:
     """One tournament."""
 
     def make(contest: Contest) -> Row:
-        return summary(contest.database, contest.session, contest.tournament(name))
+        return dict(summary(contest.database, contest.session, contest.tournament(name)))
 
-    return _shared(hub, models.Tournament, (name,), make)
+    return _shared(hub, Tournament, (name,), make)
 
 
-@router.get("/tournaments/{name}/standings", response_model=Paged[models.Standing])
-def list_standings(hub: TheHub, window: TheWindow, name: str) -> Response:
+@router.get("/tournaments/{name}/standings", response_model=models.Standings)
+def list_standings(
+    hub: TheHub,
+    window: TheWindow,
+    name: str,
+    stage: Annotated[int | None, Query(ge=1, le=LARGEST, description="Only this stage.")] = None,
+) -> Response:
     """A tournament's ranking, best first."""
 
     def make(contest: Contest) -> Row:
-        return window.of_list(contest.standings(contest.tournament(name))["rows"])
+        report = contest.standings(contest.tournament(name), stage)
+        return dict(report) | window.of_list(report.rows)
 
-    return _shared(hub, Paged[models.Standing], (window, name), make)
+    return _shared(hub, models.Standings, (window, name, stage), make)
 
 
 @router.get("/games", response_model=Paged[models.Game])

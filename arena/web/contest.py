@@ -1,19 +1,21 @@
 """The stored contest as the pages and the API read it, with the costly reports shared."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Protocol, TypeVar
 
 from sqlmodel import Session
 
 from arena.errors import InputError
+from arena.ratings.methods import DEFAULT_METHOD
 from arena.records import GameRecord, Player
 from arena.reports import careers, listings
-from arena.reports.leaderboard import Method, leaderboard
+from arena.reports.leaderboard import leaderboard
+from arena.reports.models import Leaderboard, Rating, Standing, Standings, Tournament
 from arena.reports.standings import standings, summary
 from arena.store import bots, games, runs
 from arena.store.bots import Stored
 from arena.store.database import Database
-from arena.store.tables import OVERALL, Run
+from arena.store.schema import OVERALL, Run
 from arena.text import one_line
 
 T = TypeVar("T")
@@ -36,8 +38,8 @@ class Contest:
         self.database, self.session, self._recall = database, session, recall
 
     def leaderboard(
-        self, scope: int = OVERALL, method: Method = "fitted", all_versions: bool = False
-    ) -> Row:
+        self, scope: int = OVERALL, method: str = DEFAULT_METHOD, all_versions: bool = False
+    ) -> Leaderboard:
         key = ("leaderboard", scope, method, all_versions)
         return self._recall(key, lambda s: leaderboard(s, scope, method, all_versions))
 
@@ -53,10 +55,10 @@ class Contest:
 
         return self._recall("players", index)
 
-    def players_of(self, rows: list[Row]) -> list[Player]:
+    def players_of(self, rows: Sequence[Rating | Standing]) -> list[Player]:
         """The versions that `rows` name, but for any stored within the last moment."""
         known = self.players()
-        return [known[key] for row in rows if (key := (row["bot"], row["version"])) in known]
+        return [known[key] for row in rows if (key := (row.bot, row.version)) in known]
 
     def versions(self, name: str) -> list[Stored]:
         if found := bots.versions_of(self.session, name):
@@ -71,10 +73,10 @@ class Contest:
     def curves(self, players: list[Player]) -> list[Row]:
         return self._recall(("curves", *players), lambda s: careers.curves(s, players))
 
-    def tournaments(self) -> list[Row]:
+    def tournaments(self) -> list[Tournament]:
         """The newest first."""
 
-        def summaries(session: Session) -> list[Row]:
+        def summaries(session: Session) -> list[Tournament]:
             return [summary(self.database, session, run) for run in runs.tournaments(session)[::-1]]
 
         return self._recall("tournaments", summaries)
@@ -94,11 +96,15 @@ class Contest:
         # A tournament's versions are stored before it starts, so an old answer is still whole.
         return self._recall(("entrants", run.id), index)
 
-    def standings(self, run: Run) -> Row:
+    def standings(self, run: Run, stage: int | None = None) -> Standings:
         run_id, database = run.id, self.database
         # The end of a tournament and a disqualification show at once, however costly.
-        key = ("standings", run_id, run.finished_at, frozenset(bots.disqualified(self.session)))
-        return self._recall(key, lambda s: standings(database, s, s.get_one(Run, run_id)))
+        out = frozenset(bots.disqualified(self.session))
+        key = ("standings", run_id, stage, run.finished_at, out)
+        try:
+            return self._recall(key, lambda s: standings(database, s, runs.get(s, run_id), stage))
+        except InputError:
+            raise Missing(f"{run.name} has not played a stage {stage}.") from None
 
     def game(self, game_id: int, logs: bool = False) -> GameRecord:
         try:

@@ -37,7 +37,7 @@ class Hub:
         with suppress(Exception), self.contest() as contest:  # A request will report any failure.
             contest.leaderboard()
             for newest in contest.tournaments()[:1]:
-                contest.standings(contest.tournament(newest["name"]))
+                contest.standings(contest.tournament(newest.name))
 
     @contextmanager
     def contest(self) -> Iterator[Contest]:

@@ -11,7 +11,7 @@ from arena.errors import BrokenBot, HostError, InputError
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.store import bots, runs, uploads
 from arena.store.database import Database
-from arena.store.tables import Team, Upload
+from arena.store.schema import Team, Upload
 from arena.store.uploads import Waiting
 from arena.submissions.submission import Submission, from_upload
 from arena.text import printable

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from arena.messages import Limits, Rules
 from arena.records import FaultKind
+from arena.reports.models import Rating, Standing
 
 T = TypeVar("T")
 
@@ -62,24 +63,8 @@ class _Entry(_Model):
     author: str
 
 
-class Rating(_Entry):
-    rank: int
-    elo: float
-    elo_low: float | None = None
-    """The 95% interval. Null for the method `classic`, as is `chance_first`."""
-    elo_high: float | None = None
-    chance_first: float | None = None
-    """The chance that it is truly the strongest."""
-    games: int
-    distinct_games: int
-    wins: float
-    """A first place shared by k counts 1/k."""
-    faults: int
-    provisional: bool
-
-
 class Leaderboard(Paged[Rating]):
-    method: Literal["fitted", "classic"]
+    method: str
     warnings: list[str]
 
 
@@ -105,35 +90,11 @@ class Version(Bot):
     peak_mb: float | None
 
 
-class Tournament(_Model):
-    name: str
-    status: Literal["running", "interrupted", "finished"]
-    schedule: str
-    bots: int
-    games: int
-    planned_games: int
-    started_at: datetime
-    finished_at: datetime | None
-    seed: str | None
-    """Null until it has finished."""
-    seed_hash: str
-    """The seed's SHA-256."""
-    rules: Rules
-    limits: Limits
-
-
-class Standing(_Entry):
-    rank: int
-    stage: int
-    score: float
-    """The mean share of rivals beaten."""
-    opponents: float
-    wins: float
-    decided_by: str | None
-    """The tie-break that parted it from a neighbour."""
-    games: int
-    byes: int
-    faults: int
+class Standings(Paged[Standing]):
+    settled: bool
+    """Whether each of the first places is certain, or tied."""
+    ties: list[list[str]]
+    warnings: list[str]
 
 
 class Fault(_Model):

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from arena.records import GameRecord, Player
-from arena.reports import listings
-from arena.reports.leaderboard import SETTLED_GAMES
+from arena.reports import listings, standings
+from arena.reports.leaderboard import ENOUGH_GAMES
+from arena.reports.models import Rating
 from arena.reports.narration import primer, seat_names, told, verdict
 from arena.reports.rounds import round_report
 from arena.sioux import ANIMALS
 from arena.sioux.cards import CARDS
-from arena.store import games, summaries
-from arena.store.tables import OVERALL, Round
+from arena.store import games, runs, summaries
+from arena.store.schema import OVERALL
 from arena.web import charts, documents, links
 from arena.web.contest import Contest, Missing, Row
 
@@ -35,14 +36,14 @@ class Page(NamedTuple):
 
 def leaderboard(contest: Contest) -> Page:
     board = contest.leaderboard()
-    rows = board["rows"][:MOST_ROWS]
+    rows = board.rows[:MOST_ROWS]
     leaders = contest.players_of(rows[:_MOST_IN_GRID])
     context = {
         "rows": rows,
-        "rated": len(board["rows"]),
-        "warnings": board["warnings"],
-        "scale": charts.scale((row[end] for row in rows for end in ("elo_low", "elo_high")), 5),
-        "settled_games": SETTLED_GAMES,
+        "rated": len(board.rows),
+        "warnings": board.warnings,
+        "scale": charts.scale((end or 0 for row in rows for end in (row.elo_low, row.elo_high)), 5),
+        "settled_games": ENOUGH_GAMES,
         "chart": charts.line_chart(contest.curves(leaders[:_MOST_LINES])),
         "grid": _grid(contest, OVERALL, leaders),
         "game_count": games.count(contest.session),
@@ -62,11 +63,12 @@ def tournament(contest: Contest, name: str) -> Page:
     report = contest.standings(run)
     context = {
         "report": report,
-        "rows": report["rows"][:MOST_ROWS],
-        "grid": _grid(contest, run.id, contest.players_of(report["rows"][:_MOST_IN_GRID])),
+        "verdict": standings.verdict(report),
+        "rows": report.rows[:MOST_ROWS],
+        "grid": _grid(contest, run.id, contest.players_of(report.rows[:_MOST_IN_GRID])),
         "rounds": listed_rounds(contest, run.id),
     }
-    return Page(links.tournament(report["name"]), "tournament.html", context)
+    return Page(links.tournament(report.name), "tournament.html", context)
 
 
 def listed_rounds(contest: Contest, run_id: int) -> range:
@@ -79,7 +81,8 @@ def round_of(contest: Contest, name: str, number: int) -> Page:
     listed = listed_rounds(contest, run.id)
     if not 1 <= number < listed.stop:
         raise Missing(f"{run.name} has no round {number}.")
-    paired = contest.session.get_one(Round, (run.id, number))
+    paired = runs.paired(contest.session, run.id, number)
+    assert paired
     players = contest.entrants(run)
     report = round_report(contest.session, paired, players, _MOST_TABLES, _MOST_GAMES_A_TABLE)
     context = {"name": run.name, "report": report, "rounds": listed, "stages": len(run.stages)}
@@ -87,16 +90,16 @@ def round_of(contest: Contest, name: str, number: int) -> Page:
 
 
 def bots(contest: Contest) -> Page:
-    rated = {row["bot"]: row for row in contest.leaderboard()["rows"]}
+    rated = {row.bot: row for row in contest.leaderboard().rows}
     return Page("bots.html", "bots.html", {"rows": contest.bot_rows(), "rated": rated})
 
 
 def bot(contest: Contest, name: str) -> Page:
     players = {each.player.version: each.player for each in contest.versions(name)}
-    versions, board = contest.version_rows(name, _MOST_VERSIONS), contest.leaderboard()["rows"]
+    versions, board = contest.version_rows(name, _MOST_VERSIONS), contest.leaderboard().rows
     name = versions[0]["bot"]
-    rating = next((row for row in board if row["bot"] == name and row["version"] in players), None)
-    every_version = contest.leaderboard(all_versions=True)["rows"] if len(players) > 1 else board
+    rating = next((row for row in board if row.bot == name and row.version in players), None)
+    every_version = contest.leaderboard(all_versions=True).rows if len(players) > 1 else board
     drawn = [players[row["version"]] for row in versions if row["games"]][:_MOST_LINES]
     mine = games.Filter(versions=[player.id for player in players.values()])
     context = {
@@ -105,9 +108,9 @@ def bot(contest: Contest, name: str) -> Page:
         "version_count": len(players),
         "rating": rating,
         "rated": len(board),
-        "ratings": {row["version"]: row for row in every_version if row["bot"] == name},
+        "ratings": {row.version: row for row in every_version if row.bot == name},
         "chart": charts.line_chart(contest.curves(drawn)),
-        "rivals": _rivals(contest, players[rating["version"]], rating, board) if rating else [],
+        "rivals": _rivals(contest, players[rating.version], rating, board) if rating else [],
         "most_rivals": _MOST_RIVALS,
         "games": games.page(contest.session, mine, RECENT_GAMES),
         "forfeits": games.page(contest.session, mine._replace(faults_only=True), 5),
@@ -115,9 +118,9 @@ def bot(contest: Contest, name: str) -> Page:
     return Page(links.bot(name), "bot.html", context)
 
 
-def _rivals(contest: Contest, player: Player, rating: Row, board: list[Row]) -> list[Row]:
+def _rivals(contest: Contest, player: Player, rating: Rating, board: list[Rating]) -> list[Row]:
     """Its record against those nearest to it on the leaderboard."""
-    first = max(0, min(rating["rank"] - 1 - _MOST_RIVALS // 2, len(board) - _MOST_RIVALS - 1))
+    first = max(0, min(rating.rank - 1 - _MOST_RIVALS // 2, len(board) - _MOST_RIVALS - 1))
     near = contest.players_of(board[first : first + _MOST_RIVALS + 1])
     return listings.head_to_head(contest.session, OVERALL, [player], near)
 

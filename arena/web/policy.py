@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from arena.errors import BrokenBot
 from arena.store import teams, uploads
-from arena.store.tables import Team
+from arena.store.schema import Team
 from arena.text import counted
 
 _HOUR = timedelta(hours=1)

@@ -60,8 +60,8 @@ def _choose_replays(contest: Contest, most: int) -> frozenset[int]:
     def newest(wanted: games.Filter, limit: int) -> list[int]:
         return [record.id for record in games.page(contest.session, wanted, min(limit, most))]
 
-    ranked = [row["bot"] for row in contest.leaderboard()["rows"]][:most]
-    run_ids = [contest.tournament(row["name"]).id for row in contest.tournaments()[:most]]
+    ranked = [row.bot for row in contest.leaderboard().rows][:most]
+    run_ids = [contest.tournament(row.name).id for row in contest.tournaments()[:most]]
     filters = [games.Filter(run_id=run_id) for run_id in run_ids] + [
         games.Filter(versions=[each.player.id for each in contest.versions(name)])
         for name in ranked
@@ -77,7 +77,7 @@ def _every_page(contest: Contest, replays: frozenset[int]) -> Iterator[Page]:
     yield from map(pages.document, documents.SOURCES)
     for row in contest.bot_rows():
         yield pages.bot(contest, row["bot"])
-    for name in (row["name"] for row in contest.tournaments()):
+    for name in (row.name for row in contest.tournaments()):
         yield pages.tournament(contest, name)
         for number in pages.listed_rounds(contest, contest.tournament(name).id):
             yield pages.round_of(contest, name, number)

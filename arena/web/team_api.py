@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 from arena.errors import InputError
 from arena.records import log_text
 from arena.store import bots, games, teams, uploads
-from arena.store.tables import Bot, Team
+from arena.store.schema import Bot, Team
 from arena.submissions.names import check_name
 from arena.text import one_line
 from arena.web import models

@@ -6,20 +6,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from arena.ratings import fitted
 from arena.ratings.fitted import chance_first
-from arena.ratings.pairs import pair_sums
-from arena.ratings.results import Result
+from arena.ratings.results import Result, meetings
+from benchmarks.in_memory import fit
 
 ELO = 400 / log(10)
-
-
-def rows(results):
-    return np.array([(*pair, *sums) for pair, sums in pair_sums(results).items()], np.int64)
-
-
-def fit(results):
-    return fitted.fit(rows(results))
 
 
 def match(a, b, wins=0, losses=0, draws=0):
@@ -56,7 +47,7 @@ def test_odds_of_three_to_one():
 
 
 def test_a_draw_is_half_a_win():
-    assert fit(match(0, 1, wins=10, draws=10)).elo == approx(fit(match(0, 1, 15, 5)).elo)
+    assert fit(match(0, 1, wins=10, draws=10)).elo == approx(fit(match(0, 1, 15, 5)).elo, abs=0.5)
 
 
 def test_the_order_of_games_and_pairs_does_not_matter():
@@ -79,9 +70,7 @@ def test_a_perfect_score_is_finite_and_grows_with_the_evidence():
 
 
 def test_a_long_chain_of_perfect_scores():
-    one_win_each = rows([game for bot in range(59) for game in match(bot, bot + 1, wins=1)])
-    one_win_each[:, 2:] *= 1_000_000
-    found = fitted.fit(one_win_each)
+    found = fit([game for bot in range(59) for game in match(bot, bot + 1, wins=300)])
     assert found.elo == sorted(found.elo, reverse=True)
     assert all(map(isfinite, found.elo + found.error))
 
@@ -92,25 +81,20 @@ def test_groups_that_never_met_are_rated_apart():
     assert found.groups == [[2, 3, 9], [1, 5]]
     elo = dict(zip(found.players, found.elo, strict=True))
     assert [mean(elo[bot] for bot in group) for group in found.groups] == approx([1500, 1500])
-    # Nothing but the prior says how the groups compare.
-    assert min(found.error) > 100
+    # Nothing but the spread of the field says how the groups compare.
+    assert min(found.error) > 1.5 * max(fit(small).error)
     assert fit(small + large + match(5, 9, draws=1)).groups == [[1, 2, 3, 5, 9]]
 
 
 def test_the_pairs_of_one_game_count_for_less_than_separate_games():
     games = simulate([0] * 10, 1000, seats=5)
-    duels = [
-        game
-        for pair, (w, _, lost, *_) in pair_sums(games).items()
-        for game in match(*pair, w, lost)
-    ]
-    assert fit(games).elo == approx(fit(duels).elo)
+    duels = [Result((a, b), (-won, won)) for game in games for a, b, won in meetings(game)]
     # A rank among five has twice the variance of four coin flips.
     assert mean(fit(games).error) / mean(fit(duels).error) == approx(2**0.5, rel=0.03)
 
 
 def test_an_interval_is_never_narrower_than_the_textbook_one():
-    assert fit(match(0, 1, draws=100)).error == approx(fit(match(0, 1, 50, 50)).error)
+    assert fit(match(0, 1, draws=100)).error == approx(fit(match(0, 1, 50, 50)).error, rel=0.01)
 
 
 @pytest.mark.parametrize("seats", [2, 4])
@@ -142,7 +126,43 @@ def test_the_chance_is_among_those_asked_for_in_any_order():
 
 
 def test_a_little_known_bot_may_be_first_despite_a_lower_rating():
-    found = fit(match(0, 1, 600, 400) + match(1, 2, 1, 1))
-    _, known, unknown = chance_first(found, [0, 1, 2])
-    assert known == 0
-    assert 0.2 < unknown < 0.5
+    games = simulate([100, 50, 0, 0, -50, -100], 3000)
+    found = fit([*games, Result((6, 2, 3, 4), (2, 1, 3, 4))])
+    _, known, unknown = chance_first(found, [0, 1, 6])
+    assert found.elo[6] < found.elo[1]
+    assert known < 0.02
+    assert 0.1 < unknown < 0.5
+
+
+def company_matters(bots, tables, games, seed):
+    """Equal bots, each of which does better or worse in each company by a lasting amount."""
+    chance, results = Random(seed), []
+    for _ in range(tables):
+        table = tuple(sorted(chance.sample(range(bots), 4)))
+        company = Random(f"{seed} {table}")
+        form = [company.gauss(0, 1) for _ in table]
+        for _ in range(games):
+            results.append(Result(table, tuple(each + chance.gauss(0, 1) for each in form)))
+    return results
+
+
+def test_many_games_at_few_tables_do_not_pass_for_certainty():
+    fits = [fit(company_matters(24, 48, 20, seed)) for seed in range(8)]
+    assert np.mean([np.abs(np.array(f.elo) - 1500) < 1.96 * np.array(f.error) for f in fits]) > 0.92
+    assert all(mean(found.tables) < 10 for found in fits)
+
+
+def test_a_long_match_does_not_outweigh_many_tables():
+    games = simulate([0] * 12, 600)
+    rout = [Result((0, 1, 2, 3), (4, 3, 2, 1))] * 500
+    assert fit(games + rout).elo == approx(fit(games).elo, abs=15)
+
+
+def test_one_lucky_game_does_not_make_a_favourite():
+    games = [
+        *simulate(np.linspace(-100, 100, 20).tolist(), 1000),
+        Result((20, 0, 1, 2), (1, 2, 3, 4)),
+    ]
+    found = fit(games)
+    assert found.elo[20] < found.elo[15]
+    assert chance_first(found, found.players)[20] < 0.3

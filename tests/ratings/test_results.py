@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from arena.ratings.pairs import FIELDS, pair_sums
-from arena.ratings.results import Result, meetings, scores, win_shares
+from arena.ratings.lineups import COMPANY_SHARE, ONE, Moments, Sums
+from arena.ratings.results import PARTS, Result, meetings, scores, win_parts
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from arena.ratings.results import Result, meetings, scores, win_shares
 )
 def test_scores_and_wins(places, shares, wins):
     assert scores(places) == shares
-    assert win_shares(places) == wins
+    assert win_parts(places, [False] * len(places)) == [PARTS * share for share in wins]
 
 
 def test_meetings_ignore_the_seating():
@@ -31,23 +31,23 @@ def test_a_player_never_meets_itself():
     assert meetings(Result((1, 2, 1), (1, 2, 3))) == [(1, 2, 1), (1, 2, -1)]
 
 
-def test_the_sums_of_a_pair():
-    sums = pair_sums([Result((1, 2, 3), (1, 3, 2)), Result((2, 1), (1, 1))])
-    assert dict(zip(FIELDS, sums[1, 2], strict=True)) == {
-        "wins": 1,
-        "draws": 1,
-        "losses": 0,
-        "seats": 5,
-        "net_a": 2,
-        "net_b": -2,
-        "swing_a": 2,
-        "swing_b": 2,
-    }
+def test_a_forfeit_never_wins():
+    assert win_parts((1, 1), (True, True)) == [0, 0]
+    assert win_parts((2, 1, 2), (True, False, True)) == [0, PARTS, 0]
 
 
-def test_the_sums_of_batches_add_up():
+def test_games_at_one_table_weigh_less_and_less():
+    sums = Sums().add([Result((1, 2), (1, 2))] * 3 + [Result((2, 1), (1, 2))])
+    weight = 4 / (1 + 3 * COMPANY_SHARE)
+    assert sums.pairs[1, 2] == [round(ONE * weight), round(ONE * weight / 2)]
+    moments = Moments(*sums.moments[1])
+    assert (moments.games, moments.lineups, moments.scatter) == (4, 1, 0.75 * ONE)
+
+
+def test_the_sums_do_not_depend_on_the_batches():
     chance = Random(0)
-    games = [Result((0, 1, 2), tuple(chance.choices([1, 2, 3], k=3))) for _ in range(20)]
-    first, second = pair_sums(games[:7]), pair_sums(games[7:])
-    for pair, whole in pair_sums(games).items():
-        assert whole == [a + b for a, b in zip(first[pair], second[pair], strict=True)]
+    games = [
+        Result(tuple(chance.choices(range(4), k=3)), tuple(chance.choices([1, 2, 3], k=3)))
+        for _ in range(60)
+    ]
+    assert Sums().add(games[40:]).add(games[:7]).add(games[7:40]) == Sums().add(games)

@@ -3,7 +3,8 @@ from random import Random
 from pytest import approx
 
 from arena.ratings.results import Result
-from arena.ratings.standings import Standing, Tally
+from arena.ratings.standings import Standing, Totals
+from benchmarks.in_memory import standings, totals
 
 
 def beats(*players):
@@ -14,27 +15,20 @@ def ties(*players):
     return Result(players, (1,) * len(players))
 
 
-def tally(field, games):
-    counted = Tally(field)
-    for game in games:
-        counted.add(game)
-    return counted
-
-
 def ranking(field, games):
-    return [(line.player, line.decided_by) for line in tally(field, games).standings()]
+    return [(line.player, line.decided_by) for line in standings(field, games)]
 
 
 def test_a_whole_line():
     games = [Result((1, 2, 3), (1, 1, 3)), beats(1, 3)]
-    assert tally([3, 2, 1], games).standings()[0] == Standing(
-        player=1, rank=1, score=0.875, opponents=0.25, wins=1.5, games=2, lot=3, decided_by=""
+    assert standings([3, 2, 1], games)[0] == Standing(
+        player=1, score=0.875, opponents=0.25, wins=1.5, games=2, lot=3, decided_by=""
     )
 
 
 def test_tables_of_different_sizes_compare():
-    counted = tally(range(8), [beats(0, 1, 2), beats(3, 4, 5, 6, 7)])
-    assert [counted.score(bot) for bot in range(8)] == [1, 0.5, 0, 1, 0.75, 0.5, 0.25, 0]
+    counted = totals([beats(0, 1, 2), beats(3, 4, 5, 6, 7)])
+    assert [counted[bot].mean for bot in range(8)] == [1, 0.5, 0, 1, 0.75, 0.5, 0.25, 0]
 
 
 def test_the_mean_ranks_so_a_bye_costs_nothing():
@@ -55,19 +49,19 @@ def test_wins_break_a_tie_next():
 
 def test_the_lot_breaks_what_is_left_whatever_the_numbers():
     for field in [5, 1, 3], [3, 5, 1]:
-        lines = tally(field, [ties(1, 3, 5)]).standings()
+        lines = standings(field, [ties(1, 3, 5)])
         assert [line.player for line in lines] == field
-        assert [(line.rank, line.lot) for line in lines] == [(1, 1), (2, 2), (3, 3)]
+        assert [line.lot for line in lines] == [1, 2, 3]
         assert {line.decided_by for line in lines} == {"lot"}
 
 
 def test_a_bot_without_a_game_ranks_last_but_is_paired_as_average():
     assert ranking([9, 1, 2], [beats(1, 2)]) == [(1, ""), (2, ""), (9, "")]
-    assert Tally([9]).score(9) == 0.5
+    assert Totals().mean == 0.5
 
 
 def test_a_seat_without_rivals_does_not_count():
-    lines = tally([0, 1], [beats(0), beats(1, 1)]).standings()
+    lines = standings([0, 1], [beats(0), beats(1, 1)])
     assert [line.games for line in lines] == [0, 0]
 
 
@@ -77,6 +71,6 @@ def test_the_order_of_games_changes_nothing():
     games = [
         Result(tuple(table), tuple(chance.choices([1, 2, 3], k=len(table)))) for table in tables
     ]
-    lines = tally(range(12), games).standings()
-    assert lines == tally(range(12), games[::-1]).standings()
+    lines = standings(range(12), games)
+    assert lines == standings(range(12), games[::-1])
     assert sum(line.wins for line in lines) == approx(100)

@@ -4,8 +4,13 @@ from math import comb
 
 import pytest
 
-from arena.schedule import exhaustive, gauntlet, round_robin, round_robin_size
-from arena.schedule.covering import schonheim
+from arena.errors import InputError
+from arena.schedule import SCHEDULES, schedule_of
+from arena.schedule.declaration import Field
+from arena.schedule.designs.covering import schonheim
+from arena.schedule.gauntlet import gauntlet
+from arena.schedule.round_robin import round_robin
+from arena.schedule.stage import Stage
 
 SIZES = [2, 3, 4, 5]
 
@@ -13,7 +18,8 @@ SIZES = [2, 3, 4, 5]
 def checked_cycle(bots, size):
     """A cycle, once it is known to be complete, balanced and as long as announced."""
     tables = round_robin(bots, size, seed=1)
-    assert len(tables) == round_robin_size(bots, size)
+    field = Field([""] * bots, range(2, 6))
+    assert len(tables) == SCHEDULES["round-robin"].tables_a_round(Stage(table_size=size), field)
     assert all(len(table) == len(set(table)) == size for table in tables)
     met = {pair for table in tables for pair in combinations(sorted(table), 2)}
     assert met == set(combinations(range(bots), 2))
@@ -61,7 +67,8 @@ def test_the_seed_decides_the_groupings():
 
 
 def test_exhaustive_plays_every_combination():
-    tables = exhaustive(7, 3)
+    stage = Stage(table_size=3, exhaustive=True)
+    tables, _ = SCHEDULES["round-robin"].pair(stage, Field([""] * 7, range(2, 6)), 0)
     assert len(tables) == len(set(map(frozenset, tables))) == comb(7, 3)
 
 
@@ -83,15 +90,19 @@ def test_a_gauntlet_regroups_with_the_seed():
     assert first != second
 
 
-@pytest.mark.parametrize(
-    ("call", "message"),
-    [
-        (lambda: round_robin(3, 4, 0), "at least 4 bots"),
-        (lambda: round_robin_size(9, 6), "seats 2 to 5"),
-        (lambda: exhaustive(9, 1), "seats 2 to 5"),
-        (lambda: gauntlet(9, 9, 4, 0), "challenger 9"),
-    ],
-)
-def test_impossible_requests(call, message):
-    with pytest.raises(ValueError, match=message):
-        call()
+def test_an_unknown_schedule_is_refused():
+    with pytest.raises(InputError, match="no schedule 'knockout'"):
+        schedule_of(Stage(schedule="knockout"))
+
+
+@pytest.mark.parametrize(("references", "lineups"), [("x", 1), ("xy", 4), ("vwxyz", 10)])
+def test_a_benchmark_puts_every_entry_in_every_seat_against_all_references(references, lineups):
+    field = Field([*references, "a", "b"], range(2, 6))
+    schedule, a = SCHEDULES["benchmark"], len(references)
+    stage = schedule.checked(Stage(schedule="benchmark", reference=[*references]), field)
+    seen = Counter()
+    for number in range(stage.rounds):
+        one, other = schedule.pair(stage, field._replace(round=number), number).tables
+        assert tuple(a + 1 if bot == a else bot for bot in one) == other
+        seen[*sorted(one), one.index(a)] += 1
+    assert (len(seen), len(set(seen.values()))) == (4 * lineups, 1)

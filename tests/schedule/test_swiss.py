@@ -5,7 +5,9 @@ from statistics import mean
 
 import pytest
 
-from arena.schedule import Round, swiss_round, swiss_sizes
+from arena.schedule import swiss
+from arena.schedule.tables import Pairing
+from tests.schedule.rounds import swiss_round, swiss_sizes
 
 RESULTS = {
     "favourites win": lambda bot, chance: bot,
@@ -91,7 +93,7 @@ def test_the_ranking_is_cut_into_tables_when_nothing_clashes():
 
 
 def test_a_repeat_is_avoided_by_the_smallest_change():
-    earlier = [Round([(0, 1)], [])]
+    earlier = [Pairing([(0, 1)], [])]
     played = swiss_round([9, 8, 7, 5, 2, 1], earlier, 2, [None] * 6, seed=0)
     assert groups(played) == [{0, 2}, {1, 3}, {4, 5}]
 
@@ -131,9 +133,8 @@ def test_a_team_too_large_to_part_is_spread():
 @pytest.mark.parametrize(
     ("left", "tables", "byes"), [(0, [], []), (1, [], [0]), (2, [{0, 1}], []), (3, [{0, 1, 2}], [])]
 )
-def test_disqualified_bots_are_not_seated(left, tables, byes):
-    earlier, scores = play(8, 4, rounds=2)
-    played = swiss_round(scores, earlier, 4, [None] * 8, seed=0, out=range(left, 8))
+def test_a_field_too_small_for_its_table(left, tables, byes):
+    played = swiss_round([0.5] * left, [], 4, [None] * left, seed=0)
     assert (groups(played), played.byes) == (tables, byes)
 
 
@@ -142,6 +143,6 @@ def test_a_thousand_bots():
     assert max(meetings(played).values()) == 1
 
 
-def test_every_bot_needs_a_team_entry():
-    with pytest.raises(ValueError, match="4 bots have scores, but 3 have teams"):
-        swiss_round([0] * 4, [], 2, [None] * 3, seed=0)
+def test_no_table_has_a_size_that_the_game_forbids():
+    assert swiss.swiss_sizes(13, 4, range(2, 5)) == [4, 3, 3, 3]
+    assert swiss.swiss_sizes(14, 4, range(4, 5)) == [4, 4, 4]

@@ -5,18 +5,22 @@ Neither is ever changed. A new format adds a pair.
 """
 
 import json
+import os
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from arena.store import games
+from arena.store import games, locks
 from arena.store.database import Database
-from arena.store.tables import SCHEMA_VERSION
+from arena.store.schema import SCHEMA_VERSION
 from tests.driver import QUICK, Arena
 
 FORMATS = Path(__file__).with_name("formats")
+SAVED = sorted(int(dump.stem) for dump in FORMATS.glob("*.sql"))
 
 
 def restore(arena, version):
@@ -25,16 +29,24 @@ def restore(arena, version):
         database.executescript((FORMATS / f"{version}.sql").read_text("utf-8"))
 
 
+def dump(path):
+    with closing(sqlite3.connect(path)) as database:
+        return [*database.iterdump(), database.execute("PRAGMA user_version").fetchone()]
+
+
 def holds(now, then):
     """Whether `now` is `then`, but for added fields."""
     if isinstance(then, dict):
+        if "elo_low" in then:  # Fitted Elo may be corrected, but must stay plausible.
+            assert then["elo_low"] < now["elo"] < then["elo_high"]
+            then = then | {key: now[key] for key in ("elo", "elo_low", "elo_high", "chance_first")}
         return all(key in now and holds(now[key], value) for key, value in then.items())
     if isinstance(then, list):
         return len(now) == len(then) and all(map(holds, now, then))
     return now == (pytest.approx(then, abs=0.02) if isinstance(then, float) else then)
 
 
-@pytest.mark.parametrize("version", range(1, SCHEMA_VERSION + 1))
+@pytest.mark.parametrize("version", SAVED)
 def test_a_saved_database_opens_whole_and_plays_on(arena, version):
     restore(arena, version)
     printed = json.loads((FORMATS / f"{version}.json").read_text("utf-8"))
@@ -49,14 +61,16 @@ def test_a_saved_database_opens_whole_and_plays_on(arena, version):
     arena("verify")
 
 
-def test_the_schema_changes_only_with_its_version(arena, tmp_path):
+@pytest.mark.parametrize("version", SAVED)
+def test_a_migrated_database_has_the_schema_of_a_new_one(arena, tmp_path, version):
     def shape(results):
         return results.sql(
             "SELECT t.name, c.* FROM sqlite_master t, pragma_table_info(t.name) c "
             "UNION SELECT t.name, c.*, 0, 0, 0 FROM sqlite_master t, pragma_index_info(t.name) c"
         )
 
-    restore(saved := Arena(tmp_path / "saved"), SCHEMA_VERSION)
+    restore(saved := Arena(tmp_path / "saved"), version)
+    saved("bots")
     arena("match", "random", "random", *QUICK)
     assert shape(arena) == shape(saved)
 
@@ -70,3 +84,58 @@ def test_a_restored_backup_takes_games_while_somebody_reads(arena, tmp_path):
         assert games.count(session) == 1
         restored("match", "random", "thief", *QUICK)
     assert restored.stored_games() == 2
+
+
+def test_an_upgrade_first_makes_a_backup_and_happens_once(arena):
+    restore(arena, 1)
+    before = dump(arena.results / "arena.db")
+    assert "arena-format-1.db" in arena("leaderboard").err
+    assert dump(arena.results / "arena-format-1.db") == before
+    assert arena.sql("PRAGMA user_version") == [(SCHEMA_VERSION,)]
+    assert "Upgrading" not in arena("leaderboard").err
+
+
+@pytest.mark.parametrize("moment", ["rating_tables.rebuild", "rating_tables.history.add"])
+def test_a_kill_during_the_upgrade_loses_nothing(arena, moment):
+    restore(arena, 1)
+    before = dump(arena.results / "arena.db")
+    script = (
+        "import os; from arena.cli import main; from arena.store import rating_tables; "
+        f"{moment} = lambda *_: os.kill(os.getpid(), 9); main()"
+    )
+    killed = subprocess.run([sys.executable, "-c", script, "--results", arena.results, "bots"])
+    assert killed.returncode == -9
+    assert dump(arena.results / "arena.db") == before
+    assert arena.json("verify")["games"] == 5
+
+
+def test_arenas_that_open_it_at_once_upgrade_it_once(arena):
+    restore(arena, 1)
+    said = [each.communicate() for each in [arena.start("standings") for _ in range(3)]]
+    assert len({out for out, _ in said}) == 1
+    assert sum("Upgrading" in err for _, err in said) == 1
+
+
+def test_a_database_that_an_older_release_is_using_is_left_alone(arena):
+    restore(arena, 1)
+    (arena.results / "cache").mkdir()
+    with locks.hold(arena.results / "cache", "run-3", "busy"):
+        assert "Stop that one first" in arena("bots", status=2).err
+    assert arena.sql("PRAGMA user_version") == [(1,)]
+
+
+def test_an_old_database_in_a_read_only_folder_opens_and_stays_as_it_is(arena, monkeypatch):
+    restore(arena, 1)
+    before = (arena.results / "arena.db").read_bytes()
+    arena.results.chmod(0o555)
+    if os.geteuid() == 0:  # Root may write anywhere.
+        monkeypatch.setattr(os, "access", lambda path, mode: (path, mode) != (arena.results, os.W_OK))
+    try:
+        assert arena.json("standings", "cup")["rows"][0]["bot"] == "otter"
+        assert arena.json("verify")["ok"]
+        for command in ("resume", "cup"), ("disqualify", "otter"):
+            assert "read-only" in arena(*command, status=2).err
+    finally:
+        arena.results.chmod(0o755)
+    assert [path.name for path in arena.results.iterdir()] == ["arena.db"]
+    assert (arena.results / "arena.db").read_bytes() == before

@@ -135,7 +135,7 @@ def test_a_bot_is_not_rated_against_itself(arena, contest):
 
 def test_a_game_and_its_ratings_commit_together(arena, contest, monkeypatch):
     run = contest.start()
-    monkeypatch.setattr("arena.store.ledger._add_history", lambda *_: 1 / 0)
+    monkeypatch.setattr("arena.store.history.add", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         contest.play(run, "ab")
     for table in ("game", "seat", "tally", "pair", "seen"):
@@ -167,8 +167,12 @@ def _swap_a_card(arena):
             "UPDATE history SET overall = overall + 1 WHERE version_id = 1",
             "bot-0@1: its stored cla",
         ),
-        ("UPDATE pair SET wins = wins + 1 WHERE a = 2", "bot-1@1: its stored record"),
+        ("UPDATE pair SET lead = lead + 1 WHERE a = 2", "bot-1@1: its stored record"),
         ("UPDATE tally SET faults = 3 WHERE version_id = 3", "bot-2@1: its stored count"),
+        ("UPDATE stage_total SET score = 1 WHERE version_id = 3", "bot-2@1: its stored score"),
+        ("UPDATE meeting SET games = 9 WHERE a = 2", "bot-1@1: its stored record"),
+        ("UPDATE moments SET first = 1 WHERE version_id = 3", "bot-2@1: its stored record"),
+        ("UPDATE lineup SET totals = '[]'", "its stored record at a table"),
         ("UPDATE source SET zip = x'00'", "do not match their hash"),
         (_swap_a_card, "Game 2: move 0 is illegal"),
     ],

@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Lot:
+class Draws:
     """Draws built on `Random.random`, the only method whose sequence Python promises to keep."""
 
     def __init__(self, seed: int) -> None:

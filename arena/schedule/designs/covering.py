@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import combinations
 from math import comb
 
-from arena.schedule.bases import BaseSearch, greedy_bases
-from arena.schedule.lot import Lot
+from arena.schedule.designs.bases import BaseSearch, greedy_bases
+from arena.schedule.designs.wheels import Wheels
+from arena.schedule.draws import Draws
 from arena.schedule.tables import Table
-from arena.schedule.wheels import Wheels
 
 _SPARE_PLACES = 3  # A design for a slightly larger field may be the best there is.
 _MOST_BASES = 32
@@ -30,14 +30,14 @@ def covering(bots: int, table_size: int) -> tuple[Table, ...]:
     if table_size in (2, bots):
         return tuple(combinations(range(bots), table_size))
     best = Wheels(1, bots).develop(greedy_bases(bots, table_size))
-    lot = Lot(0)
+    draws = Draws(0)
     patience = _PATIENCE * _LARGE**3 // max(bots, _LARGE) ** 3
     # The fewer its base tables, the sooner a design is found.
     plans = sorted(_plans(bots, table_size), key=lambda plan: (plan[1], plan[0].tables(plan[1])))
     for wheels, count in plans:
         if wheels.tables(count) >= len(best):
             continue
-        search = BaseSearch(wheels, table_size, count, lot)
+        search = BaseSearch(wheels, table_size, count, draws)
         if search.run(_STEPS):
             tables = _without_spares(wheels.develop(search.bases), bots)
             if tables is not None:

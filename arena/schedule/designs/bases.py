@@ -2,8 +2,8 @@
 
 from itertools import combinations
 
-from arena.schedule.lot import Lot
-from arena.schedule.wheels import Wheels
+from arena.schedule.designs.wheels import Wheels
+from arena.schedule.draws import Draws
 
 _Move = tuple[int, int, int]
 """A base table, a seat at it, and the place to put there."""
@@ -42,9 +42,9 @@ class BaseSearch:
     gains weight, which pushes the search out of dead ends.
     """
 
-    def __init__(self, wheels: Wheels, table_size: int, count: int, lot: Lot) -> None:
+    def __init__(self, wheels: Wheels, table_size: int, count: int, draws: Draws) -> None:
         self._wheels = wheels
-        self._lot = lot
+        self._draws = draws
         self._pairs = wheels.pairs()
         # One more kind, of no weight, stands for the pairs that the spokes cover.
         covered = len(self._pairs)
@@ -61,7 +61,7 @@ class BaseSearch:
         self._least = count * table_size // wheels.count
         self._most = -(-count * table_size // wheels.count)
 
-        self.bases = [lot.shuffled(range(wheels.rim))[:table_size] for _ in range(count)]
+        self.bases = [draws.shuffled(range(wheels.rim))[:table_size] for _ in range(count)]
         self._rests_until = [[0] * table_size for _ in range(count)]
         for base in self.bases:
             self._tally(base, 1)
@@ -80,7 +80,7 @@ class BaseSearch:
             for wheel in uneven:
                 self._strain[wheel] += 1
             if missing:
-                kind = self._lot.pick(missing)
+                kind = self._draws.pick(missing)
                 self._weight[kind] += 1
                 moves = self._moves_to_seat(*self._pairs[kind])
             else:
@@ -110,7 +110,7 @@ class BaseSearch:
         """Every way to give a seat of the busiest wheel to one place on the idlest."""
         size = self._wheels.size
         busiest = self._load.index(max(self._load))
-        place = self._load.index(min(self._load)) * size + self._lot.below(size)
+        place = self._load.index(min(self._load)) * size + self._draws.below(size)
         return [
             (table, seat, place)
             for table, base in enumerate(self.bases)
@@ -137,7 +137,7 @@ class BaseSearch:
             gives, takes = self._load[source], self._load[target]
             harm += self._strain[source] * ((gives <= self._least) - (gives > self._most))
             harm += self._strain[target] * ((takes >= self._most) - (takes < self._least))
-        return harm + self._lot.fraction()
+        return harm + self._draws.fraction()
 
     def _tally(self, base: list[int], change: int) -> None:
         for one, other in combinations(base, 2):

@@ -1,4 +1,4 @@
-"""The schema. Changing it takes a new SCHEMA_VERSION and a migration from the old one."""
+"""The schema. Changing it takes a new SCHEMA_VERSION and a file in migrations/."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -6,9 +6,11 @@ from typing import Any
 from sqlalchemy import JSON, Index, String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 OVERALL = 0
 """The scope of the ratings over all rated games. Any other scope is a tournament's run id."""
+FOR_ELO = 0
+"""In place of a stage, marks the sums over a whole scope from which Elo is fitted."""
 
 _CLUSTERED = {"sqlite_with_rowid": False}
 
@@ -134,9 +136,10 @@ class Round(SQLModel, table=True):
     """Version ids, as seated for each table's first game."""
 
 
-class Game(SQLModel, table=True):
+class GameRow(SQLModel, table=True):
     """A run's games are stored in schedule order, so their ids rise in that order."""
 
+    __tablename__ = "game"
     __table_args__ = (UniqueConstraint("run_id", "round", "table_no", "game_no"),)
 
     id: int = _id()
@@ -151,7 +154,8 @@ class Game(SQLModel, table=True):
     """The moves, winters and clocks: see `codec`."""
 
 
-class Seat(SQLModel, table=True):
+class SeatRow(SQLModel, table=True):
+    __tablename__ = "seat"
     __table_args__ = (Index("seat_by_version", "version_id", "game_id"), _CLUSTERED)
 
     game_id: int = Field(primary_key=True, foreign_key="game.id")
@@ -190,7 +194,7 @@ class Tally(SQLModel, table=True):
     version_id: int = Field(primary_key=True)
     games: int
     distinct_games: int
-    win_sixtieths: int
+    win_parts: int
     faults: int
     cpu_ms: int
     slowest_ms: int
@@ -198,7 +202,7 @@ class Tally(SQLModel, table=True):
 
 
 class Pair(SQLModel, table=True):
-    """Versions a < b: their record, then `ratings.pairs.FIELDS`, which leave out repeats."""
+    """Versions a < b: their record, then `ratings.lineups.PairSums`, which leave out repeats."""
 
     __table_args__ = _CLUSTERED
 
@@ -208,14 +212,67 @@ class Pair(SQLModel, table=True):
     ahead: int
     level: int
     behind: int
-    wins: int
-    draws: int
-    losses: int
+    weight: int
+    lead: int
+
+
+class LineupRow(SQLModel, table=True):
+    """A `ratings.lineups.Lineup`. Those FOR_ELO leave out repeats, and those of a stage do not."""
+
+    __tablename__ = "lineup"
+    __table_args__ = _CLUSTERED
+
+    scope: int = Field(primary_key=True)
+    stage: int = Field(primary_key=True)
+    players: str = Field(primary_key=True)
+    totals: str
+
+
+class MomentsRow(SQLModel, table=True):
+    """The `ratings.lineups.Moments` over the lineups of the same scope and stage."""
+
+    __tablename__ = "moments"
+    __table_args__ = _CLUSTERED
+
+    scope: int = Field(primary_key=True)
+    stage: int = Field(primary_key=True)
+    version_id: int = Field(primary_key=True)
+    games: int
+    lineups: int
     seats: int
-    net_a: int
-    net_b: int
-    swing_a: int
-    swing_b: int
+    weight: int
+    first: int
+    second: int
+    weight_squared: int
+    luck_weight: int
+    scatter: int
+
+
+class StageTotal(SQLModel, table=True):
+    """The `ratings.standings.Totals` of a tournament's stage, which counts from 1."""
+
+    __tablename__ = "stage_total"
+    __table_args__ = _CLUSTERED
+
+    scope: int = Field(primary_key=True)
+    stage: int = Field(primary_key=True)
+    version_id: int = Field(primary_key=True)
+    games: int
+    score: int
+    wins: int
+    faults: int
+
+
+class Meeting(SQLModel, table=True):
+    """How often versions a < b met in a tournament's stage."""
+
+    __table_args__ = _CLUSTERED
+
+    scope: int = Field(primary_key=True)
+    stage: int = Field(primary_key=True)
+    a: int = Field(primary_key=True)
+    b: int = Field(primary_key=True)
+    games: int
 
 
 class Seen(SQLModel, table=True):

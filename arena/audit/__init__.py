@@ -1,0 +1,1 @@
+"""Evidence of copying and collusion, for an organiser to look into. None of it is a verdict."""

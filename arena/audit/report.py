@@ -1,0 +1,104 @@
+"""Audit one tournament, or all rated games."""
+
+from sqlmodel import Session
+
+from arena.assets import asset
+from arena.audit import copies, pacts, pivots
+from arena.ratings.standings import add_up
+from arena.reports.leaderboard import latest_rated
+from arena.reports.models import Report
+from arena.reports.standings import Event
+from arena.store import bots
+from arena.store.schema import OVERALL, Run
+from arena.store.scored import Scored, in_scope
+from arena.submissions.files import read_folder, unpack
+
+
+class Similar(Report):
+    bots: list[str]
+    similarity: float
+
+
+class Pact(Report):
+    helper: str
+    gainer: str
+    loss: float
+    gain: float
+    met: int
+    games: list[int]
+
+
+class Pivotal(Report):
+    bot: str
+    leaders: list[str]
+    leaders_without: list[str]
+
+
+class Audit(Report):
+    tournament: str | None
+    games: int
+    pairs_judged: int
+    similar: list[Similar]
+    pacts: list[Pact]
+    pivotal: list[Pivotal]
+
+
+def audit(session: Session, run: Run | None) -> Audit:
+    stored = bots.by_id(session)
+    games = list(in_scope(session, run.id if run else OVERALL))
+    if run:
+        event = Event(session, run)
+        field = list(event.entered.values())
+        stages = [
+            pivots.PlayedStage(
+                [line.player for line in event.ranked(number).lines],
+                [game.result for game in games if game.stage == number],
+            )
+            for number in range(1, event.last_stage + 1)
+        ]
+    else:
+        field = [each for each in stored.values() if each.latest]
+        stages = [_by_score(session, games)]
+    sources = {e.player.name: unpack(bots.source(session, e.player.hash)) for e in field}
+    kits = [read_folder(asset("bots/kits"))]
+    flagged, judged = pacts.find_pacts([(game.id, game.result) for game in games])
+
+    def names(players: list[int]) -> list[str]:
+        return [stored[player].player.name for player in players]
+
+    return Audit(
+        tournament=run.name if run else None,
+        games=len(games),
+        pairs_judged=judged,
+        similar=[
+            Similar(bots=list(each.bots), similarity=round(each.share, 3))
+            for each in copies.similar(sources, kits)
+        ],
+        pacts=[
+            Pact(
+                helper=stored[each.helper].player.name,
+                gainer=stored[each.gainer].player.name,
+                loss=round(each.loss, 3),
+                gain=round(each.gain, 3),
+                met=each.met,
+                games=each.games,
+            )
+            for each in flagged
+        ],
+        pivotal=[
+            Pivotal(
+                bot=stored[each.player].player.name,
+                leaders=names(each.before),
+                leaders_without=names(each.after),
+            )
+            for each in pivots.find_pivots(stages)
+        ],
+    )
+
+
+def _by_score(session: Session, games: list[Scored]) -> pivots.PlayedStage:
+    """All rated games as one stage, among the versions that the leaderboard shows."""
+    totals = add_up((game.result, game.forfeited) for game in games)
+    shown = [each.player.id for each in latest_rated(session, OVERALL) if each.player.id in totals]
+    ranking = sorted(shown, key=lambda player: -totals[player].mean)
+    return pivots.PlayedStage(ranking, [game.result for game in games])

@@ -1,0 +1,144 @@
+"""Running sums that take the lineup, not the game, as the unit of evidence.
+
+A *lineup* is the bots at a table, however seated. Its games all share the same company, so the
+twentieth tells far less than a game at a new table. Every sum here is a whole number that depends
+only on each lineup's totals, so neither the order of the games nor their batches can matter.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import NamedTuple
+
+from arena.ratings.results import Result, meetings
+
+ONE = 100_000
+"""Fractions are kept as whole multiples of 1 / ONE."""
+
+COMPANY_SHARE = 0.3
+"""How much of the variance of one game's score is usually due to the company, and not to luck."""
+
+Players = tuple[int, ...]
+"""A lineup, in ascending order."""
+
+
+class PairSums(NamedTuple):
+    """Over the weighted meetings of players a < b."""
+
+    weight: int
+    lead: int
+    """How often a finished ahead, less how often b did."""
+
+
+class Moments(NamedTuple):
+    """Over one player's lineups, each with n games, a weight W and a mean score of 0.5 + y."""
+
+    games: int
+    lineups: int
+    seats: int
+    weight: int
+    """W."""
+    first: int
+    """W × y."""
+    second: int
+    """W × y²."""
+    weight_squared: int
+    """W²."""
+    luck_weight: int
+    """W² / n."""
+    scatter: int
+    """The squared distances of its games' scores from that mean."""
+
+
+@dataclass(slots=True)
+class Lineup:
+    """The totals of one lineup's games."""
+
+    games: int
+    leads: list[int]
+    """For each pair of different players, in order."""
+    squares: list[int]
+    """For each player, in order: the squares of its lead over all rivals in each game."""
+
+
+def discounted(games: int) -> float:
+    """How many games at different tables tell as much as so many at one."""
+    return games / (1 + (games - 1) * COMPANY_SHARE)
+
+
+def is_uneven(games: float, tables: float) -> bool:
+    """Whether company that is worth `tables` evenly drawn ones wastes most of a bot's `games`."""
+    return games >= max(3 * tables, 8) and tables < 100
+
+
+@dataclass
+class Sums:
+    """What games add to the sums of each pair and each player."""
+
+    weigh: Callable[[int], float] = discounted
+    """A lineup's weight, given its games."""
+    lineups: dict[Players, Lineup] = field(default_factory=dict)
+    """It must hold the earlier totals of every lineup that is added to."""
+    pairs: defaultdict[tuple[int, int], list[int]] = field(
+        default_factory=lambda: defaultdict(lambda: [0] * len(PairSums._fields))
+    )
+    moments: defaultdict[int, list[int]] = field(
+        default_factory=lambda: defaultdict(lambda: [0] * len(Moments._fields))
+    )
+
+    def add(self, results: Iterable[Result]) -> "Sums":
+        """Count games. One in which a player met only itself says nothing."""
+        by_lineup = defaultdict(list)
+        for result in results:
+            by_lineup[lineup_of(result)].append(result)
+        for players, games in by_lineup.items():
+            if players[0] != players[-1]:
+                self._add_games(players, games)
+        return self
+
+    def _add_games(self, players: Players, games: list[Result]) -> None:
+        seats = Counter(players)
+        pairs = {pair: index for index, pair in enumerate(combinations(seats, 2))}
+        lineup = self.lineups.setdefault(players, Lineup(0, [0] * len(pairs), [0] * len(seats)))
+        if lineup.games:
+            self._count(seats, lineup, -1)
+        for result in games:
+            leads = dict.fromkeys(seats, 0)
+            for a, b, outcome in meetings(result):
+                lineup.leads[pairs[a, b]] += outcome
+                leads[a] += outcome
+                leads[b] -= outcome
+            for index, lead in enumerate(leads.values()):
+                lineup.squares[index] += lead * lead
+        lineup.games += len(games)
+        self._count(seats, lineup, 1)
+
+    def _count(self, seats: Counter[int], lineup: Lineup, sign: int) -> None:
+        """Add a lineup's terms to the sums, or with a sign of -1 take them out."""
+        games, size = lineup.games, seats.total()
+        weight, leads = self.weigh(games), dict.fromkeys(seats, 0)
+        for (a, b), lead in zip(combinations(seats, 2), lineup.leads, strict=True):
+            sums = self.pairs[a, b]
+            sums[0] += sign * round(ONE * weight) * seats[a] * seats[b]
+            sums[1] += sign * round(ONE * weight * lead / games)
+            leads[a] += lead
+            leads[b] -= lead
+        for (player, lead), square in zip(leads.items(), lineup.squares, strict=True):
+            whole = 2 * seats[player] * (size - seats[player])  # From losing all to winning all.
+            mean = lead / (whole * games)
+            fractions = (
+                weight,
+                weight * mean,
+                weight * mean * mean,
+                weight * weight,
+                weight * weight / games,
+                (square - lead * lead / games) / (whole * whole),
+            )
+            sums = self.moments[player]
+            for index, term in enumerate((games, 1, size, *[round(ONE * f) for f in fractions])):
+                sums[index] += sign * term
+
+
+def lineup_of(result: Result) -> Players:
+    return tuple(sorted(result.players))

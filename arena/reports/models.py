@@ -1,0 +1,120 @@
+"""The rows that commands print and the API sends. Fields are in the order of CSV's columns."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Report(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True, frozen=True, defer_build=True)
+
+    def to_json(self) -> dict[str, Any]:
+        """Without the fields that do not apply."""
+        return self.model_dump(exclude_unset=True)
+
+
+class Rating(Report):
+    rank: int
+    bot: str
+    version: int
+    elo: float
+    elo_low: float | None = None
+    """The 95% interval. Null for the method `classic`, as is `chance_first`."""
+    elo_high: float | None = None
+    chance_first: float | None = None
+    """The chance that it is truly the strongest."""
+    games: int
+    distinct_games: int
+    wins: float
+    """A first place shared by k counts 1/k. A seat that forfeited wins nothing."""
+    faults: int
+    provisional: bool
+    team: str | None
+    author: str
+
+
+class Leaderboard(Report):
+    method: str
+    warnings: list[str]
+    rows: list[Rating]
+
+
+class Tournament(Report):
+    name: str
+    status: Literal["running", "interrupted", "finished"]
+    schedule: str
+    bots: int
+    games: int
+    planned_games: int
+    """At most so many, if it plays until it is settled."""
+    started_at: str
+    finished_at: str | None
+    seed: str | None
+    """Null until it has finished. With it, a bot could foresee its rivals' random numbers."""
+    seed_hash: str
+    """The seed's SHA-256."""
+    rules: dict[str, Any]
+    limits: dict[str, int]
+    stages: list[dict[str, Any]]
+
+
+class Standing(Report):
+    rank: int
+    bot: str
+    version: int
+    stage: int
+    score: float
+    """The mean share of rivals beaten."""
+    opponents: float
+    wins: float
+    lot: int
+    decided_by: str | None
+    """The tie-break that parted it from a neighbour."""
+    games: int
+    byes: int
+    faults: int
+    team: str | None
+    author: str
+    score_low: float
+    """The 95% interval of its strength among the bots of this stage."""
+    score_high: float
+    rank_low: int
+    """The best and the worst rank in this stage that its results leave open."""
+    rank_high: int
+
+
+class Standings(Tournament):
+    disqualified: list[str]
+    rows: list[Standing]
+    stage: int
+    """The stage that `settled` and `ties` are about."""
+    references: list[str]
+    settled: bool
+    """Whether each of the first `places` is certain, or within `margin` of its rivals for it."""
+    places: int
+    margin: float
+    ties: list[list[str]]
+    """Each is a bot in one of those places, then those below it that are within the margin."""
+    warnings: list[str]
+
+
+class PlannedStage(Report):
+    schedule: str
+    bots: int
+    rounds: int
+    tables: int
+    """In each round."""
+    games: int
+    """At each table."""
+    settle: int | None
+    precision: float
+    """Half the 95% interval of a usual bot's score, once all these games are played."""
+
+
+class Plan(Report):
+    name: str | None
+    games: int
+    stages: list[PlannedStage]
+    warnings: list[str]
+    seconds: float | None = None
+    """How long the games are likely to take."""

@@ -1,0 +1,31 @@
+"""The settings of one stage of a tournament, as an event file gives them and a run stores them."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from arena.tomlfile import Section
+
+MOST_ROUNDS = 10_000
+MOST_GAMES = 1_000_000
+MARGIN = 0.02
+LEAST_MARGIN, MOST_MARGIN = 0.001, 0.5
+SETTLING_GAMES = 100_000
+
+
+class Stage(Section):
+    schedule: str = "swiss"
+    table_size: Annotated[int, Field(ge=2, le=5)] = 4
+    rounds: Annotated[int, Field(ge=1, le=MOST_ROUNDS)] | None = None
+    games: Annotated[int, Field(ge=1, le=MOST_GAMES)] = 1
+    """At each table."""
+    exhaustive: bool = False
+    challenger: str | None = None
+    top: Annotated[int, Field(ge=2)] | None = None
+    """Only this many, the best of the stage before, play this one."""
+    settle: Annotated[int, Field(ge=1, le=MOST_GAMES)] | None = None
+    """Play until so many places are settled."""
+    margin: Annotated[float, Field(ge=LEAST_MARGIN, le=MOST_MARGIN)] | None = None
+    max_games: Annotated[int, Field(ge=1, le=MOST_GAMES)] | None = None
+    reference: list[str] = Field(default_factory=list)
+    """Bots that play in this stage without being ranked."""

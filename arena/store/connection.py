@@ -1,0 +1,95 @@
+"""Connections to one SQLite file."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Engine, create_engine
+from sqlalchemy.pool import QueuePool
+from sqlmodel import Session
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+# Rebuilding the ratings of a million games holds the lock for a few minutes.
+_PATIENCE = 1200
+
+
+def sql(session: Session) -> sqlite3.Connection:
+    """The session's own connection, for the paths that every game takes. The ORM is too slow."""
+    session.flush()
+    connection: sqlite3.Connection | None = session.connection().connection.driver_connection
+    assert connection
+    return connection
+
+
+def insertion(table: str, columns: str) -> str:
+    """The statement that adds a row with these columns."""
+    return f"INSERT INTO {table} ({columns}) VALUES (?{', ?' * columns.count(',')})"
+
+
+def whole_numbers(
+    session: Session, columns: Sequence[str], source: str, *values: int
+) -> "NDArray[np.int64]":
+    """The `columns` of the rows that `FROM source` gives, in no set order."""
+    import numpy as np  # Only here, as most commands can do without its start-up time.
+
+    # Half a million rows arrive several times faster as text than as Python's tuples.
+    row = f"printf('{' '.join(['%d'] * len(columns))}', {', '.join(columns)})"
+    query = f"SELECT group_concat({row}, ' ') FROM {source}"
+    (text,) = sql(session).execute(query, values).fetchone()
+    numbers = np.fromstring(text, np.int64, sep=" ") if text else np.zeros(0, np.int64)
+    return numbers.reshape(-1, len(columns))
+
+
+def engine_for(path: Path | None) -> Engine:
+    return create_engine(
+        "sqlite://", creator=lambda: connect(path), poolclass=QueuePool, max_overflow=-1
+    )
+
+
+def connect(path: Path | None) -> sqlite3.Connection:
+    address = path.as_uri() if path else "file::memory:"
+    if path and not os.access(path.parent, os.W_OK) and not os.path.exists(f"{path}-wal"):
+        address += "?immutable=1"  # Even a reader would need to make files beside it.
+    connection = sqlite3.connect(
+        address, uri=True, timeout=1, isolation_level=None, check_same_thread=False
+    )
+    try:
+        insist(connection, "PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA cache_size = -32000")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def insist(connection: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
+    """Wait for the lock here rather than inside SQLite, where Ctrl-C is not heard."""
+    give_up = time.monotonic() + _PATIENCE
+    while True:
+        try:
+            return connection.execute(statement)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+                raise
+            time.sleep(0.01)
+
+
+def copy(source: Path, target: Path) -> None:
+    """A whole and consistent copy, even of a database in use. It appears all at once."""
+    unfinished = target.with_name(f"{target.name}.part")
+    unfinished.unlink(missing_ok=True)
+    try:
+        with closing(connect(source)) as reader, closing(sqlite3.connect(unfinished)) as writer:
+            reader.backup(writer)
+            writer.execute("PRAGMA journal_mode = DELETE")  # So that it is one file.
+        unfinished.replace(target)
+    finally:
+        unfinished.unlink(missing_ok=True)

@@ -1,0 +1,83 @@
+"""Classic Elo after each game. It depends on the order of the games, so it can go stale."""
+
+import sqlite3
+from collections.abc import Collection
+
+from sqlmodel import Session
+
+from arena.ratings import classic
+from arena.store.connection import insertion, sql
+from arena.store.schema import OVERALL
+from arena.store.scored import Scored, batches, rated_runs, scored
+
+_ADD = insertion("history", "version_id, run_id, game_id, overall, in_tournament")
+
+
+def refresh(session: Session) -> None:
+    """Redo overall classic Elo for the runs that an earlier one has overtaken."""
+    connection, stale = sql(session), first_stale(session)
+    if stale is None:
+        return
+    connection.execute(
+        "DELETE FROM history WHERE version_id IN (SELECT id FROM version) AND run_id >= ?", (stale,)
+    )
+    for run_id, is_tournament in rated_runs(session, stale):
+        for games in batches(scored(session, run_id)):
+            add(connection, run_id, is_tournament, games)
+    connection.execute("UPDATE run SET stale = 0 WHERE stale")
+
+
+def first_stale(session: Session) -> int | None:
+    run_id: int | None = (
+        sql(session).execute("SELECT min(id) FROM run WHERE stale = 1").fetchone()[0]
+    )
+    return run_id
+
+
+def classic_elo(session: Session, scope: int, players: Collection[int]) -> dict[int, float]:
+    """Classic Elo now. What is stale is redone on the fly, so that reading never writes."""
+    connection = sql(session)
+    if scope != OVERALL:
+        return _elo_in_tournament(connection, scope, players)
+    stale = first_stale(session)
+    ratings = _overall_elo(connection, stale - 1 if stale else 2**62, players)
+    for run_id, _ in rated_runs(session, stale) if stale else ():
+        for game in scored(session, run_id):
+            ratings |= classic.rate(ratings, game.result)
+    return ratings
+
+
+def add(
+    connection: sqlite3.Connection, run_id: int, is_tournament: bool, games: list[Scored]
+) -> None:
+    players = {player for game in games for player in game.result.players}
+    overall = _overall_elo(connection, run_id, players)
+    own = _elo_in_tournament(connection, run_id, players) if is_tournament else {}
+    rows = []
+    for game in games:
+        changed = classic.rate(overall, game.result)
+        overall |= changed
+        if is_tournament:
+            own |= classic.rate(own, game.result)
+        rows += [(player, run_id, game.id, elo, own.get(player)) for player, elo in changed.items()]
+    connection.executemany(_ADD, sorted(rows))
+
+
+def _overall_elo(
+    connection: sqlite3.Connection, up_to_run: int, players: Collection[int]
+) -> dict[int, float]:
+    query = (
+        "SELECT overall FROM history WHERE version_id = ? AND run_id <= ? "
+        "ORDER BY run_id DESC, game_id DESC LIMIT 1"
+    )
+    return {p: elo for p in players for (elo,) in connection.execute(query, (p, up_to_run))}
+
+
+def _elo_in_tournament(
+    connection: sqlite3.Connection, run_id: int, players: Collection[int]
+) -> dict[int, float]:
+    query = (
+        "SELECT in_tournament FROM history WHERE version_id = ? AND run_id = ? "
+        "ORDER BY game_id DESC LIMIT 1"
+    )
+    return {p: elo for p in players for (elo,) in connection.execute(query, (p, run_id))}

@@ -1,0 +1,37 @@
+"""Locks on files in a folder, which the kernel frees however their holder ends."""
+
+import fcntl
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from arena.errors import InputError
+
+
+@contextmanager
+def hold(folder: Path, what: str, busy: str) -> Iterator[None]:
+    """Raises InputError(busy) if another process holds it."""
+    with open(folder / f"{what}.lock", "w") as lock:
+        for tries_left in range(20, -1, -1):  # `is_held` takes it for an instant.
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if not tries_left:
+                    raise InputError(busy) from None
+                time.sleep(0.01)
+        yield
+
+
+def is_held(folder: Path, what: str) -> bool:
+    try:
+        with open(folder / f"{what}.lock") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
+
+
+def any_held(folder: Path) -> bool:
+    return any(is_held(folder, path.stem) for path in folder.glob("*.lock"))

@@ -1,0 +1,103 @@
+"""Add games to the running sums, from which Elo and standings are read without the games."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from arena.ratings.lineups import ONE, Lineup, Moments, PairSums, Sums, discounted, lineup_of
+from arena.ratings.results import Result, meetings, win_parts
+from arena.ratings.standings import Totals, add_up
+from arena.store.connection import insertion
+from arena.store.schema import FOR_ELO
+from arena.store.scored import Scored
+
+
+def _adding(table: str, keys: str, added: Sequence[str], raised: Sequence[str] = ()) -> str:
+    changes = [f"{name} = {name} + excluded.{name}" for name in added]
+    changes += [f"{name} = max({name}, excluded.{name})" for name in raised]
+    row = insertion(table, ", ".join([keys, *added, *raised]))
+    return f"{row} ON CONFLICT ({keys}) DO UPDATE SET {', '.join(changes)}"
+
+
+_ADD_TALLY = _adding(
+    "tally",
+    "scope, version_id",
+    ("games", "distinct_games", "win_parts", "faults", "cpu_ms"),
+    ("slowest_ms", "peak_kib"),
+)
+_ADD_PAIR = _adding("pair", "scope, a, b", ("ahead", "level", "behind", *PairSums._fields))
+_ADD_MOMENTS = _adding("moments", "scope, stage, version_id", Moments._fields)
+_ADD_TOTALS = _adding("stage_total", "scope, stage, version_id", Totals._fields)
+_ADD_MEETING = _adding("meeting", "scope, stage, a, b", ("games",))
+_ADD_SEEN = "INSERT OR IGNORE INTO seen (scope, fingerprint) VALUES (?, ?)"
+_GET_LINEUP = "SELECT totals FROM lineup WHERE scope = ? AND stage = ? AND players = ?"
+_SET_LINEUP = "REPLACE INTO lineup (scope, stage, players, totals) VALUES (?, ?, ?, ?)"
+
+
+def add_to_ratings(connection: sqlite3.Connection, scope: int, games: list[Scored]) -> None:
+    is_new = [connection.execute(_ADD_SEEN, (scope, game.fingerprint)).rowcount for game in games]
+    _add_tallies(connection, scope, games, is_new)
+    fresh = [game.result for game, new in zip(games, is_new, strict=True) if new]
+    weighted = _add_lineups(connection, scope, FOR_ELO, fresh, discounted).pairs
+    records: defaultdict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0, 0])
+    for game in games:
+        for a, b, outcome in meetings(game.result):
+            records[a, b][1 - outcome] += 1
+    rows = [(scope, *pair, *record, *weighted[pair]) for pair, record in sorted(records.items())]
+    connection.executemany(_ADD_PAIR, rows)
+
+
+def add_to_standings(connection: sqlite3.Connection, run_id: int, games: list[Scored]) -> None:
+    for stage, group in groupby(games, key=lambda game: game.stage or 1):
+        played = [(game.result, game.forfeited) for game in group]
+        totals = [(run_id, stage, player, *row) for player, row in add_up(played).items()]
+        connection.executemany(_ADD_TOTALS, totals)
+        pairs = _add_lineups(connection, run_id, stage, [each for each, _ in played], float).pairs
+        met = [(run_id, stage, *pair, weight // ONE) for pair, (weight, _) in sorted(pairs.items())]
+        connection.executemany(_ADD_MEETING, met)
+
+
+def _add_tallies(
+    connection: sqlite3.Connection, scope: int, games: list[Scored], is_new: list[int]
+) -> None:
+    tallies: defaultdict[int, list[int]] = defaultdict(lambda: [0] * 7)
+    for game, new in zip(games, is_new, strict=True):
+        players, places = game.result
+        for player in set(players):
+            tallies[player][0] += 1
+            tallies[player][1] += new
+        for player, wins, fault, (cpu, slowest, peak) in zip(
+            players, win_parts(places, game.forfeited), game.forfeited, game.usage, strict=True
+        ):
+            tally = tallies[player]
+            tally[2] += wins
+            tally[3] += fault
+            tally[4] += cpu
+            tally[5:] = max(tally[5], slowest), max(tally[6], peak)
+    connection.executemany(_ADD_TALLY, [(scope, key, *row) for key, row in tallies.items()])
+
+
+def _add_lineups(
+    connection: sqlite3.Connection,
+    scope: int,
+    stage: int,
+    results: list[Result],
+    weigh: Callable[[int], float],
+) -> Sums:
+    """Store the lineups and the moments. What the pairs gain is left to the caller."""
+    sums = Sums(weigh)
+    keys = {players: " ".join(map(str, players)) for players in map(lineup_of, results)}
+    for players, key in keys.items():
+        for (totals,) in connection.execute(_GET_LINEUP, (scope, stage, key)):
+            sums.lineups[players] = Lineup(*json.loads(totals))
+    sums.add(results)
+    lineups = [
+        (scope, stage, keys[players], str([each.games, each.leads, each.squares]).replace(" ", ""))
+        for players, each in sums.lineups.items()
+    ]
+    connection.executemany(_SET_LINEUP, sorted(lineups))
+    moments = [(scope, stage, player, *row) for player, row in sums.moments.items()]
+    connection.executemany(_ADD_MOMENTS, moments)
+    return sums

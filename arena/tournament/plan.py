@@ -1,0 +1,104 @@
+"""Check a tournament's stages against its field, and say what they will come to."""
+
+import time
+from collections.abc import Sequence
+from itertools import cycle, islice
+from math import ceil
+
+from arena.errors import InputError
+from arena.records import Player, Slot
+from arena.reports import company
+from arena.reports.models import Plan, PlannedStage
+from arena.schedule import SCHEDULES, schedule_of
+from arena.schedule.declaration import Field
+from arena.schedule.fields import with_fields
+from arena.schedule.stage import Stage
+from arena.tournament import dispatch
+from arena.tournament.dispatch import Crew
+from arena.tournament.terms import Terms, make_seed
+
+Stages = Sequence[tuple[Stage, Field]]
+
+_TRIAL_GAMES = 24
+_TRIAL_SECONDS = 20
+
+
+def checked(stages: Sequence[Stage], names: Sequence[str], seats: range) -> Stages:
+    """Each stage with its defaults filled in, and its field. Raises InputError."""
+    filled: list[tuple[Stage, Field]] = []
+    for number, (stage, field) in enumerate(with_fields(stages, names, seats), start=1):
+        try:
+            if stage.top and number == 1:
+                raise InputError("'top' picks the best of the stage before. Move it to stage 2.")
+            if stage.challenger and filled and len(field.names) < len(filled[0][1].names):
+                raise InputError(
+                    "A gauntlet cannot follow a cut, which its challenger may not survive."
+                )
+            if missing := [name for name in stage.reference if name not in names]:
+                raise InputError(f"The reference {missing[0]} cannot play. Name another.")
+            stage = _with_schedule(stage)
+            filled.append((schedule_of(stage).checked(stage, field), field))
+        except InputError as error:
+            raise InputError(f"Stage {number}: {error}" if len(stages) > 1 else error) from None
+    return filled
+
+
+def _with_schedule(stage: Stage) -> Stage:
+    """A key that only one schedule takes chooses it, unless another was named."""
+    named = "schedule" in stage.model_fields_set
+    for schedule in SCHEDULES.values():
+        for key in (key for key in schedule.keys if getattr(stage, key)):
+            if named and stage.schedule != schedule.name:
+                raise InputError(
+                    f"--{key.replace('_', '-')} is for --schedule {schedule.name}, not "
+                    f"{stage.schedule}. Change the schedule, or leave it out."
+                )
+            stage, named = stage.model_copy(update={"schedule": schedule.name}), True
+    return stage
+
+
+def describe(name: str | None, stages: Stages) -> Plan:
+    planned = [_describe_stage(*each) for each in stages]
+    return Plan(
+        name=name,
+        games=sum(stage.rounds * stage.tables * stage.games for stage in planned),
+        stages=planned,
+        warnings=company.warnings(company.cautions(stages)),
+    )
+
+
+def _describe_stage(stage: Stage, field: Field) -> PlannedStage:
+    from arena.ratings.certainty import planned_precision  # It loads numpy.
+
+    schedule = schedule_of(stage)
+    tables, lineups = schedule.tables_each(stage, field), schedule.possible_lineups(stage, field)
+    return PlannedStage(
+        schedule=schedule.name,
+        bots=len(field.names),
+        rounds=schedule.most_rounds(stage, field),
+        tables=schedule.tables_a_round(stage, field),
+        games=stage.games,
+        settle=stage.settle,
+        precision=round(planned_precision(tables, stage.games, stage.table_size, lineups), 4),
+    )
+
+
+def seconds_a_game(crew: Crew, players: Sequence[Player], terms: Terms, table_size: int) -> float:
+    """Time a few games, with everyone in turn and a seed of their own. None is stored."""
+    terms, queue = terms._replace(seed=make_seed(None)), cycle(players)
+
+    def play(games: int) -> float:
+        started, done = time.monotonic(), 0
+        slots = (Slot(1, table, 1) for table in range(1, games + 1))
+        specs = (terms.spec(slot, list(islice(queue, table_size))) for slot in slots)
+        for batch in dispatch.play(crew, specs):
+            done += len(batch)
+            if time.monotonic() - started > _TRIAL_SECONDS:
+                break
+        return (time.monotonic() - started) / done
+
+    at_once = max(crew.room(), 1)
+    first = play(at_once)
+    if first * at_once > _TRIAL_SECONDS / 2:  # Then it matters little that workers had to start.
+        return first
+    return play(max(_TRIAL_GAMES, 4 * at_once, ceil(len(players) / table_size)))
