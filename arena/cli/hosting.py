@@ -16,9 +16,9 @@ from arena.text import counted, one_line
 from arena.tournament import ladder as ladders
 from arena.tournament.pool import cores
 from arena.tournament.terms import is_guessable
-from arena.web import judge
+from arena.uploads import judge
+from arena.uploads.policy import Policy
 from arena.web.background import background
-from arena.web.policy import Policy
 from arena.web.site import write_site
 
 Title = Annotated[str, typer.Option(metavar="TEXT", help="The contest's name, on every page.")]

@@ -145,7 +145,7 @@ def get_tournament(hub: TheHub, name: str) -> Response:
     return _shared(hub, Tournament, (name,), make)
 
 
-@router.get("/tournaments/{name}/standings", response_model=models.Standings)
+@router.get("/tournaments/{name}/standings", response_model=models.Paged_Standing_)
 def list_standings(
     hub: TheHub,
     window: TheWindow,
@@ -158,7 +158,7 @@ def list_standings(
         report = contest.standings(contest.tournament(name), stage)
         return dict(report) | window.of_list(report.rows)
 
-    return _shared(hub, models.Standings, (window, name, stage), make)
+    return _shared(hub, models.Paged_Standing_, (window, name, stage), make)
 
 
 @router.get("/games", response_model=Paged[models.Game])

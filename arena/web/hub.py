@@ -10,9 +10,9 @@ from sqlmodel import Session
 
 from arena.store.database import Database
 from arena.tournament.terms import Terms
+from arena.uploads.policy import Policy
 from arena.web.cache import Cache
 from arena.web.contest import Contest
-from arena.web.policy import Policy
 from arena.web.render import Edition
 
 T = TypeVar("T")

@@ -90,7 +90,7 @@ class Version(Bot):
     peak_mb: float | None
 
 
-class Standings(Paged[Standing]):
+class Paged_Standing_(Paged[Standing]):  # Generated clients know it by this name.
     settled: bool
     """Whether each of the first places is certain, or tied."""
     ties: list[list[str]]

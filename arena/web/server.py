@@ -18,13 +18,13 @@ from arena.errors import InputError
 from arena.store import games
 from arena.store.database import Database
 from arena.tournament.terms import Terms
+from arena.uploads.policy import Policy
 from arena.web import api, documents, links, pages, team_api
 from arena.web.contest import Contest, Missing
 from arena.web.failures import handle_failures
 from arena.web.hub import Hub
 from arena.web.models import Failure
 from arena.web.pages import Page
-from arena.web.policy import Policy
 from arena.web.render import POLICY, files, render
 
 _NAME, _NUMBER = r"([\w.~-]{1,41})", r"([0-9]{1,15})"

@@ -129,7 +129,7 @@ def test_a_little_known_bot_may_be_first_despite_a_lower_rating():
     games = simulate([100, 50, 0, 0, -50, -100], 3000)
     found = fit([*games, Result((6, 2, 3, 4), (2, 1, 3, 4))])
     _, known, unknown = chance_first(found, [0, 1, 6])
-    assert found.elo[6] < found.elo[1]
+    assert found.elo[6] < found.elo[0]
     assert known < 0.02
     assert 0.1 < unknown < 0.5
 

@@ -129,7 +129,9 @@ def test_an_old_database_in_a_read_only_folder_opens_and_stays_as_it_is(arena, m
     before = (arena.results / "arena.db").read_bytes()
     arena.results.chmod(0o555)
     if os.geteuid() == 0:  # Root may write anywhere.
-        monkeypatch.setattr(os, "access", lambda path, mode: (path, mode) != (arena.results, os.W_OK))
+        monkeypatch.setattr(
+            os, "access", lambda path, mode: (path, mode) != (arena.results, os.W_OK)
+        )
     try:
         assert arena.json("standings", "cup")["rows"][0]["bot"] == "otter"
         assert arena.json("verify")["ok"]

@@ -16,7 +16,7 @@ from arena.store.uploads import Waiting
 from arena.submissions.submission import Submission, from_upload
 from arena.text import printable
 from arena.tournament.terms import Terms
-from arena.web.policy import Policy
+from arena.uploads.policy import Policy
 
 LOCK = "judge"
 BUSY = "Another server takes the uploads for these results. Stop it, or add --no-uploads."
