@@ -19,7 +19,7 @@ from arena.tournament.terms import Terms
 
 # After this many pairs in a row that were all seen before, more play would add nothing.
 _MOST_REPEATS = 100
-_TOO_SLOW = ("boss",)
+_TOO_SLOW = ("boss", "champion")
 
 
 class Report(NamedTuple):

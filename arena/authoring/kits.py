@@ -12,7 +12,7 @@ from arena.submissions.files import Files, read_folder
 from arena.submissions.languages import LANGUAGES, Language, named
 from arena.submissions.manifest import MANIFEST, Manifest, recipe_for
 from arena.submissions.names import simplified
-from arena.submissions.submission import bundled_names
+from arena.submissions.submission import is_reserved
 
 _MANIFEST = """\
 name = "{name}"
@@ -89,7 +89,7 @@ def _language(word: str) -> Language:
 
 def _name_for(folder: Path) -> str:
     name = simplified(os.path.basename(os.path.abspath(folder))) or "my-bot"
-    return f"my-{name}" if name.lower() in bundled_names() else name
+    return f"my-{name}" if is_reserved(name) else name
 
 
 def _check_vacant(folder: Path) -> None:

@@ -11,7 +11,7 @@ from arena.store import teams
 from arena.store.schema import Bot, Source, Team, Version
 from arena.submissions.files import pack
 from arena.submissions.manifest import Recipe
-from arena.submissions.submission import Submission, bundled, bundled_names
+from arena.submissions.submission import Submission, bundled, bundled_names, is_reserved
 
 
 class Stored(NamedTuple):
@@ -85,7 +85,7 @@ def check_claim(session: Session, submission: Submission, claim: Claim = _BY_PAT
     name, bot = submission.name, _bot(session, submission.name)
     rename = 'Give it another: name = "..." in bot.toml'
     if bot is None or bot.bundled:
-        if name.lower() not in bundled_names() and bot is None:
+        if bot is None and not is_reserved(name) and not _is_bundled(submission):
             return
         if claim.team or not (_is_bundled(submission) or _version(session, bot, submission)):
             raise BrokenBot(f"The name '{name}' belongs to a bundled bot. {rename}.")

@@ -93,6 +93,11 @@ def bundled_names() -> tuple[str, ...]:
     return tuple(sorted(path.parent.name for path in asset("bots").glob(f"*/{MANIFEST}")))
 
 
+def is_reserved(name: str) -> bool:
+    """Entrants had bots called `champion` before one was bundled, so it goes to the first comer."""
+    return name.lower() in set(bundled_names()) - {"champion"}
+
+
 def bundled(name: str) -> Submission:
     return _assemble(read_folder(asset("bots") / name), name, [], None)
 
