@@ -55,6 +55,7 @@ class Cluster:
         self._entrants = {entrant.hash: entrant for entrant in entrants}
         self._workers: dict[str, _Worker] = {}
         self._refused: set[str] = set()
+        self.culprits: set[str] = set()
         self._batches: dict[str, _Batch] = {}
         self._ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._called_at = self._staffed_at = time.monotonic()

@@ -6,14 +6,16 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Protocol
 
-from arena.errors import HostError
+from arena.errors import Breakdown, HostError
 from arena.records import GameSpec, Outcome, Played
+from arena.text import listed
 
 Job = tuple[int, GameSpec]
 Report = tuple[int, Outcome | HostError | None]
 """A job's number, with its outcome, the reason that it failed, or None if it was never begun."""
 
 TRIES = 3
+_TRIAL = -1
 _BATCH_SECONDS = 0.25
 # While one slow game holds up the rest, this much may pile up behind it.
 _MOST_GAMES = 2000
@@ -22,6 +24,9 @@ _MOST_TEXT = 64 << 20
 
 class Crew(Protocol):
     """Workers, on this machine or on many."""
+
+    culprits: set[str]
+    """By content hash, the bots that have made games break down. They are not started again."""
 
     def room(self) -> int:
         """How many more jobs they can take now."""
@@ -39,6 +44,7 @@ def play(crew: Crew, specs: Iterable[GameSpec]) -> Iterator[list[Played]]:
     open_games: dict[int, GameSpec] = {}
     finished: dict[int, Outcome] = {}
     failures: Counter[int] = Counter()
+    spared: set[int] = set()
     given_up: HostError | None = None
     due, text, delivered_at = 0, 0, time.monotonic()
     exhausted = False
@@ -49,17 +55,31 @@ def play(crew: Crew, specs: Iterable[GameSpec]) -> Iterator[list[Played]]:
         drawn = list(islice(fresh, wanted))
         exhausted |= len(drawn) < wanted
         open_games.update(drawn)
-        crew.send(jobs + drawn)
-        for number, result in crew.collect(_BATCH_SECONDS) if open_games or not exhausted else ():
+        crew.send([(number, _without(crew.culprits, spec)) for number, spec in jobs + drawn])
+        reports = deque(crew.collect(_BATCH_SECONDS) if open_games or not exhausted else ())
+        while reports:
+            number, result = reports.popleft()
             if isinstance(result, Outcome):
                 finished[number] = result
                 text += _text_size(result)
                 continue
             again.append((number, open_games[number]))
             failures[number] += result is not None
-            if failures[number] == TRIES:
+            if failures[number] < TRIES or given_up:
+                continue
+            spec = open_games[number]
+            known = _without(crew.culprits, spec).barred
+            if known and number not in spared:  # They were found out while it was failing.
+                spared.add(number)
+                failures[number] = 0
+            elif isinstance(result, Breakdown) and (found := _culprits(crew, spec, reports)):
+                crew.culprits |= found
+                failures[number] = 0
+            else:
+                names = listed(dict.fromkeys(player.label for player in spec.players))
                 given_up = HostError(
-                    f"A game failed {TRIES} times, through no fault of its bots. {result}"
+                    f"A game of {names} failed {TRIES} times, through no fault of its bots. "
+                    f"{result}"
                 )
         idle = len(finished) == len(open_games)
         if idle or given_up or time.monotonic() - delivered_at >= _BATCH_SECONDS:
@@ -73,6 +93,40 @@ def play(crew: Crew, specs: Iterable[GameSpec]) -> Iterator[list[Played]]:
                 yield batch
         if given_up:
             raise given_up
+
+
+def _without(culprits: set[str], spec: GameSpec) -> GameSpec:
+    if not culprits:
+        return spec
+    barred = (seat for seat, player in enumerate(spec.players) if player.hash in culprits)
+    return spec._replace(barred=tuple(barred))
+
+
+def _culprits(crew: Crew, spec: GameSpec, others: deque[Report]) -> set[str]:
+    """The bots that break this game even with stand-ins for rivals, on a host that is sound.
+
+    News of other games that arrives meanwhile is added to `others`.
+    """
+    seats = range(len(spec.players))
+
+    def plays(seat: int) -> Outcome | HostError:
+        trial = spec._replace(barred=tuple(other for other in seats if other != seat))
+        result, sent = None, False
+        while result is None:
+            if not sent and (sent := crew.room() > 0):
+                crew.send([(_TRIAL, trial)])
+            for report in crew.collect(_BATCH_SECONDS):
+                if report[0] == _TRIAL:
+                    result, sent = report[1], False
+                else:
+                    others.append(report)
+        return result
+
+    suspects = [seat for seat in seats if spec.players[seat].hash not in crew.culprits]
+    guilty = [s for s in suspects if all(isinstance(plays(s), Breakdown) for _ in range(2))]
+    # Only another bot's whole game shows that the host is sound.
+    sound = guilty and any(isinstance(plays(s), Outcome) for s in suspects if s not in guilty)
+    return {spec.players[seat].hash for seat in guilty if sound}
 
 
 def _text_size(outcome: Outcome) -> int:

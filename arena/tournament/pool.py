@@ -6,7 +6,6 @@ Not multiprocess's own Pool, which waits for ever on the task of a worker that w
 import os
 import pickle
 import signal
-import sys
 import time
 from collections import deque
 from collections.abc import Mapping
@@ -17,8 +16,10 @@ import multiprocess
 from multiprocess import resource_tracker
 from multiprocess.connection import wait
 
-from arena.errors import HostError
-from arena.records import Outcome
+from arena.errors import Breakdown, HostError
+from arena.records import Limits, Outcome
+from arena.sandbox import capacity
+from arena.sandbox.capacity import cores as cores
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host
 from arena.tournament.dispatch import Job, Report
@@ -30,13 +31,6 @@ _HELD_SECONDS = 0.1
 _MOST_HELD = 16
 
 
-def cores() -> list[int]:
-    """The cores that this process may run on."""
-    if sys.platform == "linux":
-        return sorted(os.sched_getaffinity(0))
-    return list(range(os.cpu_count() or 1))
-
-
 class Pool:
     """A Crew of up to `workers` processes, each started when there is a game for it."""
 
@@ -45,12 +39,17 @@ class Pool:
     ) -> None:
         """`commands` is by content hash, and may grow. `pin` keeps each table on one core."""
         self._commands = commands
+        self.culprits: set[str] = set()
         available = cores()
+        memory_mb = max((each.memory_mb for each in commands.values()), default=Limits().memory_mb)
+        workers = workers or capacity.default_workers(memory_mb)
+        if host.backend != "none":
+            capacity.check_room(workers)
         # Only the sandbox's clocks leave out the wait for a core. Arenas start at different cores.
         pin = pin and host.backend != "none"
         self._workers = [
             _Worker(host, available[(os.getpid() + n) % len(available)] if pin else None)
-            for n in range(workers or len(available))
+            for n in range(workers)
         ]
 
     def __enter__(self) -> Self:
@@ -101,19 +100,24 @@ class _Worker:
             result: Outcome | HostError = pickle.loads(self.line.recv_bytes())
         except (EOFError, OSError):
             begun, *waiting = self.jobs
-            death = HostError(f"Its worker died (status {self.stop()}). Is memory short?")
+            status = self.stop(patience=5)
+            # No bot can kill it from outside, but what a bot sends may have made it fail.
+            death: HostError = Breakdown(f"Its worker failed (status {status}).")
+            if status in (-signal.SIGKILL, -signal.SIGTERM):
+                death = HostError(f"Its worker died (status {status}). Is memory short?")
             return [(begun, death), *((number, None) for number in waiting)]
         took, self._began = time.monotonic() - self._began, time.monotonic()
         self._holds = min(1 + int(_HELD_SECONDS / (took + 1e-6)), self._holds + 1, _MOST_HELD)
         return [(self.jobs.popleft(), result)]
 
-    def stop(self) -> int | None:
+    def stop(self, patience: float = 0) -> int | None:
         """Returns its exit status. Its launcher sees it go, and ends the bots."""
         process, line = self._process, self.line
         self._process = self.line = None
         self.jobs.clear()
         if process is None:
             return None
+        process.join(patience)
         process.kill()
         process.join()
         line.close()

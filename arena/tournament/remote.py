@@ -10,9 +10,10 @@ from typing import NamedTuple
 from distributed import Worker, get_worker
 
 from arena import __version__
-from arena.errors import ArenaError, HostError
+from arena.errors import ArenaError, Breakdown, HostError
 from arena.records import GameSpec, Outcome
 from arena.referee.table import Table
+from arena.sandbox import capacity
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.submissions.builder import Builder
@@ -41,6 +42,7 @@ def objection(release: str, dask_worker: Worker) -> str | None:
     try:
         with Sandbox(_host(dask_worker)) as sandbox:
             sandbox.prove()
+        capacity.check_room(dask_worker.state.nthreads)
     except (ArenaError, OSError) as error:
         return str(error)
     return None
@@ -68,6 +70,8 @@ def play_batch(
             results.append(_threads.table.play(spec, [commands[p.hash] for p in spec.players]))
         except HostError as error:
             results.append(error)
+        except Exception as error:  # Raised on, it would fail the batch's other games too.
+            results.append(Breakdown(f"Its worker failed: {error!r}."))
     return results
 
 

@@ -2,15 +2,22 @@ import random
 
 import pytest
 
-from arena.errors import HostError
-from arena.records import Outcome
+from arena.errors import Breakdown, HostError
+from arena.records import GameSpec, Limits, Outcome, Player, Slot
+from arena.sioux import Rules
 from arena.tournament import dispatch
+
+
+def game(number, *names):
+    players = tuple(Player(0, name, 1, name) for name in names or ("fox", "owl"))
+    return GameSpec(Slot(1, 1, number), players, b"", Rules(), Limits())
 
 
 class Scrambler:
     """A crew that reports in any order, and fails or hands back some games first."""
 
     def __init__(self, seed, failures):
+        self.culprits = set()
         self._rng, self._jobs, self._failures = random.Random(seed), [], failures
 
     def room(self):
@@ -40,9 +47,9 @@ def test_each_game_comes_back_once_and_in_order(seed):
 
 def test_the_third_failure_stops_the_run_without_a_gap():
     played = []
-    with pytest.raises(HostError, match=r"failed 3 times.*It broke"):
-        for batch in dispatch.play(Scrambler(0, {30: 3}), range(50)):
-            played += [spec for spec, _ in batch]
+    with pytest.raises(HostError, match=r"fox@1 and owl@1 failed 3 times.*It broke"):
+        for batch in dispatch.play(Scrambler(0, {30: 3}), map(game, range(50))):
+            played += [spec.slot.game for spec, _ in batch]
     assert played == list(range(len(played)))
     assert 0 < len(played) <= 30
 
@@ -50,7 +57,7 @@ def test_the_third_failure_stops_the_run_without_a_gap():
 def test_a_slow_game_bounds_what_piles_up_behind_it():
     class Stuck:
         def __init__(self):
-            self.sent, self._jobs, self._waits = 0, [], 0
+            self.sent, self._jobs, self._waits, self.culprits = 0, [], 0, set()
 
         def room(self):
             return 100
@@ -66,3 +73,50 @@ def test_a_slow_game_bounds_what_piles_up_behind_it():
 
     crew = Stuck()
     assert len(next(dispatch.play(crew, range(10**9)))) == crew.sent == 2000
+
+
+class Fragile:
+    """A crew whose games fail as `failure` says, given the bots that are started."""
+
+    def __init__(self, failure):
+        self._failure, self._jobs, self.culprits, self.failed = failure, [], set(), 0
+
+    def room(self):
+        return 3 - len(self._jobs)
+
+    def send(self, jobs):
+        self._jobs += jobs
+
+    def collect(self, seconds):
+        if not self._jobs:
+            return []
+        number, spec = self._jobs.pop(0)
+        started = {p.name for seat, p in enumerate(spec.players) if seat not in spec.barred}
+        error = self._failure(started)
+        self.failed += bool(error)
+        return [(number, error or Outcome((), (), (), sandbox=" ".join(sorted(started))))]
+
+
+def test_a_bot_that_alone_breaks_games_is_barred_and_the_run_goes_on():
+    crew = Fragile(lambda started: "wolf" in started and Breakdown("It broke."))
+    games = [game(n, "fox", "wolf" if n % 2 else "elk", "owl") for n in range(40)]
+    for _ in range(2):  # As in two rounds.
+        played = [each for batch in dispatch.play(crew, games) for each in batch]
+        assert [spec for spec, _ in played] == games
+        assert [outcome.sandbox for _, outcome in played] == ["elk fox owl", "fox owl"] * 20
+    assert crew.culprits == {"wolf"} and crew.failed < 15
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        lambda started: Breakdown("Every game breaks."),
+        lambda started: len(started) > 1 and Breakdown("Two bots are too many."),
+        lambda started: "owl" in started and HostError("Its runtime has gone."),
+    ],
+)
+def test_no_bot_is_blamed_for_what_may_be_the_hosts_failure(failure):
+    crew = Fragile(failure)
+    with pytest.raises(HostError, match="through no fault of its bots"):
+        list(dispatch.play(crew, map(game, range(5))))
+    assert not crew.culprits
