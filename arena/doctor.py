@@ -1,5 +1,6 @@
 """Try each protection and each language for real, and say how to get what is missing."""
 
+import os
 import signal
 import socket
 import subprocess
@@ -15,12 +16,15 @@ from arena.assets import asset
 from arena.errors import ArenaError, BrokenBot, HostError
 from arena.records import GameSpec, Limits, SeatResult, Slot, log_text
 from arena.referee.table import Table
-from arena.sandbox.sandbox import BACKENDS, WAY_OUT, Host, Sandbox
+from arena.sandbox import capacity, procfs
+from arena.sandbox.sandbox import BACKENDS, WAY_OUT, Host, Sandbox, require_unix
 from arena.sioux import Rules
 from arena.submissions.builder import Builder
 from arena.submissions.languages import LANGUAGES
+from arena.submissions.products import check_can_run_from
 from arena.submissions.submission import Submission, from_path, from_upload
-from arena.text import one_line
+from arena.submissions.toolchains import version_of
+from arena.text import counted, one_line
 
 _PROMISES = {
     "files": "a bot cannot read a file outside its folder",
@@ -49,7 +53,7 @@ _DEFAULT_LIMITS = Limits()
 
 class Finding(NamedTuple):
     area: str
-    """`sandbox`, `protection` or `language`."""
+    """`sandbox`, `protection`, `host` or `language`."""
     name: str
     ok: bool
     required: bool
@@ -57,8 +61,9 @@ class Finding(NamedTuple):
     detail: str
 
 
-def examine(python: str | None = None) -> Iterator[Finding]:
+def examine(python: str | None = None, results: Path | None = None) -> Iterator[Finding]:
     """What holds on this machine, with bots on the interpreter `python`. It leaves no trace."""
+    require_unix()
     with tempfile.TemporaryDirectory(prefix="arena-doctor-") as folder:
         cache = Path(folder).resolve() / "cache"
         for backend in BACKENDS:
@@ -74,6 +79,11 @@ def examine(python: str | None = None) -> Iterator[Finding]:
             yield Finding("sandbox", "in use", True, True, host.backend)
             for name in _PROMISES:
                 yield _finding("protection", name, True, partial(_try_protection, host, name))
+            if results:
+                yield _finding("host", "results", True, partial(_try_results, results, python))
+            yield _finding("host", "room", False, _try_room)
+            yield _finding("host", "clock", False, _try_clock)
+            yield _finding("host", "stack", False, _try_stack)
         for name, language in LANGUAGES.items():
             yield _finding("language", language.title, False, partial(_try_kit, host, name))
         yield _finding("language", "numpy", False, partial(_try_numpy, host))
@@ -145,7 +155,56 @@ def _attempt(host: Host, name: str, canaries: ExitStack) -> str:
     return {"writes": "open('note', 'w')", "processes": "os.fork() or os._exit(0)"}[name]
 
 
+def _try_results(results: Path, python: str | None) -> str:
+    """Bots run from a folder inside the results, and not every file system lets them."""
+    place = next(each for each in (results.resolve(), *results.resolve().parents) if each.exists())
+    try:
+        trial = tempfile.TemporaryDirectory(prefix=".arena-doctor-", dir=place)
+    except OSError as error:
+        raise HostError(
+            f"{place} cannot be written ({error.strerror}). Choose a folder with --results."
+        ) from None
+    with trial as folder:
+        host = _proven_host(Path(folder, "cache"), python)
+        check_can_run_from(host.cache)
+        _try_protection(host, "writes")
+    return f"bots run confined from {place} ({procfs.file_system(place)})"
+
+
+def _try_room() -> str:
+    workers = capacity.default_workers(_DEFAULT_LIMITS.memory_mb)
+    return f"cores, memory and limits allow {counted(workers, 'game')} at once"
+
+
+def _try_clock() -> str:
+    if not procfs.counts_waits():
+        raise HostError(
+            "This kernel does not tell how long a bot waits for a core (/proc/PID/schedstat), so "
+            "short naps go uncharged. For a contest, use a kernel with CONFIG_SCHED_INFO."
+        )
+    return "a bot's wait for a core is told from its sleep"
+
+
+def _try_stack() -> str:
+    import resource
+
+    most = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    if os.geteuid() and most in range(_DEFAULT_LIMITS.memory_mb << 20):
+        raise HostError(
+            f"No stack may pass {most >> 20} MB here, so deep recursion crashes. Raise "
+            "`ulimit -Hs`."
+        )
+    return "a bot's stack may grow to its memory limit"
+
+
 def _try_kit(host: Host, language: str) -> str:
+    declared = LANGUAGES[language]
+    version = version_of(declared)
+    if version and _numbers(version) < _numbers(declared.oldest):
+        raise HostError(
+            f"Its toolchain is version {version}, and the oldest that works is {declared.oldest}. "
+            "Put a newer one first on the PATH."
+        )
     seat = _play(host, from_path(asset("bots") / "kits" / language))
     if seat.fault:
         raise HostError(
@@ -153,7 +212,11 @@ def _try_kit(host: Host, language: str) -> str:
             "installed in an unusual place, add that folder to ARENA_TOOLCHAINS."
         )
     unconfined = ", but without a sandbox" if host.backend == "none" else ""
-    return f"the starter kit played a game{unconfined}"
+    return f"the starter kit played a game{version and f' on version {version}'}{unconfined}"
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".") if part]
 
 
 def _try_numpy(host: Host) -> str:

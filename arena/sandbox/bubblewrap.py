@@ -18,7 +18,7 @@ def wrap(
 ) -> list[str]:
     """The command line that runs `argv` with only these paths in sight."""
     links: dict[Path, str] = {}
-    modes = {_follow(Path(path), links): "--ro-bind" for path in readable}
+    modes = {_follow(Path(path), links): "--ro-bind" for path in readable if path[:6] != "/proc/"}
     modes |= {_follow(Path(path), links): "--bind" for path in writable}
     mounts = []
     for path, mode in sorted(modes.items()):

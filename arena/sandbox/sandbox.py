@@ -159,7 +159,8 @@ class Sandbox:
             "rlimits": [
                 (resource.RLIMIT_CORE, 0, 0),
                 (resource.RLIMIT_DATA, cap, cap),
-                (resource.RLIMIT_STACK, stack, max(stack, command.memory_mb << 20)),
+                # Above the memory limit, so that the meter gives the verdict.
+                (resource.RLIMIT_STACK, stack, max(stack, 2 * command.memory_mb << 20)),
             ],
         }
         if backend == "none":

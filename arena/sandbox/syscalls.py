@@ -14,6 +14,7 @@ from typing import Any
 
 from arena.errors import HostError
 from arena.launcher.wire import OWN_PID
+from arena.sandbox import capacity
 from arena.sandbox.quotas import QUEUEING_SIGNALS
 
 # Names that an architecture lacks, such as `open` on arm64, are passed over.
@@ -43,8 +44,9 @@ _ALLOWED_IN_BUILDS = """
 # These report success and do nothing. A lock would be a channel between bots, and a bot that
 # yields its core for ever would look like one that is kept waiting for it.
 _IGNORED = "flock sched_yield"
-# Linkers insist on these, and Landlock would let them reach any file.
-_IGNORED_IN_BUILDS = "chmod fchmod fchmodat utimensat"
+# Linkers and make insist on these. Landlock would let the first reach any file, and a process
+# that left its group would outlive the build.
+_IGNORED_IN_BUILDS = "chmod fchmod fchmodat utimensat setresuid setresgid setpgid"
 # Seccomp cannot see the arguments of these, or their effect. Callers fall back to older calls.
 _ABSENT = "clone3 openat2 io_uring_setup"
 # Go's linker does without this only if the file system seems to lack it.
@@ -64,6 +66,7 @@ def compile_filter(allocation_cap: int, build: bool) -> bytes:
     try:
         import pyseccomp as sc
     except (ImportError, RuntimeError, OSError) as error:
+        capacity.check_tasks_left()  # The library is found by starting a program.
         raise HostError(
             f"libseccomp cannot be loaded ({error}). Install it: `apt install libseccomp2` or "
             "`dnf install libseccomp`."
@@ -143,7 +146,9 @@ def _rules(sc: Any, allocation_cap: int, build: bool) -> Iterator[Rule]:
         yield allow, name, equal(0, own_pid), masked(number, 0xFFFFFFE0, 0)
     for queueing in QUEUEING_SIGNALS:
         yield allow, "tgkill", equal(0, own_pid), equal(2, queueing)
-    yield allow, "prlimit64", equal(0, 0)
+    for name in ("prlimit64", "getpgid", "getsid"):  # 0 stands for the caller.
+        yield allow, name, equal(0, 0)
+    yield allow, "getpriority", equal(0, os.PRIO_PROCESS), equal(1, 0)
     for option in (_PR_SET_NAME, _PR_GET_NAME):
         yield allow, "prctl", equal(0, option)
     for name in ("TCGETS", "TIOCGWINSZ", "FIONBIO", "FIONREAD", "FIOCLEX", "FIONCLEX"):

@@ -188,10 +188,11 @@ def _tar_entries(data: bytes) -> Iterator[_Entry]:
         )
         if len(name) + len(link) > 2 * _LONGEST_LINK:
             checked_name(name + link)
+        is_sparse = header.type == tarfile.GNUTYPE_SPARSE or b"GNU.sparse" in notes
         if header.issym() or header.islnk():
             up = "../" * posixpath.normpath(name).count("/") * header.islnk()
             yield _Entry(name, 0, partial(_constant, (up + link).encode(errors="replace")), True)
-        elif header.isreg() and not header.issparse() and b"GNU.sparse" not in notes:
+        elif header.isreg() and not is_sparse:
             yield _Entry(name, size, partial(read, start, size))
         elif not header.isdir():
             raise BrokenBot(f"'{name[:100]}' is not an ordinary file. Put a plain copy there.")

@@ -1,11 +1,15 @@
+import os
 import sys
 import tempfile
 
 import pytest
 
 from arena import doctor
+from arena.errors import HostError
 from arena.launcher import confine
+from arena.sandbox import procfs
 from arena.sandbox.sandbox import Host, Sandbox
+from arena.sandbox.syscalls import compile_filter
 from arena.submissions.languages import LANGUAGES, PYTHON
 from tests.support import needs
 
@@ -32,7 +36,9 @@ def test_a_healthy_machine(examine):
     needs("cc")
     found = examine("python", "c")
     assert [name for name in found if found[name].required] == ["in use", *PROTECTIONS.split()]
-    assert [each for each in found.values() if not each.ok and each.name != "bubblewrap"] == []
+    assert [
+        each for each in found.values() if not each.ok and each.name not in ("bubblewrap", "stack")
+    ] == []
     assert {"landlock", "bubblewrap", "Python", "C", "numpy"} < set(found)
 
 
@@ -69,3 +75,24 @@ def test_a_missing_interpreter_is_a_finding(examine):
     found = examine("python", python=f"{sys.executable}-missing")
     assert not any(finding.ok for finding in found.values())
     assert "--python" in found["in use"].detail
+
+
+def test_a_toolchain_older_than_stated_is_a_finding(examine, monkeypatch):
+    needs("cc")
+    monkeypatch.setattr(doctor, "_PROMISES", {})
+    monkeypatch.setitem(LANGUAGES, "c", LANGUAGES["c"]._replace(oldest="1000.1"))
+    assert "the oldest that works is 1000.1" in examine("c")["C"].detail
+
+
+def test_the_results_folder_and_the_clock_are_tried(tmp_path, monkeypatch):
+    monkeypatch.setattr(procfs, "counts_waits", lambda: False)
+    assert str(tmp_path) in doctor._try_results(tmp_path / "not/made/yet", None)
+    assert list(tmp_path.iterdir()) == []
+    with pytest.raises(HostError, match="schedstat"):
+        doctor._try_clock()
+
+
+def test_a_python_without_memfd_create_compiles_the_same_filter(monkeypatch):
+    usual = compile_filter(1 << 30, False)
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    assert compile_filter.__wrapped__(1 << 30, False) == usual

@@ -1,5 +1,7 @@
 import pytest
 
+from arena.sandbox.sandbox import Host, Sandbox
+
 
 @pytest.fixture
 def folder_of(tmp_path):
@@ -14,3 +16,9 @@ def folder_of(tmp_path):
         return folder
 
     return write
+
+
+@pytest.fixture(scope="module")
+def sandbox(tmp_path_factory):
+    with Sandbox(Host.detect(tmp_path_factory.mktemp("results of Renée") / "cache")) as sandbox:
+        yield sandbox

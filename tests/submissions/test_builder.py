@@ -1,4 +1,4 @@
-"""From files to a bot that plays. The kits' tests take all six languages through a check."""
+"""From files to a bot that plays. The kits' tests take every language through a check."""
 
 import shutil
 import subprocess
@@ -10,50 +10,16 @@ from pathlib import Path
 import pytest
 
 from arena.errors import BrokenBot, HostError
-from arena.records import GameSpec, Limits, Slot, log_text
-from arena.referee.table import Table
 from arena.sandbox.sandbox import Host, Sandbox
-from arena.sioux import Rules
 from arena.submissions.builder import Builder
 from arena.submissions.languages import LANGUAGES
 from arena.submissions.submission import from_path
+from tests.submissions.playing import C_LOOP, JAVA, PYTHON, play, prepare
 from tests.support import needs
 
-PYTHON = """\
-import json, sys
-for line in sys.stdin:
-    request = json.loads(line)
-    if "legal" in request:
-        print(json.dumps({"id": request["id"], "action": request["legal"][0]}), flush=True)
-"""
 PERL = r"""#!/usr/bin/perl
 $| = 1;
 while (<STDIN>) { print qq({"id":$1,"action":"$2"}\n) if /"id":(\d+).*?"legal":\["(\w+)"/ }
-"""
-C_LOOP = r"""
-#include <stdio.h>
-#include <string.h>
-void play(void) {
-    static char line[1 << 16], action[16];
-    for (int id = 0; fgets(line, sizeof line, stdin); id++) {
-        char *legal = strstr(line, "\"legal\":[\"");
-        if (!legal || sscanf(legal + 10, "%15[^\"]", action) != 1) continue;
-        printf("{\"id\":%d,\"action\":\"%s\"}\n", id, action);
-        fflush(stdout);
-    }
-}
-"""
-JAVA = r"""package org.example; // Renée
-public class Fox {
-    public static void main(String[] args) throws Exception {
-        var in = new java.io.BufferedReader(new java.io.InputStreamReader(System.in));
-        int id = 0;
-        for (String line; (line = in.readLine()) != null && line.contains("\"legal\""); id++) {
-            String action = line.split("\"legal\":")[1].split("\"")[1];
-            System.out.println("{\"id\":" + id + ",\"action\":\"" + action + "\"}");
-        }
-    }
-}
 """
 MODULE = """\
 import { createInterface } from "node:readline";
@@ -63,25 +29,6 @@ for await (const line of createInterface({ input: process.stdin })) {
   if (legal) console.log(JSON.stringify({ id, action: first(legal) }));
 }
 """
-SPEC = GameSpec(Slot(1, 1, 1), (), b"seed", Rules(max_hunts=2), Limits())
-
-
-@pytest.fixture(scope="module")
-def sandbox(tmp_path_factory):
-    with Sandbox(Host.detect(tmp_path_factory.mktemp("results of Renée") / "cache")) as sandbox:
-        yield sandbox
-
-
-def prepare(sandbox, path):
-    bot = from_path(path)
-    return Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, Limits().memory_mb)
-
-
-def play(sandbox, path):
-    """Its log, from a game that it must finish."""
-    seat = Table(sandbox).play(SPEC, [prepare(sandbox, path)] * 2).seats[0]
-    assert seat.fault is None, log_text(seat.log)
-    return log_text(seat.log)
 
 
 def test_python_has_its_modules_its_data_numpy_and_the_engine(sandbox, folder_of):
@@ -138,6 +85,16 @@ def test_a_build_of_its_own(sandbox, folder_of):
     files = {
         "bot.toml": 'build = ["./make.sh"]\nrun = ["out/fox"]',
         "make.sh": "#!/bin/sh\nmkdir out && cc -o out/fox fox.c",
+        "fox.c": C_LOOP + "int main(void) { play(); }",
+    }
+    play(sandbox, folder_of(files))
+
+
+def test_a_build_by_make(sandbox, folder_of):
+    needs("cc", "make")
+    files = {
+        "bot.toml": 'build = ["make"]\nrun = ["./fox"]',
+        "Makefile": "fox: fox.o",
         "fox.c": C_LOOP + "int main(void) { play(); }",
     }
     play(sandbox, folder_of(files))

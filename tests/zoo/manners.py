@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from pathlib import Path
 
 
@@ -22,6 +23,11 @@ def play(until=None, before_reply=lambda: None):
             before_reply()
             print(reply(request), flush=True)
     return None
+
+
+def dawdle():
+    """Give the referee time to look."""
+    time.sleep(10)
 
 
 def targets():

@@ -38,6 +38,13 @@ VERDICTS = [
     ("hoards_memory.c", {}, "memory", [NO_MEMORY]),
     ("asks_for_a_terabyte.py", {}, "memory", [NO_MEMORY]),
     ("floods_threads.py", {}, "memory", ["more than 128 threads"]),
+    ("hoards_stack.c", {}, "memory", [NO_MEMORY]),
+    ("hoards_timers.py", {}, "memory", ["more than 256 timers and pending signals"]),
+    ("hoards_signals.py", {}, "memory", ["more than 256 timers and pending signals"]),
+    ("hoards_pipes.py", {}, "memory", ["more than 64 pipes"]),
+    ("hoards_sockets.py", {}, "memory", ["more than 64 sockets"]),
+    ("hoards_watches.py", {}, "memory", ["more than 1,024 epoll watches"]),
+    ("endless_near_replies.py", {}, "flood", ["100,000 lines that look like replies"]),
 ]
 
 
@@ -97,3 +104,29 @@ def test_verdicts_without_a_sandbox(rig, name, kind):
     # This clock is the wall's, so the rival would be at the mercy of the machine's load.
     outcome = rig.play(bot, rig.rival, **(MOVE if kind == "timeout" else {}))
     assert outcome.seats[0].fault.kind == kind
+
+
+@under(*BACKENDS)
+def test_a_hoard_of_timers_leaves_a_rival_its_own(rig):
+    timers = """
+        import ctypes
+        from manners import libc, play
+        make = lambda: libc("timer_create", 1, None, ctypes.byref(ctypes.c_void_p()))
+        ctypes.CDLL("librt.so.1", ctypes.RTLD_GLOBAL)
+        """
+    hoarder = rig.prepare(f"{timers}[make() for _ in range(2000)]; play()")
+    outcome = rig.play(rig.prepare(f"{timers}play(before_reply=make)"), hoarder)
+    assert outcome.seats[0].fault is None
+
+
+def test_what_sockets_can_hold_counts_as_memory(rig):
+    bot = """
+        import socket, time
+        from manners import play
+        pairs, until = [socket.socketpair() for _ in range({})], time.process_time() + 0.03
+        while time.process_time() < until:
+            pass
+        play()
+        """
+    few, many = rig.play(rig.prepare(bot.format(0)), rig.prepare(bot.format(30))).seats
+    assert many.fault is None and many.peak_kib > few.peak_kib + 60 * 100

@@ -95,3 +95,24 @@ def test_a_bot_holds_no_capability_and_only_its_three_streams(rig):
         print(ctypes.CDLL(None).capget(header, (ctypes.c_char * 24).from_buffer(sets)), any(sets))
         """)
     assert rig.run(bot).stdout == "[0, 1, 2]\n0 False\n"
+
+
+@under(*CONFINEMENTS)
+def test_a_socket_pair_talks_only_to_itself(rig, shared_canaries):
+    canaries = shared_canaries(rig)
+    bot = rig.prepare(f"""
+        import contextlib, socket
+        for kind in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
+            for address in {[canaries.targets[name] for name in ("unix", "datagram", "abstract")]}:
+                one, other = socket.socketpair(type=kind)
+                one.send(b"x")
+                print(other.recv(1).decode(), end="")
+                other.close()
+                for reach in (one.connect, lambda to: one.sendto(b"x", to)):
+                    with contextlib.suppress(OSError):
+                        reach(address)
+                        print("reached")
+        """)
+    before = canaries.state()
+    assert rig.run(bot).stdout == "x" * 6
+    assert canaries.state() == before

@@ -81,7 +81,7 @@ class Language(NamedTuple):
     parts: tuple[str, ...] = ()
     """What it keeps beside its bin/, apart from the usual lib/ and include/."""
     settings: tuple[str, ...] = ()
-    """Globs of files outside the toolchain's own folder that it cannot start without."""
+    """Globs of files outside the toolchain's own folder that it must read."""
     sample: str = ""
     """A program that does nothing. If even this fails, the host is at fault."""
 

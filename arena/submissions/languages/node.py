@@ -81,6 +81,7 @@ JAVASCRIPT = Language(
     oldest="12",
     version=Probe("node --version"),
     home=Probe("node -p process.execPath", r"(/.*)/bin/node"),
+    settings=("/proc/self/stat",),  # For process.memoryUsage().
     sample="\n",
     flush="console.log(reply), as soon as the request's line has arrived",
     out_of_memory=r"FATAL ERROR: .*out of memory|Array buffer allocation failed",
