@@ -22,7 +22,8 @@ from arena.reports.narration import seat_names
 from arena.schedule.stage import MOST_GAMES
 from arena.store.database import Database
 from arena.submissions.languages import LANGUAGES
-from arena.text import counted
+from arena.submissions.submission import Submission
+from arena.text import counted, one_line
 from arena.tournament import dispatch, field
 from arena.tournament.field import Entrant
 
@@ -59,8 +60,12 @@ def check_command(
             cure = "Mend the first error below." if error.output else ""
             findings = [Finding("build", "failed", str(error), cure, error.output)]
         else:
-            findings = [Finding("build", "ok", f"{entrant.name}, in {entrant.recipe.language}")]
+            start = one_line(entrant.recipe.entry or shlex.join(entrant.recipe.run))
+            detail = f"{entrant.name}, in {entrant.recipe.language}. It starts {start}"
+            findings = [Finding("build", "ok", detail)]
             findings += check_bot(sandbox, command, terms.limits, terms.rules).findings
+    if isinstance(entrant.source, Submission) and entrant.source.doubt:
+        findings.insert(1, Finding("entry", "warning", *entrant.source.doubt))
     ok = all(finding.status != "failed" for finding in findings)
     if style == TextFormat.json:
         print_json({"bot": entrant.name, "ok": ok, "findings": [f._asdict() for f in findings]})

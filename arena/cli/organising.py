@@ -82,6 +82,7 @@ def verify_command(
 
 
 def doctor_command(
+    context: typer.Context,
     python: BotsPython = None,
     style: TextOrJson = TextFormat.table,
 ) -> None:
@@ -92,7 +93,7 @@ def doctor_command(
     from arena.doctor import examine
 
     findings, area = [], None
-    for finding in examine(python):
+    for finding in examine(python, context.obj):
         findings.append(finding)
         if style == TextFormat.table:
             if finding.area != area:

@@ -70,3 +70,11 @@ def test_a_person_plays_a_whole_game_and_is_asked_again_after_a_slip(arena):
 def test_a_person_can_quit(arena):
     assert "Play a card" in arena("play", "random", typed="quit\n", status=130).out
     assert "input ended" in arena("play", "random", status=2).err
+
+
+def test_check_says_which_file_it_starts_and_warns_of_a_likelier_one(arena):
+    shutil.copy(f"{write_bot('fox')}/bot.py", "fox/bot (1).py")
+    build, entry, *_ = arena.json("check", "fox")["findings"]
+    assert build["detail"].endswith("It starts bot.py")
+    assert entry["status"] == "warning" and "bot (1).py" in entry["detail"]
+    assert "bot (1).py" in arena("submit", "fox").err
