@@ -11,12 +11,13 @@ from arena.cli.options import AllVersions, InTournament, database_of
 from arena.cli.output import AnyFormat, Column, Format, Row, note, print_csv, print_rows
 from arena.records import GameRecord
 from arena.reports import listings
+from arena.reports.models import GameWithTerms
 from arena.reports.standings import summary
-from arena.store import bots, games, runs
+from arena.store import bots, games, runs, search
 
 
 def _marks(row: Row) -> str:
-    return ", ".join(mark for mark in ("bundled", "disqualified") if row[mark])
+    return ", ".join(mark for mark in ("bundled", "disqualified", "retired") if row[mark])
 
 
 def _result(row: Row) -> str:
@@ -60,7 +61,8 @@ def bots_command(
 ) -> None:
     """List the submitted bots and the bundled ones."""
     with database_of(context).reading() as session:
-        print_rows(listings.bot_rows(session, all_versions), _BOTS, style)
+        rows = listings.bot_rows(session, all_versions)
+    print_rows([row.to_json() for row in rows], _BOTS, style)
 
 
 def games_command(
@@ -81,12 +83,12 @@ def games_command(
             versions = [
                 v.player.id for v in ([named] if "@" in bot else bots.versions_of(session, bot))
             ]
-        found = games.page(session, games.Filter(run_id, versions, faults), limit + 1, before)
-    records = found[:limit]
+        found = search.older(session, search.Filter(run_id, versions, faults), limit + 1, before)
+        records = games.results(session, found[:limit])
     if style == Format.csv:
         print_csv(_seat_rows(records))
     else:
-        print_rows([listings.game_row(record) for record in records], _GAMES, style)
+        print_rows(_game_rows(records), _GAMES, style)
     if len(found) > limit:
         note(f"For older games, add --before {records[-1].id}.")
 
@@ -118,7 +120,11 @@ def export_command(
         elif style == Format.csv:
             print_csv(_seat_rows(records, logs))
         else:
-            print_rows([listings.game_row(record) for record in records], _GAMES, style)
+            print_rows(_game_rows(records), _GAMES, style)
+
+
+def _game_rows(records: Iterable[GameRecord]) -> list[Row]:
+    return [GameWithTerms.model_validate(record.to_json()).to_json() for record in records]
 
 
 def _seat_rows(records: Iterable[GameRecord], logs: bool = False) -> Iterator[Row]:

@@ -157,6 +157,6 @@ def head_to_head_command(
 
         chosen = list(dict.fromkeys(map(find, names or ()))) or everyone
         rows = listings.head_to_head(session, scope, chosen, chosen if chosen[1:] else everyone)
-    print_rows(rows, _MEETINGS, style)
+    print_rows([row.to_json() for row in rows], _MEETINGS, style)
     if not rows:
         note("They have not met in a rated game.")

@@ -62,12 +62,10 @@ def submit_command(
                 raise type(error)(f"{path}: {error} {advice}", error.output) from None
             warn(f"{path}: {error}")
     with database.writing() as session:
-        known = len(bots.versions_of(session, submission.name))
-        stored = bots.add(session, submission, claim)
+        stored, new, replaced = bots.hand_in(session, submission, claim)
         tally = ratings.tallies(session, OVERALL).get(stored.player.id)
-    _report(
-        bot_row(stored, tally.games if tally else 0) | {"new": stored.player.version > known}, style
-    )
+    row = bot_row(stored, tally.games if tally else 0).to_json()
+    _report(row | {"new": new, "replaced": replaced}, style)
 
 
 def _report(row: dict[str, Any], style: TextFormat) -> None:
@@ -76,4 +74,9 @@ def _report(row: dict[str, Any], style: TextFormat) -> None:
         return
     label = f"{row['bot']}@{row['version']}"
     team = f" for team {row['team']}" if row.get("team") else ""
-    say(f"Stored {label}{team}." if row["new"] else f"Unchanged: it is {label}{team}.")
+    if row["new"]:
+        say(f"Stored {label}{team}.")
+    elif replaced := row.get("replaced"):
+        say(f"Rolled back: it is {label}{team}, which now plays instead of version {replaced}.")
+    else:
+        say(f"Unchanged: it is {label}{team}.")

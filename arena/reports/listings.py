@@ -1,37 +1,36 @@
 """Lists of bots, games and head-to-head records."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sqlmodel import Session
 
-from arena.records import GameRecord, Player
-from arena.store import bots, ratings
+from arena.records import Player
+from arena.reports.models import Bot, Game, HeadToHead
+from arena.store import bots, games, ratings
 from arena.store.bots import Stored
 from arena.store.schema import OVERALL
 from arena.submissions.submission import bundled, bundled_names
 
-Row = dict[str, Any]
+
+def bot_row(version: Stored, games: int) -> Bot:
+    return Bot(
+        bot=version.player.name,
+        version=version.player.version,
+        latest=version.latest,
+        hash=version.player.hash,
+        language=version.recipe.language,
+        team=version.team,
+        author=version.author,
+        description=version.description,
+        bundled=version.bundled,
+        disqualified=version.disqualified,
+        games=games,
+        submitted_at=version.submitted_at or None,
+        retired=version.retired,
+    )
 
 
-def bot_row(version: Stored, games: int) -> Row:
-    return {
-        "bot": version.player.name,
-        "version": version.player.version,
-        "latest": version.latest,
-        "hash": version.player.hash,
-        "language": version.recipe.language,
-        "team": version.team,
-        "author": version.author,
-        "description": version.description,
-        "bundled": version.bundled,
-        "disqualified": version.disqualified,
-        "games": games,
-        "submitted_at": version.submitted_at or None,
-    }
-
-
-def bot_rows(session: Session, all_versions: bool = False, unplayed: bool = True) -> list[Row]:
+def bot_rows(session: Session, all_versions: bool = False, unplayed: bool = True) -> list[Bot]:
     """The submitted bots, then the bundled ones: with `unplayed`, also those not yet stored."""
     tallies = ratings.tallies(session, OVERALL)
     versions = [each for each in bots.versions(session) if all_versions or each.latest]
@@ -50,29 +49,28 @@ def _as_if_stored(name: str) -> Stored:
     return Stored(Player(0, name, 1, bot.hash), *about, "", True, True, None, False)
 
 
-def game_row(record: GameRecord) -> Row:
-    """A game's record without its winters and moves."""
-    row = record.to_json()
-    return {key: value for key, value in row.items() if key not in ("winters", "moves")}
+def game_rows(session: Session, ids: Sequence[int]) -> list[Game]:
+    """The newest first."""
+    return [Game.model_validate(record.to_json()) for record in games.results(session, ids)]
 
 
 def head_to_head(
     session: Session, scope: int, players: Sequence[Player], rivals: Sequence[Player]
-) -> list[Row]:
+) -> list[HeadToHead]:
     """How often each player finished ahead of, level with and behind each rival that it met."""
     records = ratings.records(session, scope, [p.id for p in players], [r.id for r in rivals])
     return [
-        {
-            "bot": player.name,
-            "version": player.version,
-            "opponent": rival.name,
-            "opponent_version": rival.version,
-            "games": sum(record),
-            "wins": record.ahead,
-            "draws": record.level,
-            "losses": record.behind,
-            "score": round((record.ahead + record.level / 2) / sum(record), 6),
-        }
+        HeadToHead(
+            bot=player.name,
+            version=player.version,
+            opponent=rival.name,
+            opponent_version=rival.version,
+            games=sum(record),
+            wins=record.ahead,
+            draws=record.level,
+            losses=record.behind,
+            score=round((record.ahead + record.level / 2) / sum(record), 6),
+        )
         for player in players
         for rival in rivals
         if (record := records.get((player.id, rival.id)))

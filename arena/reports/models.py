@@ -1,8 +1,12 @@
 """The rows that commands print and the API sends. Fields are in the order of CSV's columns."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
+
+from arena.records import FaultKind
+
+Moment = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 
 
 class Report(BaseModel):
@@ -11,6 +15,123 @@ class Report(BaseModel):
     def to_json(self) -> dict[str, Any]:
         """Without the fields that do not apply."""
         return self.model_dump(exclude_unset=True)
+
+
+class Bot(Report):
+    """One version of a bot."""
+
+    bot: str
+    version: int
+    latest: bool
+    """Whether it is the version that plays."""
+    hash: str
+    language: str
+    team: str | None
+    author: str
+    description: str
+    bundled: bool
+    disqualified: bool
+    games: int
+    """Its rated games."""
+    submitted_at: Moment | None
+    """Null for a bundled bot that has not played here yet, which the API does not list."""
+    retired: bool
+    """Whether its team has taken it out of future games."""
+
+
+class Version(Bot):
+    wins: float
+    faults: dict[FaultKind, int]
+    """In rated and unrated games."""
+    mean_cpu_ms: float | None
+    """For a game. Null before its first rated game, as are the next two."""
+    slowest_ms: int | None
+    peak_mb: float | None
+
+
+class Curve(Report):
+    bot: str
+    version: int
+    points: list[tuple[int, float]]
+    """Game ids, each with the classic Elo at about that time. The last is today's."""
+
+
+class HeadToHead(Report):
+    bot: str
+    version: int
+    opponent: str
+    opponent_version: int
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    score: float
+
+
+class Fault(Report):
+    kind: FaultKind
+    move: int | None
+    detail: str
+
+
+class Seat(Report):
+    bot: str
+    version: int
+    hash: str
+    place: int
+    points: int | float
+    fault: Fault | None
+    cpu_ms: int
+    slowest_ms: int
+    peak_mb: float
+
+
+class Game(Report):
+    id: int
+    tournament: str | None
+    round: int
+    table: int
+    game: int
+    rated: bool
+    played_at: Moment
+    seats: list[Seat]
+
+
+class GameWithTerms(Game):
+    """All of a game's record but how it went."""
+
+    format: int
+    rules: dict[str, Any]
+    limits: dict[str, int]
+    sandbox: str
+    keep_alive: bool
+
+
+class Showing(Report):
+    """How one version did at one table. Its place and points are means."""
+
+    bot: str
+    version: int
+    games: int = 0
+    place: float = 0
+    points: float = 0
+    faults: int = 0
+
+
+class RoundTable(Report):
+    table: int
+    seats: list[Showing]
+    """The best first."""
+    games: int
+    game_ids: list[int]
+    """Of its first few games."""
+
+
+class Round(Report):
+    round: int
+    stage: int
+    byes: list[str]
+    tables: list[RoundTable]
 
 
 class Rating(Report):
@@ -47,8 +168,8 @@ class Tournament(Report):
     games: int
     planned_games: int
     """At most so many, if it plays until it is settled."""
-    started_at: str
-    finished_at: str | None
+    started_at: Moment
+    finished_at: Moment | None
     seed: str | None
     """Null until it has finished. With it, a bot could foresee its rivals' random numbers."""
     seed_hash: str

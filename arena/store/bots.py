@@ -27,6 +27,7 @@ class Stored(NamedTuple):
     bundled: bool
     team: str | None
     disqualified: bool
+    retired: bool = False
 
 
 class Claim(NamedTuple):
@@ -37,6 +38,14 @@ class Claim(NamedTuple):
     """The organiser gave the name, which settles any dispute but that over a bundled name."""
     uploaded: bool = False
     """It came from the team itself, which has a say only over its own bots."""
+
+
+class HandedIn(NamedTuple):
+    stored: Stored
+    new: bool
+    """Whether it made a version, rather than repeat one."""
+    replaced: int | None
+    """The number of the version that played until now, if it was another."""
 
 
 _BY_PATH = Claim()
@@ -60,6 +69,10 @@ def by_id(session: Session) -> dict[int, Stored]:
 
 def versions_of(session: Session, name: str) -> list[Stored]:
     return versions(session, Bot.name == name)
+
+
+def of_team(session: Session, team: Team) -> list[Stored]:
+    return versions(session, Bot.team_id == team.id)
 
 
 def find(session: Session, label: str) -> Stored:
@@ -126,11 +139,20 @@ def add(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> St
         bot.latest = version.number
         bot.handed_in = session.exec(select(func.max(Bot.handed_in))).one() + 1
     if claim.insisted or claim.uploaded:
-        bot.origin = submission.origin
+        bot.origin, bot.retired = submission.origin, False
     if claim.team:
         bot.team_id = teams.ensure(session, claim.team).id
     session.flush()
     return versions(session, Version.id == version.id)[0]
+
+
+def hand_in(session: Session, submission: Submission, claim: Claim) -> HandedIn:
+    """`add`, with what it changed."""
+    known = versions_of(session, submission.name)
+    before = next((each.player.version for each in known if each.latest), None)
+    stored = add(session, submission, claim)
+    took_over = stored.latest and stored.player.version != before
+    return HandedIn(stored, stored.player.version > len(known), before if took_over else None)
 
 
 def set_team(session: Session, stored: Stored, team: str) -> Stored:
@@ -203,6 +225,7 @@ def _stored(version: Version, bot: Bot, team: str | None) -> Stored:
         bundled=bot.bundled,
         team=team,
         disqualified=bot.disqualified is not None,
+        retired=bot.retired,
     )
 
 

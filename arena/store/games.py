@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlmodel import Session
 
@@ -34,14 +34,6 @@ _GAME = """
         WHERE game_id = game.id
     ) FROM game
 """
-
-
-class Filter(NamedTuple):
-    """Which games to list. The default is all."""
-
-    run_id: int | None = None
-    versions: Sequence[int] | None = None
-    faults_only: bool = False
 
 
 def record(session: Session, run_id: int, batch: Sequence[Played]) -> list[int]:
@@ -86,43 +78,15 @@ def stream(
     return map(reader.record, reader.rows("WHERE run_id = ? ORDER BY id", run_id))
 
 
-def page(
-    session: Session, wanted: Filter, limit: int, before: int | None = None
-) -> list[GameRecord]:
-    """The newest games with an id below `before`, newest first, without moves or winters."""
-    before = _LARGEST_ID if before is None else min(max(before, 0), _LARGEST_ID)
-    limit = min(limit, _LARGEST_ID)
-    connection = sql(session)
-    in_run = "" if wanted.run_id is None else f" AND run_id = {int(wanted.run_id)}"
-    versions = wanted.versions
-    if versions is None and wanted.faults_only:
-        versions = [row[0] for row in connection.execute("SELECT id FROM version")]
-    if versions is None:
-        query = f"SELECT id FROM game WHERE id < ?{in_run} ORDER BY id DESC LIMIT ?"
-        ids = {row[0] for row in connection.execute(query, (before, limit))}
-    else:
-        # A query a version, as each can then walk its index backwards and stop early.
-        index = "fault_by_version" if wanted.faults_only else "seat_by_version"
-        query = (
-            f"SELECT DISTINCT game_id FROM seat INDEXED BY {index} CROSS JOIN game ON id = game_id "
-            f"WHERE version_id = ? AND game_id < ?{in_run}"
-            f"{' AND fault IS NOT NULL' * wanted.faults_only} ORDER BY game_id DESC LIMIT ?"
-        )
-        ids = {row[0] for v in versions for row in connection.execute(query, (v, before, limit))}
-    reader = _Reader(session, course=False)
-    newest = ",".join(map(str, sorted(ids, reverse=True)[:limit]))
-    return list(map(reader.record, reader.rows(f"WHERE id IN ({newest}) ORDER BY id DESC")))
+def results(session: Session, ids: Sequence[int]) -> list[GameRecord]:
+    """These games without their moves, newest first."""
+    reader, wanted = _Reader(session, course=False), ",".join(map(str, ids))
+    return list(map(reader.record, reader.rows(f"WHERE id IN ({wanted}) ORDER BY id DESC")))
 
 
 def count(session: Session) -> int:
     total: int = sql(session).execute("SELECT coalesce(sum(played), 0) FROM run").fetchone()[0]
     return total
-
-
-def fault_counts(session: Session, version_id: int) -> dict[str, int]:
-    """A version's faults by kind, in rated and unrated games."""
-    query = "SELECT fault, count(*) FROM seat WHERE version_id = ? AND fault IS NOT NULL GROUP BY 1"
-    return dict(sql(session).execute(query, (version_id,)))
 
 
 class _Reader:

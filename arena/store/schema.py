@@ -16,7 +16,11 @@ _CLUSTERED = {"sqlite_with_rowid": False}
 
 
 def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return as_stored(datetime.now(UTC))
+
+
+def as_stored(moment: datetime) -> str:
+    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def _id() -> Any:
@@ -48,11 +52,13 @@ class Bot(SQLModel, table=True):
     """The path that owns the name."""
     team_id: int | None = Field(default=None, foreign_key="team.id")
     latest: int = 1
-    """The number of the version last handed in, which may be an old one handed in again."""
+    """The number of the version that plays: the last handed in, unless its team chose another."""
     handed_in: int = 0
     """Higher for the bot handed in later."""
     disqualified: str | None = None
     """The reason, which may be empty."""
+    retired: bool = Field(default=False, sa_column_kwargs={"server_default": "0"})
+    """Its team has taken it out of future games. Those that it has played still count."""
 
 
 class Source(SQLModel, table=True):
@@ -72,6 +78,8 @@ class Version(SQLModel, table=True):
     description: str
     recipe: dict[str, Any] = Field(sa_type=JSON)
     submitted_at: str = Field(default_factory=now)
+    note: str = Field(default="", sa_column_kwargs={"server_default": ""})
+    """Its team's own words about it. Only they may read them."""
 
 
 class Upload(SQLModel, table=True):
@@ -93,6 +101,20 @@ class Upload(SQLModel, table=True):
     received_at: str = Field(default_factory=now)
     data: bytes | None = None
     """The file, until it has been judged."""
+    replaced: int | None = None
+    """The number of the version that played until then, if it was another."""
+
+
+class Challenge(SQLModel, table=True):
+    """An unrated game that a team has asked for. It waits while it has no game and no failure."""
+
+    id: int = _id()
+    team_id: int = Field(foreign_key="team.id", index=True)
+    seats: list[int] = Field(sa_type=JSON)
+    """Version ids."""
+    received_at: str = Field(default_factory=now)
+    game_id: int | None = Field(default=None, foreign_key="game.id", index=True)
+    failure: str | None = None
 
 
 # What was played.
@@ -101,7 +123,7 @@ class Upload(SQLModel, table=True):
 class Run(SQLModel, table=True):
     id: int = _id()
     kind: str
-    """`match`, `tournament` or `ladder`."""
+    """`match`, `tournament`, `ladder` or `challenges`."""
     name: str | None = _name(nullable=True)
     rated: bool = True
     seed: str

@@ -1,19 +1,11 @@
 """Sums over many games for the pages. SQLite does them, so Python's other threads can run."""
 
-from typing import NamedTuple
+from typing import Any
 
 from sqlmodel import Session
 
+from arena.records import FaultKind
 from arena.store.connection import sql
-
-
-class Showing(NamedTuple):
-    """How one version did in the games of one table."""
-
-    games: int
-    place: float
-    points: float
-    faults: int
 
 
 def elo_curve(session: Session, version_id: int, step: int) -> list[tuple[int, float]]:
@@ -26,10 +18,9 @@ def elo_curve(session: Session, version_id: int, step: int) -> list[tuple[int, f
 
 
 def game_span(session: Session, version_id: int) -> tuple[int, int] | None:
-    """The ids of a version's first and last games."""
-    one_end = "(SELECT {}(game_id) FROM seat WHERE version_id = :version)"
-    query = f"SELECT {one_end.format('min')}, {one_end.format('max')}"
-    first, last = sql(session).execute(query, {"version": version_id}).fetchone()
+    """The ids of a version's first and last rated games."""
+    query = "SELECT min(game_id), max(game_id) FROM history WHERE version_id = ?"
+    first, last = sql(session).execute(query, (version_id,)).fetchone()
     return (first, last) if first else None
 
 
@@ -39,17 +30,30 @@ def rounds_paired(session: Session, run_id: int) -> int:
     return count
 
 
+def rated_games(session: Session) -> int:
+    query = "SELECT coalesce(sum(played), 0) FROM run WHERE rated"
+    count: int = sql(session).execute(query).fetchone()[0]
+    return count
+
+
+def fault_counts(session: Session, version_id: int) -> dict[FaultKind, int]:
+    """A version's faults by kind, in rated and unrated games."""
+    query = "SELECT fault, count(*) FROM seat WHERE version_id = ? AND fault IS NOT NULL GROUP BY 1"
+    return dict(sql(session).execute(query, (version_id,)))
+
+
 def showings(
-    session: Session, run_id: int, number: int, tables: int
-) -> dict[tuple[int, int], Showing]:
-    """By table and version id, for the first `tables` tables of a round. Figures are means."""
+    session: Session, run_id: int, number: int, tables: range
+) -> dict[tuple[int, int], dict[str, Any]]:
+    """By table and version id: its games, mean place, mean points and faults in one round."""
     rows = sql(session).execute(
         "SELECT table_no, version_id, count(*), avg(place), avg(points), count(fault) "
         "FROM game CROSS JOIN seat ON game_id = id "
-        "WHERE run_id = ? AND round = ? AND table_no <= ? GROUP BY 1, 2",
-        (run_id, number, tables),
+        "WHERE run_id = ? AND round = ? AND table_no >= ? AND table_no < ? GROUP BY 1, 2",
+        (run_id, number, tables.start, tables.stop),
     )
-    return {(table, version): Showing(*figures) for table, version, *figures in rows}
+    keys = ("games", "place", "points", "faults")
+    return {(table, key): dict(zip(keys, row, strict=True)) for table, key, *row in rows}
 
 
 def games_at(session: Session, run_id: int, number: int, table: int, most: int) -> list[int]:

@@ -67,7 +67,7 @@ def nominate(session: Session, team: Team, name: str | None) -> None:
 
 def preference(session: Session, team: Team) -> list[str]:
     """The names of the bots that may play for `team`: the nominated one, then the newest."""
-    bots = [bot for bot in bots_of(session, team) if bot.disqualified is None]
+    bots = [bot for bot in bots_of(session, team) if bot.disqualified is None and not bot.retired]
     return [bot.name for bot in sorted(bots, key=lambda bot: bot.id != team.nominee_id)]
 
 

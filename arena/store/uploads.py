@@ -1,18 +1,19 @@
 """The queue of uploads, which is also the record that limits a team's rate."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlmodel import Session, col, select
 
+from arena.store.bots import HandedIn
 from arena.store.connection import sql
-from arena.store.schema import Upload
+from arena.store.schema import Upload, as_stored
 
 _LARGEST_ID = 2**63 - 1
 # Never the file itself, which may be megabytes.
 _ROWS = """
     SELECT upload.id, team.name AS team, filename, status, message, output, received_at,
-        bot.name AS bot, version.number AS version, new
+        bot.name AS bot, version.number AS version, new, replaced
     FROM upload JOIN team ON team.id = upload.team_id
         LEFT JOIN version ON version.id = version_id LEFT JOIN bot ON bot.id = bot_id
     WHERE upload.team_id = ?
@@ -50,7 +51,7 @@ def page(session: Session, team_id: int, limit: int, before: int | None) -> list
 
 def times_since(session: Session, team_id: int, since: datetime) -> list[datetime]:
     """When each of a team's uploads after `since` came in, oldest first."""
-    cutoff = since.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    cutoff = as_stored(since)
     query = select(Upload.received_at).where(Upload.team_id == team_id, Upload.received_at > cutoff)
     return sorted(map(datetime.fromisoformat, session.exec(query)))
 
@@ -80,10 +81,11 @@ def is_overtaken(session: Session, upload: Upload, bot: str) -> bool:
     )
 
 
-def accept(session: Session, upload_id: int, version_id: int, new: bool, message: str) -> None:
+def accept(session: Session, upload_id: int, taken: HandedIn, message: str) -> None:
     upload = session.get_one(Upload, upload_id)
     upload.status, upload.message, upload.data = "accepted", message, None
-    upload.version_id, upload.new = version_id, new
+    upload.version_id = taken.stored.player.id
+    upload.new, upload.replaced = taken.new, taken.replaced
 
 
 def fail(session: Session, upload_id: int, message: str, output: str) -> None:

@@ -101,9 +101,9 @@ def _stored_files(database: Database, content_hash: str) -> Files:
 
 
 def submitted(database: Database, session: Session) -> list[Entrant]:
-    """The latest version of every bot that is not bundled."""
+    """The latest version of every bot that is neither bundled nor retired."""
     latest = (each for each in bots.versions(session) if each.latest and not each.bundled)
-    return [from_store(database, each) for each in latest]
+    return [from_store(database, each) for each in latest if not each.retired]
 
 
 def check_claim(session: Session, entrant: Entrant) -> None:

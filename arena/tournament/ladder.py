@@ -95,7 +95,7 @@ class Roster:
     def current(self) -> list[Stored]:
         """The latest version of each entry, and bundled bots for the seats that they leave."""
         with self._database.reading() as session:
-            latest = [each for each in bots.versions(session) if each.latest]
+            latest = [each for each in bots.versions(session) if each.latest and not each.retired]
         playing = [each for each in latest if not each.bundled and self._can_play(each)]
         by_name = {each.player.name: each for each in latest}
         for name in _FILLERS:

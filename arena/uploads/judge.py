@@ -98,12 +98,10 @@ class Judge:
         warnings = try_out(self._sandbox, submission, self._terms.limits, self._terms.rules)
         with self._database.writing() as session:
             self._check_right(session, upload, team, submission)  # The build took time.
-            known = len(bots.versions_of(session, submission.name))
-            stored = bots.add(session, submission, claim)
-            if stored.disqualified:
+            taken = bots.hand_in(session, submission, claim)
+            if taken.stored.disqualified:
                 warnings.append("This bot is disqualified, so it does not play.")
-            new, message = stored.player.version > known, printable("\n".join(warnings))
-            uploads.accept(session, upload.id, stored.player.id, new, message)
+            uploads.accept(session, upload.id, taken, printable("\n".join(warnings)))
 
     def _check_right(
         self, session: Session, upload: Upload, team: Team, submission: Submission

@@ -1,5 +1,6 @@
-"""What a team may upload, how often, and until when."""
+"""What a team may upload and ask for, how often, and until when."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from math import ceil
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from sqlmodel import Session
 
 from arena.errors import BrokenBot
-from arena.store import teams, uploads
+from arena.store import challenges, teams, uploads
 from arena.store.schema import Team
 from arena.text import counted
 
@@ -16,7 +17,7 @@ _HOUR = timedelta(hours=1)
 
 class Refusal(NamedTuple):
     code: str
-    """`closed` or `too_often`."""
+    """`closed`, `invalid` or `too_often`."""
     message: str
     retry_seconds: int | None = None
 
@@ -28,6 +29,8 @@ class Policy(NamedTuple):
     deadline: datetime | None = None
     closed: str | None = None
     """Why this server takes no uploads at all."""
+    challenges_an_hour: int = 0
+    """The unrated games that a team may ask for. Only a ladder plays them."""
 
     def why_closed(self) -> str | None:
         if not self.closed and self.deadline and datetime.now(UTC) >= self.deadline:
@@ -38,11 +41,9 @@ class Policy(NamedTuple):
         """Why `team` cannot upload at this moment."""
         if reason := self.why_closed():
             return Refusal("closed", reason)
-        now = datetime.now(UTC)
-        times = uploads.times_since(session, team.id, now - _HOUR)
-        if len(times) < self.an_hour:
+        times = uploads.times_since(session, team.id, datetime.now(UTC) - _HOUR)
+        if not (wait := _wait(times, self.an_hour - 1)):
             return None
-        wait = ceil((times[-self.an_hour] + _HOUR - now).total_seconds())
         return Refusal(
             "too_often",
             f"A team may make {counted(self.an_hour, 'upload')} an hour. Try again in "
@@ -50,11 +51,42 @@ class Policy(NamedTuple):
             wait,
         )
 
+    def challenges_left(self, session: Session, team: Team) -> int:
+        return max(0, self.challenges_an_hour - len(_challenged_at(session, team)))
+
+    def challenge_refusal(self, session: Session, team: Team, games: int) -> Refusal | None:
+        """Why `team` cannot ask for so many games at this moment."""
+        most = self.challenges_an_hour
+        if not most:
+            return Refusal("closed", "This server plays no challenges. Try `arena match`.")
+        limit = f"A team may ask for {counted(most, 'game')} an hour"
+        if games > most:
+            return Refusal("invalid", f"{limit}. Ask for fewer.")
+        if wait := _wait(_challenged_at(session, team), most - games):
+            left, minutes = self.challenges_left(session, team), counted(ceil(wait / 60), "minute")
+            return Refusal(
+                "too_often", f"{limit}, and yours has {left} left. Try again in {minutes}.", wait
+            )
+        if challenges.count_waiting(session, team.id) + games > most:
+            return Refusal("too_often", f"{limit}, and yours still wait to be played. Try later.")
+        return None
+
     def check_room(self, session: Session, team: Team, name: str) -> None:
         """Raise BrokenBot if a bot called `name` would be one too many for `team`."""
-        own = [bot.name for bot in teams.bots_of(session, team)]
+        own = [bot.name for bot in teams.bots_of(session, team) if not bot.retired]
         if len(own) >= self.bots_a_team and name.lower() not in map(str.lower, own):
             raise BrokenBot(
                 f"A team may have {counted(self.bots_a_team, 'bot')}, and yours has "
-                f"{', '.join(own)}. Upload this as a new version, under a name that you have."
+                f"{', '.join(own)}. Upload this as a new version of one, or retire one first."
             )
+
+
+def _challenged_at(session: Session, team: Team) -> list[datetime]:
+    return challenges.times_since(session, team.id, datetime.now(UTC) - _HOUR)
+
+
+def _wait(times: Sequence[datetime], most: int) -> int:
+    """The seconds until at most `most` of these ascending times lie within the last hour."""
+    if len(times) <= most:
+        return 0
+    return max(1, ceil((times[-most - 1] + _HOUR - datetime.now(UTC)).total_seconds()))

@@ -7,11 +7,11 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import BaseModel
 
 from arena.ratings.methods import DEFAULT_METHOD, MethodName
-from arena.reports.listings import game_row
-from arena.reports.models import Tournament
+from arena.reports.listings import game_rows
+from arena.reports.models import Bot, Game, Tournament, Version
 from arena.reports.narration import told
 from arena.reports.standings import summary
-from arena.store import games, locks
+from arena.store import games, locks, search
 from arena.store.schema import OVERALL
 from arena.tournament import ladder
 from arena.web import models
@@ -111,13 +111,13 @@ def get_leaderboard(
     return _shared(hub, models.Leaderboard, (window, tournament, method, all_versions), make)
 
 
-@router.get("/bots", response_model=Paged[models.Bot])
+@router.get("/bots", response_model=Paged[Bot])
 def list_bots(hub: TheHub, window: TheWindow) -> Response:
     """The latest version of each bot: the entries by name, then the bundled bots."""
-    return _shared(hub, Paged[models.Bot], (window,), lambda c: window.of_list(c.bot_rows()))
+    return _shared(hub, Paged[Bot], (window,), lambda c: window.of_list(c.bot_rows()))
 
 
-@router.get("/bots/{name}", response_model=Paged[models.Version])
+@router.get("/bots/{name}", response_model=Paged[Version])
 def list_versions(hub: TheHub, window: TheWindow, name: str) -> Response:
     """A bot's versions with their records, the latest first."""
 
@@ -125,7 +125,7 @@ def list_versions(hub: TheHub, window: TheWindow, name: str) -> Response:
         most = (window.cursor or 0) + window.limit + 1
         return window.of_list(contest.version_rows(name, most))
 
-    return _shared(hub, Paged[models.Version], (window, name), make)
+    return _shared(hub, Paged[Version], (window, name), make)
 
 
 @router.get("/tournaments", response_model=Paged[Tournament])
@@ -161,7 +161,7 @@ def list_standings(
     return _shared(hub, models.Paged_Standing_, (window, name, stage), make)
 
 
-@router.get("/games", response_model=Paged[models.Game])
+@router.get("/games", response_model=Paged[Game])
 def list_games(
     hub: TheHub,
     window: TheWindow,
@@ -174,14 +174,14 @@ def list_games(
     def make(contest: Contest) -> Row:
         run_id = None if tournament is None else contest.tournament(tournament).id
         versions = None if bot is None else [each.player.id for each in contest.versions(bot)]
-        return games_page(contest, games.Filter(run_id, versions, faults), window)
+        return games_page(contest, search.Filter(run_id, versions, faults), window)
 
-    return _shared(hub, Paged[models.Game], (window, bot, tournament, faults), make)
+    return _shared(hub, Paged[Game], (window, bot, tournament, faults), make)
 
 
-def games_page(contest: Contest, wanted: games.Filter, window: Window) -> Row:
-    found = games.page(contest.session, wanted, window.limit + 1, window.cursor)
-    return window.of_newest([game_row(record) for record in found])
+def games_page(contest: Contest, wanted: search.Filter, window: Window) -> Row:
+    found = search.older(contest.session, wanted, window.limit + 1, window.cursor)
+    return window.of_newest([row.to_json() for row in game_rows(contest.session, found)])
 
 
 @router.get("/games/{id}", response_model=models.Replay)

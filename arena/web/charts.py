@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from math import ceil, floor, log10
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from arena.reports.models import Curve
 
 
 class Scale(NamedTuple):
@@ -42,18 +44,18 @@ def scale(values: Iterable[float], ticks: int, margin: float = 0.05) -> Scale:
     return Scale(ordered[0] - margin * span, ordered[0] + (1 + margin) * span, step)
 
 
-def line_chart(curves: Sequence[dict[str, Any]]) -> Chart | None:
+def line_chart(curves: Sequence[Curve]) -> Chart | None:
     """For `reports.careers.curves`. None until there are two moments to draw a line between."""
-    points = [point for curve in curves for point in curve["points"]]
+    points = [point for curve in curves for point in curve.points]
     if len({game for game, _ in points}) < 2:
         return None
     x, y = scale((game for game, _ in points), 4, 0), scale((elo for _, elo in points), 6, 0.08)
     lines = [
         Line(
-            curve["bot"],
-            curve["version"],
-            [(x.at(game), round(100 - y.at(elo), 2)) for game, elo in curve["points"]],
-            curve["points"][-1][1],
+            curve.bot,
+            curve.version,
+            [(x.at(game), round(100 - y.at(elo), 2)) for game, elo in curve.points],
+            curve.points[-1][1],
         )
         for curve in curves
     ]

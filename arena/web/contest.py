@@ -10,7 +10,16 @@ from arena.ratings.methods import DEFAULT_METHOD
 from arena.records import GameRecord, Player
 from arena.reports import careers, listings
 from arena.reports.leaderboard import leaderboard
-from arena.reports.models import Leaderboard, Rating, Standing, Standings, Tournament
+from arena.reports.models import (
+    Bot,
+    Curve,
+    Leaderboard,
+    Rating,
+    Standing,
+    Standings,
+    Tournament,
+    Version,
+)
 from arena.reports.standings import standings, summary
 from arena.store import bots, games, runs
 from arena.store.bots import Stored
@@ -43,7 +52,7 @@ class Contest:
         key = ("leaderboard", scope, method, all_versions)
         return self._recall(key, lambda s: leaderboard(s, scope, method, all_versions))
 
-    def bot_rows(self) -> list[Row]:
+    def bot_rows(self) -> list[Bot]:
         return self._recall("bot rows", lambda s: listings.bot_rows(s, unplayed=False))
 
     def players(self) -> dict[tuple[str, int], Player]:
@@ -65,12 +74,12 @@ class Contest:
             return found
         raise Missing(f"There is no bot '{one_line(name)[:60]}'.")
 
-    def version_rows(self, name: str, most: int) -> list[Row]:
+    def version_rows(self, name: str, most: int) -> list[Version]:
         if rows := careers.version_rows(self.session, name, most):
             return rows
         raise Missing(f"There is no bot '{one_line(name)[:60]}'.")
 
-    def curves(self, players: list[Player]) -> list[Row]:
+    def curves(self, players: list[Player]) -> list[Curve]:
         return self._recall(("curves", *players), lambda s: careers.curves(s, players))
 
     def tournaments(self) -> list[Tournament]:

@@ -6,8 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from arena.messages import Limits, Rules
-from arena.records import FaultKind
-from arena.reports.models import Rating, Standing
+from arena.reports.models import Game, Rating, Standing
 
 T = TypeVar("T")
 
@@ -56,38 +55,9 @@ class About(_Model):
     uploads: UploadLimits
 
 
-class _Entry(_Model):
-    bot: str
-    version: int
-    team: str | None
-    author: str
-
-
 class Leaderboard(Paged[Rating]):
     method: str
     warnings: list[str]
-
-
-class Bot(_Entry):
-    """One version of a bot."""
-
-    hash: str
-    language: str
-    description: str
-    bundled: bool
-    disqualified: bool
-    games: int
-    submitted_at: datetime
-
-
-class Version(Bot):
-    latest: bool
-    wins: float
-    faults: dict[FaultKind, int]
-    mean_cpu_ms: float | None
-    """For a game. Null before its first rated game, as are the next two."""
-    slowest_ms: int | None
-    peak_mb: float | None
 
 
 class Paged_Standing_(Paged[Standing]):  # Generated clients know it by this name.
@@ -95,35 +65,6 @@ class Paged_Standing_(Paged[Standing]):  # Generated clients know it by this nam
     """Whether each of the first places is certain, or tied."""
     ties: list[list[str]]
     warnings: list[str]
-
-
-class Fault(_Model):
-    kind: FaultKind
-    move: int | None
-    detail: str
-
-
-class Seat(_Model):
-    bot: str
-    version: int
-    hash: str
-    place: int
-    points: int
-    fault: Fault | None
-    cpu_ms: int
-    slowest_ms: int
-    peak_mb: float
-
-
-class Game(_Model):
-    id: int
-    tournament: str | None
-    round: int
-    table: int
-    game: int
-    rated: bool
-    played_at: datetime
-    seats: list[Seat]
 
 
 class Winter(_Model):
@@ -178,6 +119,8 @@ class Upload(_Model):
     version: int | None
     new: bool
     """False unless it made a new version."""
+    replaced: int | None
+    """The version that played until then, if it was another."""
 
 
 class Log(_Model):

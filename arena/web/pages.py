@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from arena.records import GameRecord, Player
 from arena.reports import listings, standings
 from arena.reports.leaderboard import ENOUGH_GAMES
-from arena.reports.models import Rating
+from arena.reports.models import HeadToHead, Rating
 from arena.reports.narration import primer, seat_names, told, verdict
 from arena.reports.rounds import round_report
 from arena.sioux import ANIMALS
 from arena.sioux.cards import CARDS
-from arena.store import games, runs, summaries
+from arena.store import games, runs, search, summaries
 from arena.store.schema import OVERALL
 from arena.web import charts, documents, links
 from arena.web.contest import Contest, Missing, Row
@@ -47,7 +47,7 @@ def leaderboard(contest: Contest) -> Page:
         "chart": charts.line_chart(contest.curves(leaders[:_MOST_LINES])),
         "grid": _grid(contest, OVERALL, leaders),
         "game_count": games.count(contest.session),
-        "games": games.page(contest.session, games.Filter(), 5),
+        "games": search.page(contest.session, search.Filter(), 5),
     }
     return Page("index.html", "leaderboard.html", context)
 
@@ -84,7 +84,8 @@ def round_of(contest: Contest, name: str, number: int) -> Page:
     paired = runs.paired(contest.session, run.id, number)
     assert paired
     players = contest.entrants(run)
-    report = round_report(contest.session, paired, players, _MOST_TABLES, _MOST_GAMES_A_TABLE)
+    tables = range(1, min(len(paired.tables), _MOST_TABLES) + 1)
+    report = round_report(contest.session, paired, players, tables, _MOST_GAMES_A_TABLE)
     context = {"name": run.name, "report": report, "rounds": listed, "stages": len(run.stages)}
     return Page(links.round_of(str(run.name), number), "round.html", context)
 
@@ -97,11 +98,11 @@ def bots(contest: Contest) -> Page:
 def bot(contest: Contest, name: str) -> Page:
     players = {each.player.version: each.player for each in contest.versions(name)}
     versions, board = contest.version_rows(name, _MOST_VERSIONS), contest.leaderboard().rows
-    name = versions[0]["bot"]
+    name = versions[0].bot
     rating = next((row for row in board if row.bot == name and row.version in players), None)
     every_version = contest.leaderboard(all_versions=True).rows if len(players) > 1 else board
-    drawn = [players[row["version"]] for row in versions if row["games"]][:_MOST_LINES]
-    mine = games.Filter(versions=[player.id for player in players.values()])
+    drawn = [players[row.version] for row in versions if row.games][:_MOST_LINES]
+    mine = search.Filter(versions=[player.id for player in players.values()])
     context = {
         "bot": versions[0],
         "versions": versions,
@@ -112,13 +113,15 @@ def bot(contest: Contest, name: str) -> Page:
         "chart": charts.line_chart(contest.curves(drawn)),
         "rivals": _rivals(contest, players[rating.version], rating, board) if rating else [],
         "most_rivals": _MOST_RIVALS,
-        "games": games.page(contest.session, mine, RECENT_GAMES),
-        "forfeits": games.page(contest.session, mine._replace(faults_only=True), 5),
+        "games": search.page(contest.session, mine, RECENT_GAMES),
+        "forfeits": search.page(contest.session, mine._replace(faults_only=True), 5),
     }
     return Page(links.bot(name), "bot.html", context)
 
 
-def _rivals(contest: Contest, player: Player, rating: Rating, board: list[Rating]) -> list[Row]:
+def _rivals(
+    contest: Contest, player: Player, rating: Rating, board: list[Rating]
+) -> list[HeadToHead]:
     """Its record against those nearest to it on the leaderboard."""
     first = max(0, min(rating.rank - 1 - _MOST_RIVALS // 2, len(board) - _MOST_RIVALS - 1))
     near = contest.players_of(board[first : first + _MOST_RIVALS + 1])
@@ -127,7 +130,7 @@ def _rivals(contest: Contest, player: Player, rating: Rating, board: list[Rating
 
 def _grid(contest: Contest, scope: int, players: list[Player]) -> Row:
     rows = listings.head_to_head(contest.session, scope, players, players)
-    return {"players": players, "cells": {(row["bot"], row["opponent"]): row for row in rows}}
+    return {"players": players, "cells": {(row.bot, row.opponent): row for row in rows}}
 
 
 def game_list(contest: Contest, before: int | None, found: Sequence[GameRecord]) -> Page:

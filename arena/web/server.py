@@ -15,7 +15,7 @@ from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.errors import InputError
-from arena.store import games
+from arena.store import search
 from arena.store.database import Database
 from arena.tournament.terms import Terms
 from arena.uploads.policy import Policy
@@ -143,7 +143,7 @@ def make_app(hub: Hub) -> FastAPI:
 
 
 def _games(contest: Contest, before: int | None) -> Page:
-    found = games.page(contest.session, games.Filter(), pages.GAMES_A_PAGE + 1, before)
+    found = search.page(contest.session, search.Filter(), pages.GAMES_A_PAGE + 1, before)
     return pages.game_list(contest, before, found)
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TextIO
 from sqlmodel import Session
 
 from arena.errors import InputError
-from arena.store import games
+from arena.store import games, search
 from arena.store.database import Database
 from arena.web import documents, pages
 from arena.web.contest import Contest
@@ -57,16 +57,16 @@ class _Memory:
 def _choose_replays(contest: Contest, most: int) -> frozenset[int]:
     """By turns the newest games of each tournament and of each bot, then the newest of all."""
 
-    def newest(wanted: games.Filter, limit: int) -> list[int]:
-        return [record.id for record in games.page(contest.session, wanted, min(limit, most))]
+    def newest(wanted: search.Filter, limit: int) -> list[int]:
+        return [record.id for record in search.page(contest.session, wanted, min(limit, most))]
 
     ranked = [row.bot for row in contest.leaderboard().rows][:most]
     run_ids = [contest.tournament(row.name).id for row in contest.tournaments()[:most]]
-    filters = [games.Filter(run_id=run_id) for run_id in run_ids] + [
-        games.Filter(versions=[each.player.id for each in contest.versions(name)])
+    filters = [search.Filter(run_id=run_id) for run_id in run_ids] + [
+        search.Filter(versions=[each.player.id for each in contest.versions(name)])
         for name in ranked
     ]
-    latest = newest(games.Filter(), most)
+    latest = newest(search.Filter(), most)
     turns = zip_longest(latest, *(newest(each, pages.RECENT_GAMES) for each in filters))
     wanted = dict.fromkeys(game_id for turn in turns for game_id in turn if game_id)
     return frozenset(list(wanted)[:most])
@@ -76,7 +76,7 @@ def _every_page(contest: Contest, replays: frozenset[int]) -> Iterator[Page]:
     yield from (pages.leaderboard(contest), pages.tournaments(contest), pages.bots(contest))
     yield from map(pages.document, documents.SOURCES)
     for row in contest.bot_rows():
-        yield pages.bot(contest, row["bot"])
+        yield pages.bot(contest, row.bot)
     for name in (row.name for row in contest.tournaments()):
         yield pages.tournament(contest, name)
         for number in pages.listed_rounds(contest, contest.tournament(name).id):

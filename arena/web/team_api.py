@@ -13,8 +13,9 @@ from starlette.requests import ClientDisconnect
 
 from arena.errors import InputError
 from arena.records import log_text
-from arena.store import bots, games, teams, uploads
-from arena.store.schema import Bot, Team
+from arena.reports.models import Game
+from arena.store import bots, search, teams, uploads
+from arena.store.schema import Team
 from arena.submissions.names import check_name
 from arena.text import one_line
 from arena.web import models
@@ -51,7 +52,7 @@ def _unauthorized(message: str) -> Refused:
 
 
 def _version_ids(session: Session, team: Team) -> list[int]:
-    return [each.player.id for each in bots.versions(session, Bot.team_id == team.id)]
+    return [each.player.id for each in bots.of_team(session, team)]
 
 
 def _team_row(hub: Hub, session: Session, team: Team) -> Row:
@@ -93,14 +94,14 @@ def nominate(
         return _team_row(hub, session, team)
 
 
-@router.get("/team/games", response_model=Paged[models.Game])
+@router.get("/team/games", response_model=Paged[Game])
 def list_team_games(
     hub: TheHub, token: Token, window: TheWindow, faults: FaultsOnly = False
 ) -> Row:
     """The games of the team's bots, newest first."""
     with hub.contest() as contest:
         own = _version_ids(contest.session, _team(contest.session, token))
-        return games_page(contest, games.Filter(versions=own, faults_only=faults), window)
+        return games_page(contest, search.Filter(versions=own, faults_only=faults), window)
 
 
 @router.get("/games/{id}/logs", response_model=list[models.Log])

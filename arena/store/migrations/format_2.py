@@ -1,4 +1,4 @@
-"""Weigh games by lineup, and keep running sums for each stage."""
+"""Weigh games by lineup, keep running sums for each stage, and give teams a say."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,26 @@ down_revision = None
 
 
 def upgrade() -> None:
+    _ratings()
+    _teams()
+
+
+def _teams() -> None:
+    op.add_column("bot", sa.Column("retired", sa.Boolean, nullable=False, server_default="0"))
+    op.add_column("version", sa.Column("note", sa.String, nullable=False, server_default=""))
+    op.add_column("upload", sa.Column("replaced", sa.Integer))
+    op.create_table(
+        "challenge",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("team_id", sa.Integer, sa.ForeignKey("team.id"), nullable=False, index=True),
+        sa.Column("seats", sa.JSON, nullable=False),
+        sa.Column("received_at", sa.String, nullable=False),
+        sa.Column("game_id", sa.Integer, sa.ForeignKey("game.id"), index=True),
+        sa.Column("failure", sa.String),
+    )
+
+
+def _ratings() -> None:
     op.drop_table("tally")
     op.drop_table("pair")
     _sums(
