@@ -13,7 +13,6 @@ from contextlib import suppress
 from typing import Any, Self
 
 import multiprocess
-from multiprocess import resource_tracker
 from multiprocess.connection import wait
 
 from arena.errors import Breakdown, HostError
@@ -22,6 +21,7 @@ from arena.sandbox import capacity
 from arena.sandbox.capacity import cores as cores
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host
+from arena.tournament import spawning
 from arena.tournament.dispatch import Job, Report
 from arena.tournament.worker import work
 
@@ -124,18 +124,13 @@ class _Worker:
         return int(process.exitcode)
 
     def _start(self) -> None:
-        # Spawned, not forked: a worker must hold no database, lock or thread of ours.
-        context = multiprocess.get_context("spawn")
-        resource_tracker.ensure_running()  # It would unblock signals, were it started below.
+        spawning.prepare()
         # Inherited, so that Ctrl-C cannot catch the worker before it has chosen to ignore it.
         before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            ours, theirs = context.Pipe()
+            ours, theirs = multiprocess.Pipe()
             with theirs:
-                process = context.Process(
-                    target=work, args=(theirs, self._host, self._core), daemon=True
-                )
-                process.start()
+                process = spawning.spawn(work, theirs, self._host, self._core, daemon=True)
             self._process, self.line = process, ours
         except OSError as error:
             raise HostError(f"Cannot start a worker: {error}. Use fewer --workers.") from error

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import NoReturn
 
 import multiprocess
-from multiprocess import resource_tracker
 
 from arena.errors import ArenaError
 from arena.store import runs
 from arena.store.database import Database
 from arena.text import printable
+from arena.tournament import spawning
 
 Work = Callable[..., NoReturn]
 
@@ -40,7 +40,7 @@ def background(title: str, busy: str, database: Database, work: Work) -> Iterato
     arguments = (title, work, database.folder, stopping)
     keeper = threading.Thread(target=_keep_running, args=arguments, daemon=True)
     with runs.exclusively(database, f"{title}-keeper", busy):
-        resource_tracker.ensure_running()  # It would unblock signals, were it started later.
+        spawning.prepare()
         keeper.start()
         try:
             yield
@@ -68,9 +68,7 @@ def _keep_running(title: str, work: Work, folder: Path, stopping: threading.Even
 
 
 def _run_once(work: Work, folder: Path, stopping: threading.Event) -> int:
-    # Spawned, so that it holds no socket or lock of ours. Not a daemon, which can have no workers.
-    process = multiprocess.get_context("spawn").Process(target=_work, args=(work, folder))
-    process.start()
+    process = spawning.spawn(_work, work, folder, daemon=False)  # A daemon can have no workers.
     while process.is_alive() and not stopping.is_set():
         stopping.wait(0.1)
     process.terminate()

@@ -1,0 +1,44 @@
+"""Start a process of our own, such as a worker."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import multiprocess
+from multiprocess import resource_tracker
+
+_SAFE_PATH = "PYTHONSAFEPATH"
+_environment = threading.Lock()
+
+
+def prepare() -> None:
+    """Call before blocking signals, which multiprocess's helper unblocks as it starts."""
+    with _safe_path():
+        resource_tracker.ensure_running()
+
+
+def spawn(target: Callable[..., object], *arguments: object, daemon: bool) -> Any:
+    """Spawned, not forked, so that it holds no database, socket, lock or thread of ours."""
+    process = multiprocess.get_context("spawn").Process(
+        target=target, args=arguments, daemon=daemon
+    )
+    with _safe_path():
+        process.start()
+    return process
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """`python -c` would import, unconfined, any entry's `copy.py` in the working folder."""
+    with _environment:
+        before = os.environ.get(_SAFE_PATH)
+        os.environ[_SAFE_PATH] = "1"
+        try:
+            yield
+        finally:
+            if before is None:
+                del os.environ[_SAFE_PATH]
+            else:
+                os.environ[_SAFE_PATH] = before
