@@ -9,6 +9,7 @@ import typer
 from arena.cli.options import BotsPython, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say
 from arena.cli.progress import progress
+from arena.errors import HostError
 from arena.reports.leaders import changes, leaders
 from arena.store import bots, games, rating_tables
 from arena.text import counted, one_line
@@ -63,6 +64,11 @@ def verify_command(
     The exit status is 1 if anything does.
     """
     database = database_of(context)
+    if database.is_blank():
+        raise HostError(
+            f"{database.path} is empty. If it once held results, restore a backup; if not, there "
+            "is nothing to verify."
+        )
     if rebuild and database.path.exists():
         with database.writing() as session:
             rating_tables.rebuild(session)
@@ -76,6 +82,8 @@ def verify_command(
         say("\n".join(found))
         some = "At least " * (len(found) == _MOST_PROBLEMS) + counted(len(found), "difference")
         say(f"\n{some}. If only ratings differ, `arena verify --rebuild` mends them.")
+    elif not database.path.exists():
+        say(f"There are no results in {database.folder}, so nothing was verified.")
     else:
         say(f"Replayed {counted(total, 'game')}. Results, ratings and sources all agree.")
     raise typer.Exit(1 if found else 0)

@@ -49,7 +49,7 @@ def check_room(games: int) -> None:
     """Raise HostError if, in that many games at once, one bot could use up what another needs."""
     import resource
 
-    if (most := resource.getrlimit(resource.RLIMIT_NOFILE)[1]) in range(MOST_DESCRIPTORS):
+    if (most := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) in range(MOST_DESCRIPTORS):
         raise HostError(
             f"A process may open only {most} files here, and a bot is promised "
             f"{MOST_DESCRIPTORS}. Raise `ulimit -n`."

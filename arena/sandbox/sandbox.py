@@ -1,6 +1,5 @@
 """Choose a way to confine, prove that it works, and start commands with it."""
 
-import importlib.util
 import os
 import shutil
 import sys
@@ -31,12 +30,16 @@ print("confined")
 
 
 def require_unix() -> None:
-    if not all(map(importlib.util.find_spec, ("fcntl", "resource"))):
+    """Modules that Windows lacks are imported only where they are used, which is after this."""
+    try:
+        import fcntl  # noqa: F401
+        import resource  # noqa: F401
+    except ImportError:
         raise HostError(
             "Bots cannot run on Windows itself. Use the arena inside WSL2 (`wsl --install`), with "
-            "its results in the Linux home folder. `new`, `submit --server` and the reports "
-            "work here."
-        )
+            "its results in the Linux home folder. `new`, `submit --server` and the reports work "
+            "here."
+        ) from None
 
 
 @dataclass(frozen=True)

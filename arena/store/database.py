@@ -15,8 +15,10 @@ from arena.errors import ArenaError, HostError, InputError
 from arena.store import locks
 from arena.store.connection import connect, copy, engine_for, insist, sql
 from arena.store.schema import SCHEMA_VERSION
+from arena.text import printable
 
 _APPLICATION_ID = int.from_bytes(b"SiuX")
+_OLDEST_SQLITE = (3, 34)
 _ELSEWHERE = "Choose another folder with `arena --results DIR`."
 
 
@@ -70,6 +72,11 @@ class Database:
                 yield session
                 if keep:
                     session.commit()
+
+    def is_blank(self) -> bool:
+        """Whether there is a file, but no database in it."""
+        with self._explaining():
+            return not self._found() and os.path.lexists(self.path)
 
     def check_writable(self) -> None:
         """Raise InputError now, before any work is done, if results could not be saved."""
@@ -180,6 +187,10 @@ class Database:
         except (sqlite3.Error, DBAPIError) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
             raise self._explain(cause) from error
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"'{printable(error.object[:80])}' is not UTF-8 text. Type it again, or rename it."
+            ) from None
 
     def _explain(self, error: BaseException | None) -> ArenaError:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
@@ -190,11 +201,18 @@ class Database:
                 f"{self.path} cannot be used: {error}. Check its permissions and its folder's. "
                 + _ELSEWHERE
             )
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            return HostError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and the arena needs "
+                f"{'.'.join(map(str, _OLDEST_SQLITE))} or later. Use a newer Python."
+            )
         remedy = {
+            sqlite3.SQLITE_CORRUPT: "The file is damaged or cut short. Restore a backup, or copy "
+            "it again, along with any arena.db-wal beside it.",
             sqlite3.SQLITE_FULL: "Free some disk space. What was stored before is safe.",
             sqlite3.SQLITE_IOERR: "Is the disk full? What was stored before is safe.",
             sqlite3.SQLITE_BUSY: "Close the other program that is writing to it.",
-        }.get(code, "It may be damaged: try `arena verify`, or restore a backup.")
+        }.get(code, "If another program has changed it, restore a backup.")
         return HostError(f"The database {self.path} failed: {error}. {remedy}")
 
     def _foreign(self) -> InputError:

@@ -1,17 +1,20 @@
 """Locks on files in a folder, which the kernel frees however their holder ends."""
 
-import fcntl
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.sandbox.sandbox import require_unix
 
 
 @contextmanager
 def hold(folder: Path, what: str, busy: str) -> Iterator[None]:
     """Raises InputError(busy) if another process holds it."""
+    require_unix()
+    import fcntl
+
     with open(folder / f"{what}.lock", "w") as lock:
         for tries_left in range(20, -1, -1):  # `is_held` takes it for an instant.
             try:
@@ -26,9 +29,11 @@ def hold(folder: Path, what: str, busy: str) -> Iterator[None]:
 
 def is_held(folder: Path, what: str) -> bool:
     try:
+        import fcntl
+
         with open(folder / f"{what}.lock") as lock:
             fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except OSError as error:
+    except (OSError, ImportError) as error:
         return isinstance(error, BlockingIOError)
     return False
 

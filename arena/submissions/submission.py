@@ -163,7 +163,7 @@ def _assemble(
         files=files,
         hash=content_hash(files),
         code=_digest([commands, files.get(recipe.entry, b""), *contents]),
-        origin=origin,
+        origin=origin and origin.encode(errors="backslashreplace").decode(),
         likelier=likelier_entry(recipe.entry, files) if recipe.entry else None,
     )
 

@@ -2,6 +2,7 @@
 
 import glob
 import os
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,6 +12,8 @@ from arena import tomlfile
 from arena.errors import InputError
 from arena.schedule import SCHEDULES
 from arena.schedule.stage import Stage
+
+_MOST_WILD, _LONGEST_PATTERN, _MOST_MATCHES = 4, 1000, 100_000
 
 
 class LimitsSection(tomlfile.Section):
@@ -45,12 +48,7 @@ class Config(tomlfile.Section):
 
 
 def read_config(path: Path) -> Config:
-    try:
-        if path.stat().st_size > 1 << 20:
-            raise InputError(f"{path} is over 1 MB, so it is no event file. Check the path.")
-        config = tomlfile.parse(Config, path.read_bytes(), str(path))
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    config = tomlfile.read(Config, path)
     try:
         field = [found for each in config.field for found in expand(each, path.parent)]
     except InputError as error:
@@ -73,7 +71,15 @@ def expand(word: str, folder: Path) -> list[str]:
     located = _located(word, folder)
     if os.path.lexists(located) or not glob.has_magic(word):
         return [located]
-    found = glob.glob(_as_path(word), root_dir=folder)
+    parts = _as_path(word).split("/")
+    if sum(map(glob.has_magic, parts)) > _MOST_WILD or len(word) > _LONGEST_PATTERN:
+        raise InputError(
+            f"'{word[:60]}' has wildcards in over {_MOST_WILD} folders, or over "
+            f"{_LONGEST_PATTERN} characters. Write a simpler pattern."
+        )
+    found = list(islice(glob.iglob(_as_path(word), root_dir=folder), _MOST_MATCHES + 1))
+    if len(found) > _MOST_MATCHES:
+        raise InputError(f"'{word}' matches over {_MOST_MATCHES:,} paths. Narrow the pattern.")
     if not found:
         raise InputError(f"'{word}' matches nothing in {folder.resolve()}. Check the pattern.")
     return [str(folder / each) for each in sorted(found)]

@@ -5,13 +5,14 @@ import shutil
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple, NoReturn
 
 from sqlmodel import Session
 
 from arena.errors import BrokenBot, HostError
 from arena.records import GameSpec, Slot, derive, derive_number
+from arena.referee.verdicts import BARRED
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.schedule.ladder import Contender, ladder_tables
@@ -62,6 +63,7 @@ def climb(database: Database, host: Host, settings: Settings, warn: Warn) -> NoR
                 ladder = Ladder(database, run, crew, settings)
                 while True:
                     _check_disk(database)
+                    roster.drop(crew.culprits)
                     playing = roster.current()
                     _rest(ladder.play_round(playing), roster, playing)
         finally:
@@ -90,6 +92,7 @@ class Roster:
         self._seats, self._memory_mb = settings.table_size, settings.terms.limits.memory_mb
         self._benched_until: dict[str, float] = {}
         self._fillers: set[str] = set()
+        self._culprits: set[str] = set()
         self.commands: dict[str, Command] = {}
 
     def current(self) -> list[Stored]:
@@ -105,6 +108,10 @@ class Roster:
             playing += [filler] * self._can_play(filler)
         return playing
 
+    def drop(self, culprits: set[str]) -> None:
+        """Leave out, for the rest of the spell, the bots with these hashes."""
+        self._culprits |= culprits
+
     def _enrol(self, name: str) -> Stored:
         """Handed in afresh once, since a new release may have changed it."""
         self._fillers.add(name)
@@ -115,11 +122,18 @@ class Roster:
         content = bot.player.hash
         if bot.disqualified or time.monotonic() < self._benched_until.get(content, 0):
             return False
+        if content in self._culprits:
+            self._benched_until[content] = inf
+            self._warn(f"The ladder goes on without {bot.player.label}: {BARRED.detail}.")
+            return False
         if content not in self.commands:
             try:
                 entrant = field.from_store(self._database, bot)
                 self.commands[content] = entrant.build(self._builder, self._memory_mb)
-            except (BrokenBot, HostError) as error:
+            except BrokenBot as error:  # To try again would hold up the others each time.
+                self._benched_until[content] = inf
+                self._warn(f"The ladder goes on without {bot.player.label}. {error}")
+            except HostError as error:
                 self._benched_until[content] = time.monotonic() + _REBUILD_SECONDS
                 self._warn(f"The ladder goes on without {bot.player.label} for now. {error}")
         return content in self.commands
