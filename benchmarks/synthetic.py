@@ -54,6 +54,7 @@ class InstantCrew:
 
     def __init__(self) -> None:
         self._rng, self._jobs = random.Random(0), list[Job]()
+        self.culprits = set[str]()
         self._by_order = defaultdict[tuple[int, ...], list[bytes]](list)
         for _ in range(500):
             outcome = _outcome(self._rng)
