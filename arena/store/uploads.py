@@ -94,8 +94,9 @@ def fail(session: Session, upload_id: int, message: str, output: str) -> None:
 
 
 def stall(session: Session, upload_id: int, message: str) -> None:
+    """The host has failed, so the tries so far are not held against the upload."""
     upload = session.get_one(Upload, upload_id)
-    upload.status, upload.message = "stalled", message
+    upload.status, upload.message, upload.tries = "stalled", message, 0
 
 
 def _rows(session: Session, clauses: str, *values: int | str) -> list[dict[str, Any]]:

@@ -1,19 +1,20 @@
 """Give each upload its verdict: take it in, build and try it in the sandbox, and store it."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from typing import NoReturn
 
 from sqlmodel import Session
 
 from arena.authoring.admission import try_out
-from arena.errors import BrokenBot, HostError, InputError
+from arena.errors import ArenaError, Breakdown, BrokenBot, HostError
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.store import bots, runs, uploads
 from arena.store.database import Database
 from arena.store.schema import Team, Upload
 from arena.store.uploads import Waiting
-from arena.submissions.submission import Submission, from_upload
+from arena.submissions.submission import Submission, bundled, from_upload
 from arena.text import printable
 from arena.tournament.terms import Terms
 from arena.uploads.policy import Policy
@@ -22,7 +23,7 @@ LOCK = "judge"
 BUSY = "Another server takes the uploads for these results. Stop it, or add --no-uploads."
 
 _LOOK_SECONDS = 0.2
-_PROMPT_TRIES = 3
+_MOST_TRIES = 3
 _LONGEST_WAIT = 600
 _MOST_OUTPUT = 16_000
 # The cause is for the organiser, as it may name the host's files.
@@ -56,6 +57,7 @@ class Judge:
         self._terms, self._policy = terms, policy
         self._served_at: dict[int, float] = {}
         self._retry_at: dict[int, float] = {}
+        self._stalls: Counter[int] = Counter()
 
     def take_next(self) -> bool:
         """Judge one upload. Returns False if none is due."""
@@ -65,20 +67,42 @@ class Judge:
             upload = uploads.begin(session, chosen.id)
             team = session.get_one(Team, upload.team_id)
         try:
-            if upload.tries > _PROMPT_TRIES and not chosen.stalled:
-                raise HostError(f"The judge died {_PROMPT_TRIES} times while checking it.")
+            if upload.tries > _MOST_TRIES:
+                self._blame(upload, team)
             self._admit(upload, team)
         except BrokenBot as error:
             output = printable(error.output[:_MOST_OUTPUT])
             with self._database.writing() as session:
                 uploads.fail(session, upload.id, _as_sentence(str(error)), output)
-        except (HostError, InputError, OSError) as error:
-            self._warn(f"Upload {upload.id} of team {team.name} has to wait. {error}")
-            self._retry_at[upload.id] = time.monotonic() + min(5 * upload.tries**2, _LONGEST_WAIT)
-            with self._database.writing() as session:
-                uploads.stall(session, upload.id, _STALLED)
+        except Exception as error:
+            self._put_off(upload, team, error)
         self._served_at[team.id] = time.monotonic()
         return True
+
+    def _put_off(self, upload: Upload, team: Team, error: Exception) -> None:
+        label = f"Upload {upload.id} of team {team.name}"
+        if isinstance(error, Breakdown) or not isinstance(error, ArenaError | OSError):
+            self._warn(f"{label} made its check break down: {error!r:.300}")
+            if upload.tries <= _MOST_TRIES:
+                return  # It counts as a try, like one that kills the judge.
+        self._warn(f"{label} has to wait. {error}")
+        self._stalls[upload.id] += 1
+        wait = min(5 * self._stalls[upload.id] ** 2, _LONGEST_WAIT)
+        self._retry_at[upload.id] = time.monotonic() + wait
+        with self._database.writing() as session:
+            uploads.stall(session, upload.id, _STALLED)
+
+    def _blame(self, upload: Upload, team: Team) -> NoReturn:
+        """Its check broke down each time. That is its fault if another bot's goes through."""
+        try:
+            try_out(self._sandbox, bundled("random"), self._terms.limits, self._terms.rules)
+        except BrokenBot as error:
+            raise HostError(f"Not even a bundled bot can play: {error}") from None
+        self._warn(f"Upload {upload.id} of team {team.name}, {upload.filename}, is refused.")
+        raise BrokenBot(
+            f"it made the check break down {_MOST_TRIES} times, while another bot passed. Run "
+            "`arena check` on it, and tell the organiser if that finds nothing."
+        )
 
     def _choose(self) -> Waiting | None:
         """Teams take turns, so that one with many slow builds does not hold up the rest."""
@@ -88,7 +112,9 @@ class Judge:
         return min(due, key=self._turn, default=None)
 
     def _turn(self, upload: Waiting) -> tuple[int, float]:
-        return upload.stalled * upload.tries, self._served_at.get(upload.team_id, 0)
+        return upload.tries + upload.stalled + self._stalls[upload.id], self._served_at.get(
+            upload.team_id, 0
+        )
 
     def _admit(self, upload: Upload, team: Team) -> None:
         submission = from_upload(upload.filename, upload.data or b"", upload.name)

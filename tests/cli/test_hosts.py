@@ -47,7 +47,13 @@ def test_on_windows_the_reports_work_and_the_rest_points_to_wsl(arena):
     arena("tournament", "random", "thief", "--name", "cup", "--table-size", 2, *QUICK)
     working = ["leaderboard", "standings", "head-to-head", "bots", "games", "tournaments"]
     working += ["export", "verify", "new fox", "replay 1", "logs 1", "site pages"]
-    refused = ["match fox random", "check fox", "tournament fox random", "submit fox", "doctor"]
+    refused = [
+        "match fox random",
+        "check fox",
+        "tournament fox random thief timid",
+        "submit fox",
+        "doctor",
+    ]
     said = on_windows(arena, *working, *refused, *(f"{name} --help" for name in COMMANDS))
     assert all(f"status 0: {command}\n" in said for command in working), said
     assert all(f"work here.\n\nstatus 1: {command}\n" in said for command in refused), said

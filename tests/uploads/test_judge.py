@@ -1,0 +1,63 @@
+"""An upload that breaks its own check is refused, and holds up no other."""
+
+from contextlib import suppress
+
+import pytest
+
+from arena.errors import Breakdown, HostError
+from arena.sandbox.sandbox import Host, Sandbox
+from arena.store import uploads
+from arena.store.database import Database
+from arena.tournament.terms import Terms, make_limits, make_rules
+from arena.uploads import judge
+from arena.uploads.policy import Policy
+from tests.web.hosting import source
+
+
+class Killed(BaseException):
+    """Nothing of the judge's runs after this."""
+
+
+@pytest.fixture
+def judge_all(arena, monkeypatch):
+    """Judges the uploads `wolf` and `fox`, whose checks raise what `failure` gives for a name."""
+
+    def run(failure):
+        def try_out(sandbox, bot, *terms):
+            if error := failure(bot.name):
+                raise error
+            return real(sandbox, bot, *terms)
+
+        real, warnings = judge.try_out, []
+        monkeypatch.setattr(judge, "try_out", try_out)
+        arena("team", "add", "reds")
+        database = Database(arena.results)
+        with database.writing() as session:
+            for name in ("wolf.py", "fox.py"):
+                uploads.add(session, 1, name, None, source())
+        terms = Terms("seed", make_rules({"target": 3}, 2), make_limits({}), False)
+        with Sandbox(Host.detect(database.prepare_cache())) as sandbox:
+            each = judge.Judge(database, sandbox, terms, Policy(), warnings.append)
+            for _ in range(12):
+                with suppress(Killed):
+                    each.take_next()
+        database.close()
+        return arena.sql("SELECT status, message FROM upload ORDER BY id"), " ".join(warnings)
+
+    return run
+
+
+@pytest.mark.parametrize("error", [Killed(), OverflowError(), Breakdown("It never ended.")])
+def test_an_upload_that_alone_breaks_its_check_is_refused_and_named(error, judge_all):
+    (wolf, fox), warned = judge_all(lambda name: name == "wolf" and error)
+    assert (wolf[0], fox[0]) == ("failed", "accepted")
+    assert "break down 3 times" in wolf[1] and "wolf.py, is refused" in warned
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [lambda name: OverflowError(), lambda name: name != "random" and HostError("No compiler.")],
+)
+def test_the_hosts_failure_refuses_no_upload(failure, judge_all):
+    verdicts, _ = judge_all(failure)
+    assert [status for status, _ in verdicts] == ["stalled", "stalled"]
