@@ -13,6 +13,7 @@ from arena.records import Fault, GameRecord, Limits, Outcome, Played, Player, Se
 from arena.sioux import Rules
 from arena.store import codec, rating_tables
 from arena.store.connection import insertion, sql
+from arena.store.logs import add_logs
 from arena.store.schema import GameRow, Run
 
 _LARGEST_ID = 2**63 - 1
@@ -24,7 +25,6 @@ _ADD_SEAT = insertion(
     "game_id, seat, version_id, place, points, cpu_ms, slowest_ms, peak_kib, fault, fault_move, "
     "fault_detail",
 )
-_ADD_LOG = insertion("log", "game_id, seat, pieces")
 # One row a game, seats and all: each row costs a busy server a turn at the GIL.
 _GAME = """
     SELECT id, run_id, round, table_no, game_no, played_at, sandbox, {course}, (
@@ -51,7 +51,7 @@ def record(session: Session, run_id: int, batch: Sequence[Played]) -> list[int]:
                 logs.append((game_id, number, codec.pack_log(seat.log)))
     connection.executemany(_ADD_GAME, games)
     connection.executemany(_ADD_SEAT, seats)
-    connection.executemany(_ADD_LOG, logs)
+    add_logs(session, logs)
     connection.execute("UPDATE run SET played = played + ? WHERE id = ?", (len(batch), run_id))
     rating_tables.enter(session, run_id, first)
     return [game[0] for game in games]

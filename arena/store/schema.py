@@ -206,6 +206,15 @@ class Log(SQLModel, table=True):
     pieces: bytes
 
 
+class LogTotal(SQLModel, table=True):
+    """One row, once a log has been stored."""
+
+    __tablename__ = "log_total"
+
+    id: int = Field(primary_key=True)
+    bytes: int
+
+
 # The ratings. All of these can be rebuilt from the games.
 
 

@@ -10,6 +10,11 @@ down_revision = None
 def upgrade() -> None:
     _ratings()
     _teams()
+    op.create_table(
+        "log_total",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("bytes", sa.Integer, nullable=False),
+    )
 
 
 def _teams() -> None:
