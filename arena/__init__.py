@@ -1,7 +1,6 @@
 """Sioux Arena: rated tournaments between sandboxed bots.
 
-The public Python API is `arena.sioux`, `arena.bot`, `arena.batch`, `arena.training` and `arena.rl`.
-The rest is private.
+docs/library.md and docs/games.md describe the public Python API. The rest is private.
 """
 
 # Bots import this package inside the sandbox, so it must import nothing.

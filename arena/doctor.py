@@ -15,10 +15,10 @@ from typing import NamedTuple
 from arena.assets import asset
 from arena.errors import ArenaError, BrokenBot, HostError
 from arena.records import GameSpec, Limits, SeatResult, Slot, log_text
-from arena.referee.table import Table
+from arena.referee.runner import GameRunner
+from arena.rulesets import make_ruleset
 from arena.sandbox import capacity, procfs
 from arena.sandbox.sandbox import BACKENDS, WAY_OUT, Host, Sandbox, require_unix
-from arena.sioux import Rules
 from arena.submissions.builder import Builder
 from arena.submissions.languages import LANGUAGES
 from arena.submissions.products import check_can_run_from
@@ -238,8 +238,8 @@ def _play(host: Host, bot: Submission, limits: Limits = _DEFAULT_LIMITS) -> Seat
     with Sandbox(host) as sandbox:
         builder = Builder(sandbox)
         command = builder.prepare(bot.hash, bot.recipe, lambda: bot.files, limits.memory_mb)
-        spec = GameSpec(Slot(1, 1, 1), (), b"doctor", Rules(max_hunts=5), limits)
-        return Table(sandbox).play(spec, [command, command]).seats[0]
+        spec = GameSpec(Slot(1, 1, 1), (), b"doctor", make_ruleset(), limits)
+        return GameRunner(sandbox).play(spec, [command, command]).seats[0]
 
 
 def _last_words(seat: SeatResult) -> str:

@@ -39,6 +39,10 @@ class Breakdown(HostError):
     """A game that began and gave no result. A bot that alone causes this is at fault after all."""
 
 
+class GameError(HostError):
+    """A game's own code failed, or broke its contract."""
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, with a leading space, or nothing."""
     close = difflib.get_close_matches(word, list(known), n=1)

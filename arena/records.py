@@ -4,7 +4,8 @@ import hashlib
 import hmac
 from typing import Any, Literal, NamedTuple
 
-from arena.sioux import Rules
+from arena.game import Json
+from arena.rulesets import Ruleset
 
 RECORD_FORMAT = 1
 
@@ -29,12 +30,6 @@ class Fault(NamedTuple):
 class Move(NamedTuple):
     phase: str
     actions: tuple[str | None, ...]
-
-
-class Winter(NamedTuple):
-    hunts: int
-    totals: list[int]
-    points: list[int]
 
 
 class Player(NamedTuple):
@@ -64,7 +59,7 @@ class GameSpec(NamedTuple):
     slot: Slot
     players: tuple[Player, ...]
     seed: bytes
-    rules: Rules
+    rules: Ruleset
     limits: Limits
     keep_alive: bool = False
     transcript: bool = False
@@ -74,7 +69,7 @@ class GameSpec(NamedTuple):
 
 class SeatResult(NamedTuple):
     place: int
-    points: int
+    points: float
     fault: Fault | None = None
     cpu_ms: int = 0
     slowest_ms: int = 0
@@ -88,11 +83,14 @@ class Outcome(NamedTuple):
     """What happened in one game."""
 
     seats: tuple[SeatResult, ...]
-    winters: tuple[Winter, ...]
+    summary: Json
+    """The game's own fields of the record."""
     moves: tuple[Move, ...]
     sandbox: str = "none"
     transcript: tuple[tuple[int, str, str], ...] = ()
     """If asked for: each line with its seat and `to`, `from` or `stderr`."""
+    draws: tuple[int, ...] = ()
+    """Those of the game's `Chance`."""
 
 
 Played = tuple[GameSpec, Outcome]
@@ -105,7 +103,7 @@ class GameRecord(NamedTuple):
     tournament: str | None
     slot: Slot
     rated: bool
-    rules: Rules
+    rules: Ruleset
     limits: Limits
     keep_alive: bool
     played_at: str
@@ -114,14 +112,14 @@ class GameRecord(NamedTuple):
 
     def to_json(self, logs: bool = False) -> dict[str, Any]:
         outcome = self.outcome
-        return {
+        fields = {
             "format": RECORD_FORMAT,
             "id": self.id,
             "tournament": self.tournament,
             **self.slot._asdict(),
             "rated": self.rated,
             "played_at": self.played_at,
-            "rules": self.rules.to_json(),
+            "rules": self.rules.options,
             "limits": self.limits._asdict(),
             "sandbox": outcome.sandbox,
             "keep_alive": self.keep_alive,
@@ -129,11 +127,12 @@ class GameRecord(NamedTuple):
                 _seat_json(player, seat, logs)
                 for player, seat in zip(self.players, outcome.seats, strict=True)
             ],
-            "winters": [winter._asdict() for winter in outcome.winters],
-            "moves": [
-                {"phase": phase, "actions": list(actions)} for phase, actions in outcome.moves
-            ],
         }
+        fields |= {key: value for key, value in outcome.summary.items() if key not in fields}
+        fields["moves"] = [
+            {"phase": move.phase, "actions": [*move.actions]} for move in outcome.moves
+        ]
+        return fields | {"draws": [*outcome.draws]} if outcome.draws else fields
 
 
 def _seat_json(player: Player, seat: SeatResult, logs: bool) -> dict[str, Any]:

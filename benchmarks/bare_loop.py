@@ -8,10 +8,10 @@ from itertools import cycle, groupby, islice
 from pathlib import Path
 
 from arena.records import GameSpec, Limits, Slot
-from arena.referee.table import Table
+from arena.referee.runner import GameRunner
+from arena.rulesets import make_ruleset
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
-from arena.sioux import Rules
 from arena.submissions.builder import Builder
 from arena.submissions.submission import from_path
 from arena.tournament.pool import cores
@@ -36,8 +36,8 @@ def games_a_second(bot: Path, cache: Path, games: int) -> float:
 
 
 def _record(sandbox: Sandbox, command: Command, number: int) -> Script:
-    spec = GameSpec(Slot(1, 1, 1), (), b"%d" % number, Rules(), Limits(), transcript=True)
-    transcript = Table(sandbox).play(spec, [command] * SEATS).transcript
+    spec = GameSpec(Slot(1, 1, 1), (), b"%d" % number, make_ruleset(), Limits(), transcript=True)
+    transcript = GameRunner(sandbox).play(spec, [command] * SEATS).transcript
     return [
         [(seat, line.encode() + b"\n") for seat, _, line in lines]
         for direction, lines in groupby(transcript, key=lambda entry: entry[1])

@@ -19,15 +19,15 @@ from itertools import chain
 from pathlib import Path
 
 from arena.records import GameSpec, Limits, Outcome, Slot, log_text
+from arena.referee.runner import GameRunner
 from arena.referee.seat import Request
-from arena.referee.table import Table
+from arena.rulesets import make_ruleset
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
-from arena.sioux import Rules
 from arena.submissions.builder import Builder
 from arena.submissions.submission import from_upload
 
-RULES = Rules(max_hunts=2)
+RULES = make_ruleset(max_hunts=2)
 RIVALS_SHARE = 0.8
 
 # It logs the wall time of each move, which is what a plain stopwatch would charge at least.
@@ -77,7 +77,7 @@ class Timekeeper:
             self.waited = time.monotonic() - self._asked
         return self._request.legal[0]
 
-    def finish(self, line: bytes, moves: int) -> None:
+    def finish(self, ending: object) -> None:
         pass
 
 
@@ -96,7 +96,7 @@ def play_crowded(host: Host, move_ms: int, numbers: range) -> list[Outcome]:
             prepare(sandbox, THINKER.format(seconds=share * move_ms / 1000))
             for share in (0.5, RIVALS_SHARE)
         )
-        table = Table(sandbox)
+        table = GameRunner(sandbox)
         return [table.play(spec(n, move_ms), [careful, rival, rival, rival]) for n in numbers]
 
 
@@ -129,7 +129,7 @@ def hung_bots_are_stopped(host: Host, move_ms: int, trials: int = 5) -> bool:
             bot = prepare(sandbox, HANGER.format(hang=hang))
             keepers = [Timekeeper() for _ in range(trials)]
             for keeper in keepers:
-                fault = Table(sandbox).play(spec(0, move_ms), [bot, keeper]).seats[0].fault
+                fault = GameRunner(sandbox).play(spec(0, move_ms), [bot, keeper]).seats[0].fault
                 assert fault and fault.kind == "timeout", fault
             worst[name] = 1000 * max(keeper.waited for keeper in keepers)
             print(f"  {name}: {worst[name]:.0f} ms")

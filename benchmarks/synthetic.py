@@ -15,9 +15,9 @@ from pathlib import Path
 from arena.records import GameSpec, Limits, Outcome
 from arena.referee.game import referee
 from arena.referee.seat import Request
+from arena.rulesets import make_ruleset
 from arena.schedule.designs.covering import covering
 from arena.schedule.stage import Stage
-from arena.sioux import Rules
 from arena.store import bots as stored_bots
 from arena.store import games as stored_games
 from arena.store import runs
@@ -28,7 +28,7 @@ from arena.tournament.dispatch import Job, Report
 from arena.tournament.terms import Terms
 
 SEATS = 4
-TERMS = Terms("synthetic", Rules(), Limits())
+TERMS = Terms("synthetic", make_ruleset(), Limits())
 
 
 class RandomSeat:
@@ -45,7 +45,7 @@ class RandomSeat:
     def answer(self) -> str:
         return self._rng.choice(self._legal)
 
-    def finish(self, line: bytes, moves: int) -> None:
+    def finish(self, ending: object) -> None:
         pass
 
 
@@ -81,7 +81,7 @@ def fill(folder: Path, games: int, bots: int, stored: Callable[[int], None] = in
 
     `stored` is told the count after each batch.
     """
-    database, source = Database(folder), bundled("random").files["bot.py"]
+    database, source = Database(folder), bundled("random", TERMS.rules.game).files["bot.py"]
     each = ceil(games / len(covering(bots, SEATS)))
     stages = [Stage(schedule="round-robin", rounds=1, games=each).model_dump()]
     with database.writing() as session:

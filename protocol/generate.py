@@ -7,11 +7,12 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from arena.messages import End, Reply, Start, Turn
+from arena.games.sioux.messages import End, Start, Turn
+from arena.messages import Reply
 from arena.records import GameSpec, Limits, Outcome, Slot
-from arena.referee.table import Table
+from arena.referee.runner import GameRunner
+from arena.rulesets import make_ruleset
 from arena.sandbox.sandbox import Host, Sandbox
-from arena.sioux import Rules
 from arena.submissions.builder import Builder
 from arena.submissions.submission import from_upload
 
@@ -20,7 +21,7 @@ MODELS: dict[str, type[BaseModel]] = {"start": Start, "turn": Turn, "end": End, 
 TRANSCRIPT = "transcript.jsonl"
 
 # With this seed, a short game has every phase.
-_GAME = GameSpec(Slot(1, 1, 1), (), b"3088", Rules(target=5), Limits(), transcript=True)
+_GAME = GameSpec(Slot(1, 1, 1), (), b"3088", make_ruleset(target=5), Limits(), transcript=True)
 
 
 def examples(language: str) -> list[str]:
@@ -62,7 +63,7 @@ def _play(source: str) -> Outcome:
     ):
         builder = Builder(sandbox)
         command = builder.prepare(bot.hash, bot.recipe, lambda: bot.files, _GAME.limits.memory_mb)
-        return Table(sandbox).play(_GAME, [command, command])
+        return GameRunner(sandbox).play(_GAME, [command, command])
 
 
 def _gist(transcript: str) -> list[tuple[int, str, str]]:

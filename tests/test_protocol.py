@@ -8,12 +8,14 @@ from typing import get_args
 import pytest
 from jsonschema import Draft202012Validator
 
-from arena import messages
 from arena.authoring.check import check_bot
+from arena.games.sioux import messages
+from arena.messages import Reply
 from arena.records import FaultKind, Limits
 from arena.referee.game import referee
 from arena.referee.output import LOG_END, LONGEST_LINE, MOST_OUTPUT
 from arena.referee.seat import Forfeit
+from arena.rulesets import make_ruleset
 from arena.sandbox.command import MOST_THREADS
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.sioux import Position, Rules
@@ -60,8 +62,8 @@ class Listener:
         liked = [each for each in self.legal if each in ("raven", "6", "shaman")]
         return self.rng.choice(liked if liked and self.rng.random() < 0.5 else self.legal)
 
-    def finish(self, line, moves):
-        self.lines.append(line)
+    def finish(self, ending):
+        self.lines.append(ending.line)
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +73,7 @@ def sent():
     for rules in RULES:
         for players in (2, 3, 4, 5):
             seats = [Listener(lines, rng, 0.05 if seat else 0) for seat in range(players)]
-            referee(seats, rng.randbytes(8), rules, Limits())
+            referee(seats, rng.randbytes(8), make_ruleset(**rules.to_json()), Limits())
     return lines
 
 
@@ -148,7 +150,7 @@ def test_the_specs_messages_are_valid():
         ("`start`", messages.Rules),
         ("`turn`", messages.Turn),
         ("`end`", messages.End),
-        ("Your reply", messages.Reply),
+        ("Your reply", Reply),
         ("The state", messages.State),
         ("Limits", messages.Limits),
     ],
@@ -186,6 +188,6 @@ def test_the_bots_in_the_spec_pass_the_check(source, tmp_path):
     bot = from_upload("mybot.py", source.encode())
     with Sandbox(Host.detect(tmp_path / "cache")) as sandbox:
         command = Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, 512)
-        report = check_bot(sandbox, command, Limits(), Rules())
+        report = check_bot(sandbox, command, Limits(), make_ruleset())
     passed = {finding.name for finding in report.findings if finding.status == "ok"}
     assert report.ok and passed >= {"games", "positions", "repeats"}, report

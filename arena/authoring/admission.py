@@ -3,13 +3,13 @@
 from arena.authoring.check import check_bot
 from arena.errors import CannotPlay
 from arena.records import Limits
+from arena.rulesets import Ruleset
 from arena.sandbox.sandbox import Sandbox
-from arena.sioux import Rules
 from arena.submissions.builder import Builder
 from arena.submissions.submission import Submission
 
 
-def try_out(sandbox: Sandbox, submission: Submission, limits: Limits, rules: Rules) -> list[str]:
+def try_out(sandbox: Sandbox, submission: Submission, limits: Limits, rules: Ruleset) -> list[str]:
     """Build it and play it briefly. Returns warnings, or raises BrokenBot with cause and cure."""
     command = Builder(sandbox).prepare(
         submission.hash, submission.recipe, lambda: submission.files, limits.memory_mb

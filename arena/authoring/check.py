@@ -4,35 +4,21 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from arena.authoring import steering
 from arena.authoring.mistakes import diagnose
 from arena.authoring.rehearsal import Rehearsal, Script, rehearse
-from arena.authoring.steering import SITUATIONS, Situation
-from arena.errors import InputError
+from arena.game import SEATS, Situation
 from arena.records import Limits, log_text
 from arena.referee.seat import Cause
+from arena.rulesets import Ruleset
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Sandbox
-from arena.sioux import Rules
-from arena.sioux.rules import MAX_PLAYERS, MIN_PLAYERS
 from arena.text import counted, listed
 
-_USUAL_TABLE = 4
 _MOST_EXTRA_GAMES = 4
 _LOG_LINES, _LOG_CHARACTERS = 30, 4000
 # The share of a limit above which a slower machine or a longer game may break it.
 _TIGHT = 0.7
-# In the order in which they are steered for: the hunter has to be won in an earlier winter.
-_AIMS = (
-    steering.HUNTER,
-    steering.GIFTS,
-    steering.GIFT,
-    steering.SHAMAN,
-    steering.REFILL,
-    steering.DUEL,
-    steering.CHALLENGE,
-    steering.FORFEIT,
-)
+_RIVAL_FORFEITS = "a rival's forfeit"
 
 Status = Literal["ok", "warning", "failed"]
 
@@ -60,7 +46,7 @@ class Report(NamedTuple):
 
 
 def check_bot(
-    sandbox: Sandbox, command: Command, limits: Limits, rules: Rules, short: bool = False
+    sandbox: Sandbox, command: Command, limits: Limits, rules: Ruleset, short: bool = False
 ) -> Report:
     """Play the built bot until it fails, or has been through everything.
 
@@ -73,12 +59,12 @@ def check_bot(
 
 class _Check:
     def __init__(
-        self, play: Callable[[Script], Rehearsal], command: Command, limits: Limits, rules: Rules
+        self, play: Callable[[Script], Rehearsal], command: Command, limits: Limits, rules: Ruleset
     ) -> None:
         self._play, self._command, self._limits = play, command, limits
-        self._sizes = _table_sizes(rules)
+        self._sizes, self._situations = rules.seats(), rules.game.coach.situations
         self._games: list[Rehearsal] = []
-        self._plain = Script(min(_USUAL_TABLE, self._sizes[-1]), seat=1, seed=0)
+        self._plain = Script(rules.usual_table(), seat=1, seed=0)
 
     def short(self) -> list[Finding]:
         game = self._play(self._plain)
@@ -119,13 +105,13 @@ class _Check:
                 # An aim that the bot's play rules out must not hold up the others.
                 first = extra % len(aims)
                 yield Script(players, extra % players, 3 + extra, aims[first:] + aims[:first])
+        yield Script(smallest, 1, 3, rival_forfeits=True)
 
-    def _missing(self, players: int = MAX_PLAYERS) -> tuple[Situation, ...]:
+    def _missing(self, players: int = SEATS[-1]) -> tuple[Situation, ...]:
         return tuple(
             aim
-            for aim in _AIMS
-            if not any(aim in game.mastered for game in self._games)
-            and (aim is not steering.GIFTS or players > 2)
+            for aim in self._situations
+            if not any(aim in game.mastered for game in self._games) and players >= aim.least_seats
         )
 
     def _positions(self) -> list[Finding]:
@@ -136,13 +122,14 @@ class _Check:
             game = self._play(Script(players, 0, 0, (aim,), overrule=True))
             if aim in game.mastered:
                 staged.append(aim)
-            elif game.result.fault and game.last_asked and aim.faces(game.last_asked, 0):
+            elif game.result.fault and game.last_turn and aim in game.last_turn.faced:
                 # Only a warning: its own play may never lead there, and being overruled may have
                 # upset what it remembers.
                 findings.append(self._forfeit("staged position", "warning", game))
             else:
                 unreached.append(aim)
-        detail = f"Reached in play: {_names(each for each in SITUATIONS if each not in missing)}."
+        reached = [each.name for each in self._situations[::-1] if each not in missing]
+        detail = f"Reached in play: {listed([*reached, _RIVAL_FORFEITS])}."
         if staged:
             detail += f" Put to it directly, as its own play did not lead there: {_names(staged)}."
         if unreached:
@@ -157,30 +144,20 @@ class _Check:
         lines = output.rstrip().split("\n")
         log = "\n".join(lines[-_LOG_LINES:])[-_LOG_CHARACTERS:]
         last_words = "\n".join(lines[-4 * _LOG_LINES :])[-4 * _LOG_CHARACTERS :]
-        cause, cure = diagnose(fault, game.legal, last_words, self._command, self._limits)
+        legal = game.last_turn.legal if game.last_turn else None
+        cause, cure = diagnose(fault, legal, last_words, self._command, self._limits)
         detail = f"{cause} It forfeited {_moment(game)} ({fault.kind}): {fault.detail}."
         return Finding(name, status, detail.lstrip(), cure, log)
 
 
-def _table_sizes(rules: Rules) -> list[int]:
-    """The option `victory_points` may have too few places for the larger tables."""
-    try:
-        rules.check(MIN_PLAYERS)
-    except ValueError as error:
-        raise InputError(f"No game can be played by these rules: {error}.") from None
-    most = min(map(len, rules.victory_points or ()), default=MAX_PLAYERS)
-    return list(range(MIN_PLAYERS, min(most, MAX_PLAYERS) + 1))
-
-
 def _moment(game: Rehearsal) -> str:
-    position, seat = game.last_asked, game.script.seat
-    if position is None:
+    turn, script = game.last_turn, game.script
+    if turn is None:
         return "at the start"
-    faced = [each for each in SITUATIONS if each.faces(position, seat)]
-    return (
-        f"in winter {position.winter}, hunt {position.hunt}, as seat {seat} of {position.players}, "
-        f"facing {_names(faced)}"
-    )
+    facing = f", facing {_names(turn.faced)}" if turn.faced else ""
+    if script.rival_forfeits:
+        facing += ", after a rival's forfeit"
+    return f"in {turn.moment}, as seat {script.seat} of {script.players}{facing}"
 
 
 def _names(situations: Iterable[Situation]) -> str:

@@ -13,13 +13,12 @@ from arena.records import GameSpec, Played, Player, Slot, derive_number
 from arena.schedule.draws import Draws
 from arena.store.codec import fingerprint
 from arena.store.database import Database
-from arena.submissions.submission import bundled, bundled_names
+from arena.submissions.submission import bundled
 from arena.tournament.field import Entrant, from_submission
 from arena.tournament.terms import Terms
 
 # After this many pairs in a row that were all seen before, more play would add nothing.
 _MOST_REPEATS = 100
-_TOO_SLOW = ("boss", "champion")
 
 
 class Report(NamedTuple):
@@ -40,23 +39,28 @@ class Report(NamedTuple):
 
 def default_field(database: Database, compared: Sequence[Entrant]) -> list[Entrant]:
     """The quick bundled bots, but for those being compared."""
-    candidates = [bundled(name) for name in bundled_names() if name not in _TOO_SLOW]
+    game = database.plugin().game
+    candidates = [bundled(name, game) for name in sorted(game.sparring)]
     codes = {entrant.code for entrant in compared}
+    others = [each for each in candidates if each.code not in codes] or candidates
     with database.reading() as session:
-        return [from_submission(session, b.name, b) for b in candidates if b.code not in codes]
+        return [from_submission(session, each.name, each) for each in others]
+
+
+def check_apart(new: Entrant, old: Entrant, field: Sequence[Entrant]) -> None:
+    for rival in field:
+        if new.hash != old.hash and rival.hash in (new.hash, old.hash):
+            raise InputError(
+                f"'{rival.word}' is one of the two being compared, and they must not meet. "
+                "Take it out of --field."
+            )
 
 
 class Trial:
     def __init__(
-        self, new: Entrant, old: Entrant, field: Sequence[Entrant], table_size: int | None
+        self, new: Entrant, old: Entrant, field: Sequence[Entrant], table_size: int
     ) -> None:
-        for rival in field:
-            if new.hash != old.hash and rival.hash in (new.hash, old.hash):
-                raise InputError(
-                    f"'{rival.word}' is one of the two being compared, and they must not meet. "
-                    "Take it out of --field."
-                )
-        self.table_size = table_size or min(4, len(field) + 1)
+        self.table_size = table_size
         everyone = [new, old, *sorted(field, key=lambda rival: rival.hash)]
         # Copies share an id, so that a game is the same whichever of them sat where.
         ids = {entrant.hash: index for index, entrant in enumerate(everyone)}
@@ -72,7 +76,7 @@ class Trial:
     def specs(self, terms: Terms, most: int) -> Iterator[GameSpec]:
         for number in range(1, most // 2 + 1):
             draws = Draws(derive_number(terms.seed, "rivals", number))
-            rivals = (draws.shuffled(self._field) * 4)[: self.table_size - 1]
+            rivals = (draws.shuffled(self._field) * self.table_size)[: self.table_size - 1]
             seat = self._seat(number)
             for player in self._pair:
                 yield terms.spec(Slot(1, 1, number), [*rivals[:seat], player, *rivals[seat:]])

@@ -1,6 +1,7 @@
-"""`arena new`: write a small working bot to start from."""
+"""`arena new` and `arena plugin new`: write a small working bot, or game, to start from."""
 
 import os
+import re
 import shlex
 from contextlib import suppress
 from pathlib import Path
@@ -8,12 +9,16 @@ from typing import NamedTuple
 
 from arena.assets import asset
 from arena.errors import InputError, suggest
+from arena.game import Game
+from arena.plugins import DEFAULT
+from arena.rulesets import Ruleset
 from arena.submissions.files import Files, read_folder
 from arena.submissions.languages import LANGUAGES, Language, named
 from arena.submissions.manifest import MANIFEST, Manifest, recipe_for
 from arena.submissions.names import simplified
 from arena.submissions.submission import is_reserved
 
+_EXAMPLE = "nerve"
 _MANIFEST = """\
 name = "{name}"
 author = ""
@@ -25,25 +30,25 @@ entry = "{entry}"
 _README = """\
 # {name}
 
-A Sioux bot in {title}. Edit `choose` in `{entry}`: it gets a turn, and returns one legal action.
+A bot for {game}, in {title}. Edit `choose` in `{entry}`: it gets a turn, and returns an action.
 
 Run these where you ran `arena new`. Each builds the bot again if you have changed it.
 
 ```sh
 # Find mistakes, and see time and memory against the limits.
-arena check {folder}
+{arena} check {folder}
 
-# Play 100 games against three random bots.
-arena match {folder} random random random --games 100
+# Play 100 games against random bots.
+{arena} match {folder} {rivals} --games 100
 
 # Read what it printed in a game. `arena games` lists the ids.
-arena logs ID
+{arena} logs ID
 
-# Is it better than the bundled bot `highest`?
-arena compare {folder} highest
+# Is it better than the bundled bot `{rival}`?
+{arena} compare {folder} {rival}
 
 # Learn the game by playing it yourself.
-arena play highest random
+{arena} play {rivals}
 ```
 
 To enter a contest, hand in this whole folder, or a zip of it.
@@ -55,19 +60,52 @@ class Kit(NamedTuple):
     language: str
     entry: str
     files: list[str]
+    next_steps: list[str]
 
 
-def write_kit(folder: Path, language: str) -> Kit:
+def write_kit(folder: Path, language: str, rules: Ruleset) -> Kit:
     """Raises InputError, having changed nothing, unless `folder` is new or empty, and writable."""
-    chosen = _language(language)
-    files = read_folder(asset("bots/kits") / chosen.name)
-    if chosen.name in ("c", "cpp"):
-        files["sioux.h"] = asset("bots/kits/sioux.h").read_bytes()
-    name, entry = _name_for(folder), recipe_for(Manifest(), files).entry
+    chosen, game = _language(language), rules.game
+    files = kit_files(chosen, game)
+    name, entry = _name_for(folder, game), recipe_for(Manifest(), files).entry
     facts = {"name": name, "language": chosen.name, "title": chosen.title, "entry": entry}
     files[MANIFEST] = _MANIFEST.format(**facts).encode()
-    readme = _README.format(**facts, folder=shlex.quote(str(folder)))
+    address = rules.plugin.address
+    readme = _README.format(
+        **facts,
+        game=game.name,
+        arena="arena" if address == DEFAULT else f"arena --game {shlex.quote(address)}",
+        folder=shlex.quote(str(folder)),
+        rivals=" ".join(["random"] * (rules.usual_table() - 1)),
+        rival=game.yardstick,
+    )
     files["README.md"] = readme.encode(errors="replace")
+    _write_new(folder, files)
+    steps = [line for line in readme.splitlines() if re.search(" (check|match|compare) ", line)]
+    return Kit(name, chosen.name, entry, sorted(files), [s for s in steps if s.startswith("arena")])
+
+
+def kit_files(language: Language, game: Game) -> Files:
+    """The code that talks to the arena, a plain bot, and whatever the game has instead."""
+    files: Files = {}
+    for home in filter(None, (asset("bots/kits"), asset("any-game/kits"), game.kits)):
+        if (home / language.name).is_dir():
+            files |= read_folder(home / language.name)
+    if game.kits and language.name in ("c", "cpp"):
+        files |= {header.name: header.read_bytes() for header in game.kits.glob("*.h")}
+    return files
+
+
+def write_game(folder: Path) -> str:
+    """Returns the game's name, which is the folder's."""
+    name = simplified(os.path.basename(os.path.abspath(folder))).lower() or _EXAMPLE
+    files = read_folder(asset("any-game/plugin"))
+    files["game.py"] = files["game.py"].replace(f'"{_EXAMPLE}"'.encode(), f'"{name}"'.encode())
+    _write_new(folder, files)
+    return name
+
+
+def _write_new(folder: Path, files: Files) -> None:
     try:
         _check_vacant(folder)
         _write(folder, files)
@@ -75,7 +113,6 @@ def write_kit(folder: Path, language: str) -> Kit:
         raise InputError(
             f"{folder} cannot be written ({error.strerror}). Choose a folder that you can write to."
         ) from None
-    return Kit(name, chosen.name, entry, sorted(files))
 
 
 def _language(word: str) -> Language:
@@ -87,16 +124,16 @@ def _language(word: str) -> Language:
     )
 
 
-def _name_for(folder: Path) -> str:
+def _name_for(folder: Path, game: Game) -> str:
     name = simplified(os.path.basename(os.path.abspath(folder))) or "my-bot"
-    return f"my-{name}" if is_reserved(name) else name
+    return f"my-{name}" if is_reserved(name, game) else name
 
 
 def _check_vacant(folder: Path) -> None:
     if not os.path.lexists(folder):
         return
     if not folder.is_dir():
-        raise InputError(f"{folder} is a file. Name a new folder for the bot.")
+        raise InputError(f"{folder} is a file. Name a new folder.")
     # A fresh repository has its .git, and is empty all the same.
     if any(not name.startswith(".") for name in os.listdir(folder)):
         raise InputError(f"{folder} is not empty. Name a new folder, so that nothing is lost.")

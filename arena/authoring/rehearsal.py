@@ -1,26 +1,19 @@
 """One game between a bot and rivals that see its choice before they make theirs."""
 
-import json
 import random
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
 from typing import NamedTuple
 
-from arena.authoring.steering import FORFEIT, SITUATIONS, Actions, Situation, steer
-from arena.errors import HostError
-from arena.records import Limits, Move, SeatResult, derive
-from arena.referee.bot_seat import BotSeat
-from arena.referee.game import referee
-from arena.referee.poller import PipePoller
-from arena.referee.seat import Forfeit, Request, Seat
-from arena.referee.table import ceiling_seconds
+from arena.game import Game, Situation, State
+from arena.records import GameSpec, Limits, Move, SeatResult, Slot, derive
+from arena.referee.runner import GameRunner
+from arena.referee.seat import Absent, Ending, Forfeit, Request, Seat
+from arena.rulesets import Ruleset, blaming
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Sandbox
-from arena.sioux import Position, Rules
-from arena.sioux.rules import WINTERS
 
-_MOST_STEERED_HUNTS = 16
+_LEAVES = Forfeit("crash", "it left to show the bot a forfeit")
 
 
 class Script(NamedTuple):
@@ -33,6 +26,15 @@ class Script(NamedTuple):
     """What the rivals steer for, in this order. With none left they play at random."""
     overrule: bool = False
     """The bot is asked, but its choices are made for it, so nothing it plays can avoid an aim."""
+    rival_forfeits: bool = False
+
+
+class Turn(NamedTuple):
+    """One that the bot was asked to take."""
+
+    moment: str
+    legal: Sequence[str]
+    faced: list[Situation]
 
 
 class Rehearsal(NamedTuple):
@@ -41,69 +43,65 @@ class Rehearsal(NamedTuple):
     moves: tuple[Move, ...]
     mastered: frozenset[Situation]
     """Those in which the bot gave a legal answer."""
-    last_asked: Position | None
+    last_turn: Turn | None
     """None if it got no further than `start`."""
     forfeit: Forfeit | None
     """The bot's own, with its cause."""
-    legal: tuple[str, ...] | None
-    """What its last turn offered."""
     turns: int
     start_ms: int
     game_ms: int
 
 
 def rehearse(
-    sandbox: Sandbox, command: Command, limits: Limits, rules: Rules, script: Script
+    sandbox: Sandbox, command: Command, limits: Limits, rules: Ruleset, script: Script
 ) -> Rehearsal:
     """Raises HostError, and blames no bot, if the arena or the host fails."""
-    poller = PipePoller(ceiling_seconds(limits, script.players))
-    try:
-        with ExitStack() as cleanup:
-            cleanup.callback(poller.close)
-            bot = BotSeat(sandbox.start(command), poller, limits)
-            cleanup.callback(bot.stop, Forfeit("crash", "the game is over"))
-            director = _Director(bot, script)
-            seats = [
-                _Candidate(director, bot) if seat == script.seat else _Directed(director, seat)
-                for seat in range(script.players)
-            ]
-            outcome = referee(seats, derive("check", script.seed), rules, limits)
-    except OSError as error:
-        raise HostError(f"The host failed during a game: {error}.") from error
+    director = _Director(rules.game, script)
+    spec = GameSpec(Slot(1, 1, 1), (), derive("check", script.seed), rules, limits)
+    occupants: list[Command | Seat] = [Absent(_LEAVES)] * script.players
+    occupants[script.seat] = command
+    outcome = GameRunner(sandbox).play(spec, occupants, director.take_over)
     return Rehearsal(
         script,
-        bot.measured(outcome.seats[script.seat]),
+        outcome.seats[script.seat],
         outcome.moves,
         frozenset(director.mastered),
-        director.last_asked,
+        director.last_turn,
         director.forfeit,
-        director.legal,
         director.turns,
         director.start_ms,
-        limits.game_ms - bot.time_left_ms(),
+        limits.game_ms - director.bot.time_left_ms(),
     )
 
 
 class _Director:
     """Hears the bot's answer to each move, then decides for the whole table."""
 
-    def __init__(self, bot: Seat, script: Script) -> None:
-        self.script = script
+    bot: Seat
+
+    def __init__(self, game: Game, script: Script) -> None:
         self.mastered: set[Situation] = set()
-        self.last_asked: Position | None = None
+        self.last_turn: Turn | None = None
         self.forfeit: Forfeit | None = None
-        self.legal: tuple[str, ...] | None = None
         self.turns = self.start_ms = 0
-        self._bot = bot
+        self._game, self._script, self._aims = game, script, script.aims
         self._rng = random.Random(script.seed)
-        self._aims = script.aims
         self._due: Request | None = None
         self._asked_at = 0.0
         self._decided: tuple[int | None, list[str | Forfeit]] | None = None
 
+    def take_over(self, seats: Sequence[Seat], state: State) -> list[Seat]:
+        own = self._script.seat
+        self.bot, self._state = seats[own], state
+        directed: list[Seat] = [_Directed(self, seat) for seat in range(len(seats))]
+        directed[own] = _Candidate(self, own)
+        if self._script.rival_forfeits:
+            directed[own - 1] = seats[own - 1]
+        return directed
+
     def ask_bot(self, request: Request) -> None:
         self._due, self._asked_at = request, time.monotonic()
-        self._bot.ask(request)
+        self.bot.ask(request)
 
     def answer(self, seat: int, request: Request) -> str | Forfeit:
         if self._decided is None or self._decided[0] != request.move:
@@ -111,15 +109,12 @@ class _Director:
         return self._decided[1][seat]
 
     def _decide(self, request: Request) -> list[str | Forfeit]:
-        seat, said = self.script.seat, self._hear()
-        answers: list[str | Forfeit] = ["ready"] * self.script.players
+        said = self._hear()
+        answers: list[str | Forfeit] = ["ready"] * self._script.players
         if request.move is not None:
-            position = _position_in(request)
-            answers = [action or "" for action in self._steer(position, said)]
-            if FORFEIT in self._aims and (position.winter, position.hunt) == (WINTERS, 1):
-                answers[seat - 1] = Forfeit("crash", "it left to show the bot a forfeit")
+            answers = [action or "" for action in self._steer(said)]
         if isinstance(said, Forfeit):
-            answers[seat] = said
+            answers[self._script.seat] = said
         return answers
 
     def _hear(self) -> str | Forfeit | None:
@@ -127,36 +122,29 @@ class _Director:
         request, self._due = self._due, None
         if request is None:
             return None
-        said, faced = self._bot.answer(), set()
+        said, faced = self.bot.answer(), []
         if request.move is None:
             self.start_ms = round((time.monotonic() - self._asked_at) * 1000)
         else:
-            self.turns += 1
-            self.legal = request.legal
-            self.last_asked = position = _position_in(request)
-            faced = {each for each in SITUATIONS if each.faces(position, self.script.seat)}
+            game, state, seat = self._game, self._state, self._script.seat
+            with blaming(game):
+                faced = [each for each in game.coach.situations if each.faces(state, seat)]
+                moment = game.narrator.moment(state.view(None)) or f"move {request.move}"
+            self.turns, self.last_turn = self.turns + 1, Turn(moment, request.legal, faced)
         if isinstance(said, Forfeit):
             self.forfeit, self._aims = said, ()
         else:
-            self.mastered |= faced
+            self.mastered.update(faced)
             self._aims = tuple(aim for aim in self._aims if aim not in faced)
         return said
 
-    def _steer(self, position: Position, said: str | Forfeit | None) -> Actions:
-        seat = self.script.seat
-        choices: list[Sequence[str]] = [*position.choices()]
-        if isinstance(said, str) and not self.script.overrule:
-            choices[seat] = (said,)
-        # Stalling any longer would use up a slow bot's time in a game unlike any real one.
-        aims = self._aims if position.hunt <= _MOST_STEERED_HUNTS else ()
-        return steer(position, choices, seat, [aim for aim in aims if aim != FORFEIT], self._rng)
-
-
-def _position_in(request: Request) -> Position:
-    message = json.loads(request.line)
-    position = Position.from_request(message)
-    position.events = message["events"]
-    return position
+    def _steer(self, said: str | Forfeit | None) -> Sequence[str | None]:
+        seat = self._script.seat
+        with blaming(self._game):
+            choices = [*self._state.choices()]
+            if isinstance(said, str) and not self._script.overrule:
+                choices[seat] = (said,)
+            return self._game.coach.steer(self._state, choices, seat, self._aims, self._rng)
 
 
 class _Directed:
@@ -174,23 +162,19 @@ class _Directed:
     def answer(self) -> str | Forfeit:
         return self._director.answer(self._seat, self._request)
 
-    def finish(self, line: bytes, moves: int) -> None:
+    def finish(self, ending: Ending) -> None:
         pass
 
 
 class _Candidate(_Directed):
     """The bot's seat, which also passes each message on to the bot."""
 
-    def __init__(self, director: _Director, bot: Seat) -> None:
-        super().__init__(director, director.script.seat)
-        self._bot = bot
-
     def time_left_ms(self) -> int:
-        return self._bot.time_left_ms()
+        return self._director.bot.time_left_ms()
 
     def ask(self, request: Request) -> None:
         super().ask(request)
         self._director.ask_bot(request)
 
-    def finish(self, line: bytes, moves: int) -> None:
-        self._bot.finish(line, moves)
+    def finish(self, ending: Ending) -> None:
+        self._director.bot.finish(ending)

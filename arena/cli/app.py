@@ -10,9 +10,10 @@ from collections.abc import Collection
 from importlib import import_module
 from itertools import takewhile
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from arena import __version__
 from arena.cli.groups import with_groups
@@ -21,39 +22,56 @@ from arena.errors import ArenaError, BrokenBot
 from arena.text import printable
 
 # A command's module is imported only if it is asked for, which keeps `arena --help` instant.
-COMMANDS = {
-    "match": ("match", "Play games at one table."),
-    "tournament": ("tournament", "Run a rated tournament."),
-    "resume": ("tournament", "Finish an interrupted tournament."),
-    "leaderboard": ("rankings", "Rank the bots by Elo."),
-    "standings": ("rankings", "Show a tournament's ranking."),
-    "head-to-head": ("rankings", "Show who beats whom."),
-    "bots": ("listings", "List the bots."),
-    "games": ("listings", "List the newest games."),
-    "tournaments": ("listings", "List the tournaments."),
-    "export": ("listings", "Write out every game's record."),
-    "replay": ("game", "Tell a game hunt by hunt."),
-    "logs": ("game", "Show what bots printed in a game."),
-    "input": ("game", "Print the exact input that a seat got."),
-    "new": ("authoring", "Write a small working bot to start from."),
-    "check": ("authoring", "Test a bot, and explain its mistakes."),
-    "compare": ("authoring", "Find out whether a change made a bot better."),
-    "play": ("authoring", "Play against bots yourself."),
-    "submit": ("submit", "Store, build and check a bot."),
-    "team": ("teams", "Manage teams and their upload tokens."),
-    "disqualify": ("organising", "Take a bot out of pairings and ratings."),
-    "audit": ("audit", "Look for copies, pacts and kingmakers."),
-    "verify": ("organising", "Check the stored results against the moves."),
-    "doctor": ("organising", "Try each protection and language here."),
-    "site": ("hosting", "Write the contest's pages as a static site."),
-    "serve": ("hosting", "Serve live pages, uploads and a ladder."),
+GROUPS = {
+    "For entrants": {
+        "new": ("authoring", "Write a small working bot to start from."),
+        "check": ("authoring", "Test a bot, and explain its mistakes."),
+        "match": ("match", "Play games at one table."),
+        "compare": ("authoring", "Find out whether a change made a bot better."),
+        "play": ("authoring", "Play against bots yourself."),
+        "logs": ("game", "Show what bots printed in a game."),
+        "input": ("game", "Print the exact input that a seat got."),
+        "submit": ("submit", "Store, build and check a bot."),
+    },
+    "For organisers": {
+        "doctor": ("organising", "Try each protection and language here."),
+        "team": ("teams", "Manage teams and their upload tokens."),
+        "tournament": ("tournament", "Run a rated tournament."),
+        "resume": ("tournament", "Finish an interrupted tournament."),
+        "audit": ("audit", "Look for copies, pacts and kingmakers."),
+        "disqualify": ("organising", "Take a bot out of pairings and ratings."),
+        "verify": ("organising", "Check the stored results against the moves."),
+        "site": ("hosting", "Write the contest's pages as a static site."),
+        "serve": ("hosting", "Serve live pages, uploads and a ladder."),
+        "plugin": ("plugin", "Write, check and list games."),
+    },
+    "Results": {
+        "leaderboard": ("rankings", "Rank the bots by Elo."),
+        "standings": ("rankings", "Show a tournament's ranking."),
+        "head-to-head": ("rankings", "Show who beats whom."),
+        "bots": ("listings", "List the bots."),
+        "games": ("listings", "List the newest games."),
+        "tournaments": ("listings", "List the tournaments."),
+        "replay": ("game", "Tell a game move by move."),
+        "export": ("listings", "Write out every game's record."),
+    },
 }
+COMMANDS = {name: command for group in GROUPS.values() for name, command in group.items()}
 _INTERRUPTED = 130
+
+
+class _Grouped(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for title, commands in GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(n.ljust(width), text) for n, (_, text) in commands.items()])
 
 
 def build(wanted: Collection[str] = COMMANDS) -> typer.Typer:
     """The application, with the `wanted` commands in full and the others by name only."""
     app = typer.Typer(
+        cls=_Grouped,
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
@@ -85,16 +103,25 @@ def _root(
         Path,
         typer.Option(envvar="ARENA_RESULTS", metavar="DIR", help="The folder that holds all data."),
     ] = Path("results"),
+    game: Annotated[
+        str | None,
+        typer.Option(
+            "--game",
+            envvar="ARENA_GAME",
+            metavar="GAME",
+            help="An installed game, or a Python file.  [default: the folder's, or sioux]",
+        ),
+    ] = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Rated tournaments between sandboxed bots that play the card game Sioux.
+    """Rated tournaments between sandboxed bots that play the card game Sioux, or another game.
 
     BOT is a folder, a zip or a source file, or the name of a stored or bundled bot.
     To start, try: arena match highest random random
     """
-    context.obj = results.expanduser()
+    context.obj, context.meta["game"] = results.expanduser(), game
 
 
 def run() -> None:

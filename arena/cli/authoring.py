@@ -8,17 +8,25 @@ from typing import Annotated
 import typer
 
 from arena.authoring.check import Finding, check_bot
-from arena.authoring.compare import Trial, default_field
+from arena.authoring.compare import Trial, check_apart, default_field
 from arena.authoring.kits import write_kit
 from arena.authoring.person import Person
 from arena.cli import lineup
-from arena.cli.options import Bots, CrewOptions, HostOptions, TermsOptions, database_of
+from arena.cli.options import (
+    Bots,
+    CrewOptions,
+    HostOptions,
+    TermsOptions,
+    database_of,
+    table_size_option,
+)
 from arena.cli.output import TextFormat, TextOrJson, note, print_json, quoted, say, warn
 from arena.cli.progress import progress
 from arena.errors import BrokenBot, InputError
 from arena.records import Player, Slot
-from arena.referee.table import Table
+from arena.referee.runner import GameRunner
 from arena.reports.narration import seat_names
+from arena.rulesets import make_ruleset
 from arena.schedule.stage import MOST_GAMES
 from arena.store.database import Database
 from arena.submissions.languages import LANGUAGES
@@ -29,15 +37,15 @@ from arena.tournament.field import Entrant
 
 
 def new_command(
+    context: typer.Context,
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     language: Annotated[str, typer.Option(metavar="L", help=", ".join(LANGUAGES) + ".")] = "python",
 ) -> None:
     """Write a small, commented, working bot into a new folder."""
-    kit, path = write_kit(folder, language), shlex.quote(str(folder))
+    kit = write_kit(folder, language, make_ruleset(database_of(context).plugin()))
     say(f"Wrote the bot {kit.name}. Edit `choose` in {folder / kit.entry}, then:\n")
-    say(f"  arena check {path}")
-    say(f"  arena match {path} random random random --games 100")
-    say(f"  arena compare {path} highest")
+    for step in kit.next_steps:
+        say(f"  {step}")
 
 
 def check_command(
@@ -51,7 +59,7 @@ def check_command(
 
     Nothing is stored. The exit status is 1 if the bot fails.
     """
-    database, terms = database_of(context), terms_options.terms(2)
+    terms = terms_options.terms(database := database_of(context))
     (entrant,) = lineup.resolve_all(database, [bot])
     with host_options.sandbox(database) as sandbox:
         try:
@@ -94,10 +102,7 @@ def compare_command(
         list[str] | None,
         typer.Option("--field", metavar="BOT...", help="Their rivals.  [default: bundled bots]"),
     ] = None,
-    table_size: Annotated[
-        int | None,
-        typer.Option(min=2, max=5, metavar="N", help="Seats.  [default: 4, if the field fills it]"),
-    ] = None,
+    table_size: Annotated[int | None, table_size_option("Seats.")] = None,
     max_games: Annotated[
         int, typer.Option(min=2, max=MOST_GAMES, metavar="N", help="Of the two together.")
     ] = 4000,
@@ -113,8 +118,14 @@ def compare_command(
     pair = lineup.resolve_all(database, [new, old])
     words = [*(rivals or ()), *(more_rivals or ())]
     others = lineup.resolve_all(database, words) if words else default_field(database, pair)
-    trial = Trial(pair[0], pair[1], others, table_size)
-    terms = terms_options.terms(trial.table_size)
+    terms = terms_options.terms(database)
+    if words:
+        check_apart(pair[0], pair[1], others)
+        table_size = table_size or max(
+            min(terms.rules.usual_table(), len(others) + 1), terms.rules.seats()[0]
+        )
+    trial = Trial(pair[0], pair[1], others, table_size or terms.rules.usual_table())
+    terms.rules.check_seats(trial.table_size, "Change --table-size.")
     with crew_options.sandbox(database) as sandbox:
         commands = lineup.build_all(sandbox, pair + others, terms.limits)
     with (
@@ -164,15 +175,14 @@ def _keep_versions(database: Database, pair: list[Entrant]) -> list[str]:
 def play_command(
     context: typer.Context, bots: Bots, terms_options: TermsOptions, host_options: HostOptions
 ) -> None:
-    """Play an unrated game yourself against 1 to 4 bots. You have no clock."""
-    if len(bots) > 4:
-        raise InputError(f"A table seats you and 1 to 4 bots, not {len(bots)}. Leave some out.")
-    database, terms = database_of(context), terms_options.terms(len(bots) + 1)
+    """Play an unrated game yourself against bots. You have no clock."""
+    terms = terms_options.terms(database := database_of(context))
+    terms.rules.check_seats(len(bots) + 1, "You count as one of them.")
     entrants = lineup.resolve_all(database, bots)
     players = [Player(0, entrant.name, 0, entrant.hash) for entrant in entrants]
     # The last seat is heard last, so no bot's clock runs while the person thinks.
-    person = Person([*seat_names(players), "Player"], sys.stdin, say)
+    person = Person(terms.rules, [*seat_names(players), "Player"], sys.stdin, say)
     with host_options.sandbox(database) as sandbox:
         commands = lineup.build_all(sandbox, entrants, terms.limits)
         seats = [commands[entrant.hash] for entrant in entrants]
-        Table(sandbox).play(terms.spec(Slot(1, 1, 1), players), [*seats, person])
+        GameRunner(sandbox).play(terms.spec(Slot(1, 1, 1), players), [*seats, person])

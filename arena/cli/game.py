@@ -14,6 +14,7 @@ from arena.errors import HostError, InputError
 from arena.records import GameRecord, Player, log_text
 from arena.referee.replay import discrepancy, seat_input, steps
 from arena.reports.narration import primer, seat_names, told
+from arena.rulesets import blaming
 from arena.store import games
 from arena.tournament.director import seed_of
 
@@ -30,7 +31,7 @@ _RESULT = (
 def replay_command(
     context: typer.Context, game: GameId, style: TextOrJson = TextFormat.table
 ) -> None:
-    """Tell a game hunt by hunt. JSON is its record, with every event and its sentence."""
+    """Tell a game move by move. JSON is its record, with every event and its sentence."""
     record = _load(context, game)
     names, events = seat_names(record.players), told(record)
     if style == TextFormat.json:
@@ -38,14 +39,10 @@ def replay_command(
         return
     where = f", round {record.slot.round} of {record.tournament}" if record.tournament else ""
     say(f"Game {record.id}{where}: {', '.join(names)}\n")
-    say(fill(primer(record.rules), 96))
-    for event in events:
-        text = event["text"]
-        if event["type"] in ("winter_start", "winter_end"):
-            say(f"\n{text}")
-        else:
-            label = f"Hunt {event['hunt']}" if event["type"] == "reveal" else ""
-            say(f"  {label:8} {text}")
+    if introduction := primer(record.rules):
+        say(fill(introduction, 96))
+    with blaming(record.rules.game):
+        say("\n".join(record.rules.game.narrator.line(event, event["text"]) for event in events))
     rows = [
         {**seat._asdict(), "name": name, "forfeit": seat.fault and seat.fault.detail}
         for name, seat in zip(names, record.outcome.seats, strict=True)
@@ -119,9 +116,9 @@ def _titles(record: GameRecord) -> Iterator[tuple[int | None, str]]:
     yield None, "At the start"
     for index, (before, move) in enumerate(zip(steps(record), moves, strict=False)):
         chosen = ", ".join(f"{n} {a}" for n, a in zip(names, move.actions, strict=True) if a)
-        when = f"winter {before.winter}, hunt {before.hunt}"
-        phase = "" if move.phase == "hunt" else f", {move.phase}"
-        yield index, f"Move {index} ({when}{phase}): {chosen}"
+        with blaming(record.rules.game):
+            moment = record.rules.game.narrator.moment(before.play.view(None))
+        yield index, f"Move {index}{f' ({moment})' if moment else ''}: {chosen}"
     yield len(moves), "After the end"
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import HostOptions, TermsOptions, database_of
+from arena.cli.options import HostOptions, TermsOptions, database_of, table_size_option
 from arena.cli.output import note, say, warn
 from arena.errors import InputError
 from arena.submissions.files import MOST_ZIP_MB
@@ -56,9 +56,7 @@ def serve_command(
     ladder: Annotated[
         bool, typer.Option("--ladder", help="Keep the bots playing rated games.")
     ] = False,
-    table_size: Annotated[
-        int, typer.Option(min=2, max=5, metavar="N", help="Seats at the ladder's tables.")
-    ] = 4,
+    table_size: Annotated[int | None, table_size_option("Seats at the ladder's tables.")] = None,
     pace: Annotated[
         int, typer.Option(min=1, metavar="N", help="Ladder games a minute while no bot is new.")
     ] = 60,
@@ -89,11 +87,14 @@ def serve_command(
             f"`arena serve` needs {error.name}: pip install 'sioux-arena[web]'. `arena site` "
             "works without it."
         ) from None
-    database, terms = database_of(context), terms_options.terms(table_size if ladder else 2)
+    terms = terms_options.terms(database := database_of(context))
+    table_size = table_size or terms.rules.usual_table()
+    terms.rules.check_seats(table_size, "Change --table-size.")
     closed = _why_closed(no_uploads, host_options.no_sandbox)
     policy = Policy(upload_mb << 20, uploads_per_hour, bots_per_team, _parse_time(deadline), closed)
-    with database.reading():
-        pass  # Refuses a file that is not ours before anybody visits.
+    if context.meta["game"] and (ladder or not closed):
+        with database.writing():
+            pass  # Now the folder remembers the game, for the judge and the ladder.
     if ladder and is_guessable(terms.seed):
         warn("A bot could guess so short a --seed, and foresee its rivals' random numbers.")
     if reason := policy.why_closed():

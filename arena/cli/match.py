@@ -30,7 +30,7 @@ _USAGE = (
     Column("slowest ms", "{slowest_ms}"),
     Column("peak MB", "{peak_mb:.0f}"),
 )
-_ONE_GAME = (Column("place", "{place:.0f}"), *_WHO, Column("points", "{points:.0f}"), *_USAGE)
+_ONE_GAME = (Column("place", "{place:.0f}"), *_WHO, Column("points", "{points:g}"), *_USAGE)
 _MANY_GAMES = (
     *_WHO,
     Column("wins", lambda row: f"{figure(row['wins'])} ({row['wins'] / row['games']:.0%})"),
@@ -54,13 +54,11 @@ def match_command(
     ] = None,
     style: AnyFormat = Format.table,
 ) -> None:
-    """Play games between 2 to 5 bots, seated in the order given. A bot may sit twice."""
-    if not 2 <= len(bots) <= 5:
-        raise InputError(
-            f"A table seats 2 to 5 bots, not {len(bots)}. "
-            + ("Add a rival, such as random." if len(bots) < 2 else "Try `arena tournament`.")
-        )
-    database, terms = database_of(context), terms_options.terms(len(bots))
+    """Play games at one table, with the bots seated in the order given. A bot may sit twice."""
+    terms = terms_options.terms(database := database_of(context))
+    few = len(bots) < terms.rules.seats()[0]
+    remedy = "Add a rival, such as random." if few else "Try `arena tournament`."
+    terms.rules.check_seats(len(bots), remedy)
     entrants = lineup.resolve_all(database, bots)
     _check_entrants(database, entrants, unrated)
     with ExitStack() as stack:
@@ -85,7 +83,7 @@ def match_command(
                     print(json.dumps(entry), file=script)
     director.finish(database, run)
     with database.reading() as session:
-        records = stored_games.stream(session, run.id, True, course=logs or style == Format.json)
+        records = stored_games.stream(session, run.id, True, trace=logs or style == Format.json)
         _print_records(records, logs) if style == Format.json else _summarise(records, logs, style)
 
 
@@ -143,7 +141,7 @@ def _summarise(records: Iterable[GameRecord], logs: bool, style: Format) -> None
     for report in faults.values():
         tell(f"\n{report}")
     played = f"Game {first}" if games == 1 else f"{counted(games, 'game')}, from game {first} on"
-    tell(f"\n{played}. `arena replay {first}` tells it hunt by hunt.")
+    tell(f"\n{played}. `arena replay {first}` tells it move by move.")
 
 
 def _add_up(record: GameRecord, rows: dict[int, dict[str, Any]]) -> None:

@@ -9,8 +9,12 @@ from typing import Annotated, Any
 import typer
 from sqlmodel import Session
 
+from arena import plugins
 from arena.cli.output import note, warn
 from arena.errors import InputError
+from arena.game import SEATS
+from arena.records import Limits
+from arena.rulesets import USUAL_TABLE, make_ruleset
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.store import runs
@@ -18,7 +22,7 @@ from arena.store.database import Database
 from arena.store.schema import OVERALL
 from arena.tournament.dispatch import Crew
 from arena.tournament.field import Entrant
-from arena.tournament.terms import Terms, make_limits, make_rules, make_seed
+from arena.tournament.terms import Terms, make_limits, make_seed
 
 Bots = Annotated[list[str], typer.Argument(metavar="BOT...", show_default=False)]
 GameId = Annotated[int, typer.Argument(metavar="ID", help="As `arena games` lists it.")]
@@ -29,23 +33,36 @@ BotsPython = Annotated[
     str | None,
     typer.Option(envvar="ARENA_PYTHON", metavar="PATH", help="The interpreter for Python bots."),
 ]
+RuleOptions = Annotated[
+    list[str] | None,
+    typer.Option(metavar="KEY=VALUE", help="Change a rule, such as target=30. VALUE is JSON."),
+]
 AllVersions = Annotated[
     bool, typer.Option("--all-versions", "--all", help="Every version, not only the latest.")
 ]
 
 
-def database_of(context: typer.Context) -> Database:
-    database = Database(context.obj, note)
+def database_of(context: typer.Context, game: str | None = None) -> Database:
+    """`game` is an event file's, and gives way to --game."""
+    game = context.meta.get("game") or game
+    database = Database(context.obj, note, plugins.find(game) if game else None)
     context.call_on_close(database.close)
+    if game:
+        database.plugin()  # Even a command that does not need the game refuses the wrong one.
     return database
+
+
+def table_size_option(what: str) -> Any:
+    default = f"[default: {USUAL_TABLE}, if the game allows]"
+    return typer.Option(min=SEATS[0], max=SEATS[-1], metavar="N", help=f"{what}  {default}")
 
 
 def scope_of(session: Session, tournament: str | None) -> int:
     return OVERALL if tournament is None else runs.find(session, tournament).id
 
 
-def _limit(what: str, default: int) -> Any:
-    return typer.Option(metavar="N", help=f"{what}  [default: {default}]")
+def _limit(what: str, key: str) -> Any:
+    return typer.Option(metavar="N", help=f"{what}  [default: {Limits._field_defaults[key]}]")
 
 
 @dataclass(frozen=True)
@@ -53,30 +70,29 @@ class TermsOptions:
     seed: Annotated[
         str | None, typer.Option(help="Makes the run repeatable.  [default: 128 random bits]")
     ] = None
-    move_ms: Annotated[int | None, _limit("A bot's time for one move.", 1000)] = None
-    game_ms: Annotated[int | None, _limit("Its time for all its moves in a game.", 10_000)] = None
-    start_ms: Annotated[int | None, _limit("Its time to start.", 5000)] = None
-    memory_mb: Annotated[int | None, _limit("Its memory.", 512)] = None
-    rule: Annotated[
-        list[str] | None,
-        typer.Option(metavar="KEY=VALUE", help="Change a rule, such as target=30. VALUE is JSON."),
-    ] = None
+    move_ms: Annotated[int | None, _limit("A bot's time for one move.", "move_ms")] = None
+    game_ms: Annotated[int | None, _limit("Its time for all its moves in a game.", "game_ms")] = (
+        None
+    )
+    start_ms: Annotated[int | None, _limit("Its time to start.", "start_ms")] = None
+    memory_mb: Annotated[int | None, _limit("Its memory.", "memory_mb")] = None
+    rule: RuleOptions = None
     keep_alive: Annotated[
         bool, typer.Option("--keep-alive", help="Reuse a bot's process from game to game.")
     ] = False
 
     def terms(
         self,
-        seats: int,
+        database: Database,
         rules: Mapping[str, Any] | None = None,
         limits: Mapping[str, int | None] | None = None,
         seed: str | None = None,
     ) -> Terms:
-        """For tables of up to `seats`. The other arguments are a file's, and give way to flags."""
-        flags = {key: getattr(self, key) for key in ("move_ms", "game_ms", "start_ms", "memory_mb")}
+        """For the database's game. The other arguments are a file's, and give way to flags."""
+        flags = {key: getattr(self, key) for key in Limits._fields}
         return Terms(
             seed=make_seed(seed if self.seed is None else self.seed),
-            rules=make_rules({**(rules or {}), **dict(map(_parse_rule, self.rule or ()))}, seats),
+            rules=make_ruleset(database.plugin(), **{**(rules or {}), **parse_rules(self.rule)}),
             limits=make_limits(
                 {**(limits or {}), **{k: v for k, v in flags.items() if v is not None}}
             ),
@@ -84,10 +100,14 @@ class TermsOptions:
         )
 
 
+def parse_rules(texts: list[str] | None) -> dict[str, Any]:
+    return dict(map(_parse_rule, texts or ()))
+
+
 def _parse_rule(text: str) -> tuple[str, Any]:
     key, _, value = text.partition("=")
     try:
-        return key.strip(), json.loads(value.lower())
+        return key.strip(), json.loads(value if '"' in value else value.lower())
     except (ValueError, RecursionError):
         raise InputError(
             f"--rule {text[:80]} is not KEY=VALUE with the value in JSON. Write, say, "

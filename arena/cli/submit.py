@@ -48,7 +48,7 @@ def submit_command(
             )
         _report(upload(server, token, submission), style)
         return
-    database, terms = database_of(context), terms_options.terms(2)
+    terms = terms_options.terms(database := database_of(context))
     claim = bots.Claim(None if team is None else check_name(team, "team"), name is not None)
     with database.reading() as session:
         bots.check_claim(session, submission, claim)

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli import lineup
-from arena.cli.options import CrewOptions, TermsOptions, database_of
+from arena.cli.options import CrewOptions, TermsOptions, database_of, table_size_option
 from arena.cli.output import AnyFormat, Format, note, print_json, quoted, warn
 from arena.cli.progress import progress
 from arena.cli.rankings import print_standings
@@ -51,7 +51,7 @@ class StageOptions:
     schedule: Annotated[ScheduleName | None, typer.Option(help="Who meets.  [default: swiss]")] = (
         None
     )
-    table_size: Annotated[int | None, _count("Seats a table.  [default: 4]", 2, 5)] = None
+    table_size: Annotated[int | None, table_size_option("Seats a table.")] = None
     rounds: Annotated[
         int | None,
         _count("Swiss rounds, or cycles.  [default: log2(bots) + 2, or 1 cycle]", 1, MOST_ROUNDS),
@@ -127,7 +127,8 @@ def tournament_command(
     style: AnyFormat = Format.table,
 ) -> None:
     """Run a rated tournament, and print its standings. Flags override an event file."""
-    database, event = database_of(context), read_config(config) if config else Config()
+    event = read_config(config) if config else Config()
+    database = database_of(context, event.game)
     event = event.model_copy(
         update={
             "name": event.name if name is None else name,
@@ -142,16 +143,15 @@ def tournament_command(
     if barred:
         note(f"Left out, as disqualified: {', '.join(barred)}.")
 
-    seats = max(stage.table_size for stage in stages)
-    terms = terms_options.terms(seats, event.rules, event.limits.model_dump(), event.seed)
+    terms = terms_options.terms(database, event.rules, event.limits.model_dump(), event.seed)
     run = director.new_run("tournament", terms, name=event.name)
     if not broken:  # Before the builds take minutes.
-        plan.checked(stages, [entrant.name for entrant in entrants], runs.seats(run))
+        plan.checked(stages, [entrant.name for entrant in entrants], terms.rules)
     with crew_options.sandbox(database) as sandbox:
         commands = lineup.build_all(sandbox, entrants, terms.limits, broken)
     _report_broken(broken, event.skip_broken)
     entrants = [entrant for entrant in entrants if entrant.hash in commands]
-    checked = plan.checked(stages, [entrant.name for entrant in entrants], runs.seats(run))
+    checked = plan.checked(stages, [entrant.name for entrant in entrants], terms.rules)
     outline = plan.describe(event.name, checked)
     outline = outline.model_copy(update={"warnings": spoilers(entrants, terms) + outline.warnings})
     for warning in outline.warnings:
@@ -159,7 +159,7 @@ def tournament_command(
     with crew_options.crew(sandbox.host, entrants, commands, outline.games) as crew:
         if dry_run:
             players = [Player(0, entrant.name, 0, entrant.hash) for entrant in entrants]
-            each = plan.seconds_a_game(crew, players, terms, stages[0].table_size)
+            each = plan.seconds_a_game(crew, players, terms, checked[0][0].table_size)
             _foretell(outline.model_copy(update={"seconds": round(each * outline.games, 1)}), style)
             return
         run.python = crew_options.python and sandbox.python.executable
@@ -193,7 +193,9 @@ def resume_command(
             entrants = [field.from_store(database, each) for each in entered]
             crew_options = replace(crew_options, python=crew_options.python or run.python)
             with crew_options.sandbox(database) as sandbox:
-                commands = lineup.build_all(sandbox, entrants, director.terms_of(run).limits)
+                commands = lineup.build_all(
+                    sandbox, entrants, director.terms_of(database, run).limits
+                )
             note(f"Resuming {run.name} after {run.played:,} of {counted(run.planned, 'game')}.")
             with crew_options.crew(sandbox.host, entrants, commands, run.planned) as crew:
                 _direct(database, run, crew)

@@ -21,7 +21,7 @@ from arena.referee.output import (
     split_output,
 )
 from arena.referee.poller import PipePoller
-from arena.referee.seat import Cause, Forfeit, Request
+from arena.referee.seat import Cause, Ending, Forfeit, Request
 from arena.sandbox.process import Process, pipe_size
 
 # Half of the smallest pipe, which the kernel hands out once a user has too many.
@@ -55,6 +55,7 @@ class BotSeat:
         self._request: Request | None = None
         self._answer: str | Forfeit | None = None
         self._stopped: Forfeit | None = None
+        self._played: set[str] = set()
         self._ignored = b""
         self._was_full = self._slow = self._finished = False
         self._attach(process)
@@ -104,8 +105,8 @@ class BotSeat:
             self.process.check_host()
         return self._answer
 
-    def finish(self, line: bytes, moves: int) -> None:
-        self._move, self._finished = moves, True
+    def finish(self, ending: Ending) -> None:
+        self._move, self._finished, line = ending.moves, True, ending.line
         if not self._stopped:
             self._check_memory()
         if self._transcribe:
@@ -222,8 +223,10 @@ class BotSeat:
             self._time_left -= spent
             if spent > self._slowest:
                 self._slowest = spent
-        self._answer = verdict = judge(answer, self._request)
-        if not isinstance(verdict, str):
+        self._answer = verdict = judge(answer, self._request, self._played)
+        if isinstance(verdict, str):
+            self._played.add(verdict)
+        else:
             self._log.add(self._move, answer.line + b"\n")
             self.stop(verdict)
 

@@ -1,28 +1,49 @@
 """Run one game between seats."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from pydantic_core import to_json
+from pydantic_core import PydanticSerializationError, to_json
 
+from arena.errors import GameError
+from arena.game import Chance, Event, State
 from arena.messages import PROTOCOL
-from arena.records import Fault, Limits, Move, Outcome, SeatResult, Winter, derive_number
-from arena.referee.seat import Forfeit, Request, Seat
-from arena.sioux import Event, Position, Rules
+from arena.records import Fault, Limits, Move, Outcome, SeatResult, derive_number
+from arena.referee.seat import Ending, Forfeit, Request, Seat
+from arena.rulesets import Play, Ruleset
+
+Interpose = Callable[[Sequence[Seat], State], Sequence[Seat]]
+"""Puts other seats in the place of a table's own. They may look at the whole state."""
 
 _TURN = (
-    b'{"type":"turn","id":%d,"legal":%b,"phase":"%b","seat":%d,"time_left_ms":%d,'
+    b'{"type":"turn","id":%d,"legal":%b,"phase":%b,"seat":%d,"time_left_ms":%d,'
     b'"state":%b,"events":[%b]}\n'
 )
 _END = b'{"type":"end","places":%b,"state":%b,"events":[%b]}\n'
 
 
-def referee(seats: Sequence[Seat], seed: bytes, rules: Rules, limits: Limits) -> Outcome:
-    """Play a whole game. The outcome has no figures of time, memory or output."""
-    return _Game(seats, seed, rules, limits).play()
+def referee(
+    seats: Sequence[Seat],
+    seed: bytes,
+    rules: Ruleset,
+    limits: Limits,
+    interpose: Interpose | None = None,
+    recorded: Outcome | None = None,
+) -> Outcome:
+    """Play a whole game. The outcome has no figures of time, memory or output.
+
+    With `recorded`, chance and the stand-ins do as they did in that game.
+    """
+    chance = Chance(derive_number(seed, "chance"), recorded.draws if recorded else None)
+    play = Play(rules, len(seats), chance)
+    seats = interpose(seats, play.state) if interpose else seats
+    try:
+        return _Referee(seats, seed, play, recorded).run(rules, limits)
+    except PydanticSerializationError as error:
+        raise GameError(f"A view or an event of {play.game.name} is not JSON: {error}.") from None
 
 
-def final_places(points: Sequence[int], forfeited: Sequence[bool]) -> list[int]:
+def final_places(points: Sequence[float], forfeited: Sequence[bool]) -> list[int]:
     """Places by points, with all who forfeited sharing the place below all who finished."""
     finished = [score for score, out in zip(points, forfeited, strict=True) if not out]
     return [
@@ -31,73 +52,88 @@ def final_places(points: Sequence[int], forfeited: Sequence[bool]) -> list[int]:
     ]
 
 
-def winters_in(events: Sequence[Event]) -> list[Winter]:
-    return [
-        Winter(event["hunts"], event["totals"], event["earned"])
-        for event in events
-        if event["type"] == "winter_end"
-    ]
+def forfeit_event(seat: int, fault: Fault) -> Event:
+    """All that rivals learn of a fault."""
+    return {"type": "forfeit", "seat": seat, "kind": fault.kind}
 
 
-class _Game:
-    def __init__(self, seats: Sequence[Seat], seed: bytes, rules: Rules, limits: Limits) -> None:
-        self._seats, self._seed, self._limits = seats, seed, limits
-        self._position = Position(len(seats), rules)
-        self._rules_tail = b',"rules":%b}' % to_json(rules.to_json())
+def _encode(value: object) -> bytes:
+    return to_json(value, inf_nan_mode="null")
+
+
+class _News:
+    """The events that some seats may know, each serialised once."""
+
+    def __init__(self) -> None:
+        self.events: list[Sequence[Event]] = []
+        self.encoded: list[bytes] = []
+
+    def add(self, events: Sequence[Event]) -> None:
+        if events:
+            self.events.append(events)
+            self.encoded.append(_encode(events)[1:-1])
+
+
+class _Referee:
+    def __init__(
+        self, seats: Sequence[Seat], seed: bytes, play: Play, recorded: Outcome | None
+    ) -> None:
+        self._seats, self._seed, self._play, self._recorded = seats, seed, play, recorded
+        self._hidden = play.game.hidden
         self._moves: list[Move] = []
-        self._winters: list[Winter] = []
         self._faults: dict[int, Fault] = {}
         self._stand_ins: dict[int, random.Random] = {}
-        # Events are serialised once; each seat has a mark for how many it has been sent.
-        self._news: list[bytes] = []
+        # Where nothing is hidden, all seats share seat 0's news. Each has a mark for what it knows.
+        self._audiences = [_News() for _ in range(len(seats) if self._hidden else 1)]
+        self._news = self._audiences * (len(seats) // len(self._audiences))
         self._told = [0] * len(seats)
         self._time_left: list[list[int]] = [[] for _ in seats]
 
-    def play(self) -> Outcome:
-        position = self._position
-        self._publish(position.events)
-        self._greet()
-        while not position.over:
-            phase, winter = position.phase, position.winter
-            actions = self._collect(position.choices())
-            self._moves.append(Move(phase, tuple(actions)))
-            events = position.step(actions)
-            self._publish(events)
-            if position.winter != winter or position.over:
-                self._winters += winters_in(events)
+    def run(self, rules: Ruleset, limits: Limits) -> Outcome:
+        play, state = self._play, self._play.state
+        self._publish()
+        self._greet(rules, limits)
+        while not state.over:
+            actions = self._collect(play.choices())
+            self._moves.append(Move(state.phase, tuple(actions)))
+            play.step(actions)
+            self._publish()
         return self._conclude()
 
-    def _greet(self) -> None:
+    def _greet(self, rules: Ruleset, limits: Limits) -> None:
         for number, seat in enumerate(self._seats):
             start = {
                 "type": "start",
                 "id": 0,
                 "legal": ["ready"],
                 "protocol": PROTOCOL,
-                "game": "sioux",
+                "game": rules.game.name,
                 "seat": number,
                 "players": len(self._seats),
                 "seed": derive_number(self._seed, "seat", number),
-                "rules": self._position.rules.to_json(),
-                "limits": self._limits._asdict(),
+                "rules": rules.options,
+                "limits": limits._asdict(),
             }
-            seat.ask(Request(0, ("ready",), None, to_json(start) + b"\n"))
+            seat.ask(Request(0, ("ready",), None, _encode(start) + b"\n"))
         for number, seat in enumerate(self._seats):
             if isinstance(answer := seat.answer(), Forfeit):
                 self._forfeit(number, answer, None)
 
-    def _collect(self, choices: list[tuple[str, ...]]) -> list[str | None]:
+    def _collect(self, choices: Sequence[Sequence[str]]) -> list[str | None]:
         """Ask every seat that has a choice before listening to any."""
-        move, state, phase = len(self._moves), self._state(), self._position.phase.encode()
-        seats, stand_ins, news, told = self._seats, self._stand_ins, self._news, self._told
+        seats, stand_ins, told, move = self._seats, self._stand_ins, self._told, len(self._moves)
+        phase, state = self._play.state.phase, b""
+        named = to_json(phase)
         for number, legal in enumerate(choices):
             if legal and number not in stand_ins:
-                clock = self._time_left[number]
+                if self._hidden or not state:
+                    state = _encode(view := self._play.view(number))
+                clock, news, since = self._time_left[number], self._news[number], told[number]
                 clock.append(left := seats[number].time_left_ms())
-                events = b",".join(news[told[number] :])
-                told[number] = len(news)
-                line = _TURN % (len(clock), to_json(legal), phase, number, left, state, events)
-                seats[number].ask(Request(len(clock), legal, move, line))
+                events, told[number] = b",".join(news.encoded[since:]), len(news.encoded)
+                line = _TURN % (len(clock), to_json(legal), named, number, left, state, events)
+                request = Request(len(clock), legal, move, line, phase, view, news.events[since:])
+                seats[number].ask(request)
         actions: list[str | None] = [None] * len(seats)
         for number, legal in enumerate(choices):
             if not legal:
@@ -108,31 +144,35 @@ class _Game:
                     actions[number] = answer
                     continue
                 self._forfeit(number, answer, move)
-            actions[number] = stand_ins[number].choice(legal)
+            if self._recorded:
+                actions[number] = self._recorded.moves[move].actions[number]
+            else:
+                actions[number] = stand_ins[number].choice(legal)
         return actions
 
     def _forfeit(self, number: int, forfeit: Forfeit, move: int | None) -> None:
-        self._faults[number] = Fault(forfeit.kind, move, forfeit.detail)
+        fault = self._faults[number] = Fault(forfeit.kind, move, forfeit.detail)
         self._stand_ins[number] = random.Random(derive_number(self._seed, "stand-in", number))
-        self._publish([{"type": "forfeit", "seat": number, "kind": forfeit.kind}])
+        for news in self._audiences:
+            news.add([forfeit_event(number, fault)])
 
     def _conclude(self) -> Outcome:
-        numbers, points = range(len(self._seats)), self._position.points
+        play = self._play
+        numbers, points, summary = range(len(self._seats)), play.points(), play.summary()
         places = final_places(points, [number in self._faults for number in numbers])
-        state = self._state()
+        _encode(summary)  # It will have to be stored.
         for number, seat in enumerate(self._seats):
             if number not in self._faults:
-                events = b",".join(self._news[self._told[number] :])
-                seat.finish(_END % (to_json(places), state, events), len(self._moves))
+                news, since = self._news[number], self._told[number]
+                events = b",".join(news.encoded[since:])
+                line = _END % (to_json(places), _encode(play.view(number)), events)
+                seat.finish(Ending(line, len(self._moves), places, points, news.events[since:]))
         results = tuple(
             SeatResult(places[n], points[n], self._faults.get(n), time_left=(*self._time_left[n],))
             for n in numbers
         )
-        return Outcome(results, tuple(self._winters), tuple(self._moves))
+        return Outcome(results, summary, tuple(self._moves), draws=tuple(play.chance.draws))
 
-    def _publish(self, events: list[Event]) -> None:
-        if events:
-            self._news.append(to_json(events)[1:-1])
-
-    def _state(self) -> bytes:
-        return to_json(self._position._view())[:-1] + self._rules_tail
+    def _publish(self) -> None:
+        for number, news in enumerate(self._audiences):
+            news.add(self._play.events(number))

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -13,7 +13,6 @@ from pydantic_core import from_json
 from arena.messages import Reply
 from arena.records import Log
 from arena.referee.seat import Cause, Forfeit, Request
-from arena.sioux import CARDS
 
 LONGEST_LINE = 64 << 10
 MOST_OUTPUT = 16 << 20
@@ -23,8 +22,6 @@ LOG_END = 32 << 10
 REPLY_MARK = b'"action"'
 """Output without this is a debug print, and need not be parsed."""
 
-# A fault's detail may be published, so it quotes an action only if it is a word of the game.
-_GAME_WORDS = {*CARDS, "hunter", "accept", "challenge", "decline", "ready", *map(str, range(20))}
 # Before the brace, only what may be white space or a byte order mark.
 _LIKE_A_REPLY = re.compile(rb'\n[\t\x0b-\r\x1c- \x80-\xff]*\{.*"action".*')
 _validate = Reply.__pydantic_validator__.validate_json
@@ -90,8 +87,8 @@ def _parse(line: bytes) -> Answer | None:
 _parse_short = lru_cache(maxsize=8192)(_parse)
 
 
-def judge(answer: Answer, request: Request) -> str | Forfeit:
-    """The legal action in `answer`, or what is wrong with it."""
+def judge(answer: Answer, request: Request, played: Container[str] = ()) -> str | Forfeit:
+    """The legal action in `answer`, or what is wrong. `played` are the bot's earlier actions."""
     given, action, _ = answer
     if type(given) is not int:
         how = "had no id" if given is None else "had an id that is not a whole number"
@@ -103,7 +100,7 @@ def judge(answer: Answer, request: Request) -> str | Forfeit:
         detail = f"its reply had {how}; the request's id was {request.id}"
         return Forfeit("protocol", detail, Cause.WRONG_ID)
     if type(action) is int:
-        action = str(action) if abs(action) < 100 else ""
+        action = str(action) if abs(action) < 2**53 else ""
     elif type(action) is not str:
         kind = {type(None): "null", bool: "a boolean", list: "a list", dict: "an object"}
         what = kind.get(type(action), "a fraction")
@@ -111,8 +108,10 @@ def judge(answer: Answer, request: Request) -> str | Forfeit:
         return Forfeit("protocol", detail, Cause.ACTION_TYPE)
     if action in request.legal:
         return str(action)
-    what = f'"{action}"' if action in _GAME_WORDS else "an action"
-    return Forfeit("illegal", f"it chose {what}, which is not in legal", Cause.NOT_LEGAL)
+    # The detail is published, so it quotes no word that a bot could have made up.
+    is_known = action in played or re.fullmatch("[0-9]{1,2}", action)
+    what = f'"{action}", which was' if is_known else "an action that was"
+    return Forfeit("illegal", f"it chose {what} not among the legal ones", Cause.NOT_LEGAL)
 
 
 class BotLog:

@@ -1,12 +1,16 @@
-"""Play a recorded game again from its moves, without its bots."""
+"""Play a recorded game again from its moves and draws, without its bots."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pydantic_core import to_jsonable_python
+
+from arena.errors import GameError
+from arena.game import Chance, Event
 from arena.records import GameRecord
-from arena.referee.game import final_places, referee, winters_in
-from arena.referee.seat import Forfeit, Request
-from arena.sioux import Event, IllegalAction, Position
+from arena.referee.game import final_places, forfeit_event, referee
+from arena.referee.seat import Ending, Forfeit, Request
+from arena.rulesets import Play
 
 
 class Step(NamedTuple):
@@ -14,23 +18,26 @@ class Step(NamedTuple):
 
     move: int | None
     events: list[Event]
-    winter: int
-    hunt: int
-    """Where the game stands afterwards."""
+    """As a spectator may know them, forfeits included."""
+    play: Play
+    """The game as it stands, until the next step is taken."""
 
 
 def steps(record: GameRecord) -> Iterator[Step]:
-    """Every event of the game, forfeits included, as the bots were told them."""
-    position = Position(len(record.players), record.rules)
-    yield Step(None, position.events + _forfeits(record, None), position.winter, position.hunt)
+    play = _deal(record)
+    yield Step(None, [*play.events(None), *_forfeits(record, None)], play)
     for index, move in enumerate(record.outcome.moves):
-        events = position.step(move.actions)
-        yield Step(index, _forfeits(record, index) + events, position.winter, position.hunt)
+        play.step(list(move.actions))
+        yield Step(index, [*_forfeits(record, index), *play.events(None)], play)
+
+
+def _deal(record: GameRecord) -> Play:
+    return Play(record.rules, len(record.players), Chance(draws=record.outcome.draws))
 
 
 def _forfeits(record: GameRecord, move: int | None) -> list[Event]:
     return [
-        {"type": "forfeit", "seat": number, "kind": seat.fault.kind}
+        forfeit_event(number, seat.fault)
         for number, seat in enumerate(record.outcome.seats)
         if seat.fault and seat.fault.move == move
     ]
@@ -38,27 +45,39 @@ def _forfeits(record: GameRecord, move: int | None) -> list[Event]:
 
 def discrepancy(record: GameRecord) -> str | None:
     """The first thing in the record that its moves do not bear out."""
-    outcome, winters = record.outcome, []
+    if len(record.players) not in record.rules.seats():
+        return f"its game is not for {len(record.players)} seats"
     try:
-        position = Position(len(record.players), record.rules)
-    except ValueError as error:
-        return str(error)
+        return _discrepancy(record, _deal(record))
+    except GameError as error:
+        return f"it cannot be replayed. {error}".removesuffix(".")
+
+
+def _discrepancy(record: GameRecord, play: Play) -> str | None:
+    outcome = record.outcome
     for index, (phase, actions) in enumerate(outcome.moves):
-        if phase != position.phase:
-            return f"move {index} is stored as '{phase}', but the phase is '{position.phase}'"
-        try:
-            winters += winters_in(position.step(actions))
-        except IllegalAction as error:
-            return f"move {index} is illegal: {error}"
-    if not position.over:
+        if play.state.over:
+            return f"move {index} comes after the end"
+        if phase != play.state.phase:
+            return f"move {index} is stored as '{phase}', but the phase is '{play.state.phase}'"
+        if len(actions) != play.seats:
+            return f"move {index} is illegal: it is for {len(actions)} seats"
+        for seat, (action, legal) in enumerate(zip(actions, play.choices(), strict=True)):
+            if action not in (legal or (None,)):
+                return f"move {index} is illegal: seat {seat} cannot choose {action!r}"
+        play.step(list(actions))
+    if not play.state.over:
         return "its moves stop before the game is over"
-    places = final_places(position.points, [bool(seat.fault) for seat in outcome.seats])
+    points, summary = play.points(), to_jsonable_python(play.summary())
+    places = final_places(points, [bool(seat.fault) for seat in outcome.seats])
     for what, stored, replayed in (
-        ("points", [seat.points for seat in outcome.seats], position.points),
+        ("points", [seat.points for seat in outcome.seats], points),
         ("places", [seat.place for seat in outcome.seats], places),
-        ("winters", [[*winter] for winter in outcome.winters], [[*winter] for winter in winters]),
+        ("draws", [*outcome.draws], play.chance.draws),
+        # A game may have added to its summary since.
+        *((key, value, summary.get(key)) for key, value in outcome.summary.items()),
     ):
-        if stored != replayed:
+        if to_jsonable_python(stored) != replayed:
             return f"its {what} are stored as {stored}, but its moves give {replayed}"
     return None
 
@@ -66,7 +85,7 @@ def discrepancy(record: GameRecord) -> str | None:
 def seat_input(record: GameRecord, seed: bytes, seat: int) -> list[bytes]:
     """The very lines that a seat was sent, made again by the referee from the game's seed."""
     seats = [_RecordedSeat(record, number) for number in range(len(record.players))]
-    referee(seats, seed, record.rules, record.limits)
+    referee(seats, seed, record.rules, record.limits, recorded=record.outcome)
     return seats[seat].heard
 
 
@@ -90,5 +109,5 @@ class _RecordedSeat:
             return Forfeit(self._fault.kind, self._fault.detail)
         return "ready" if self._move is None else str(self._actions[self._move])
 
-    def finish(self, line: bytes, moves: int) -> None:
-        self.heard.append(line)
+    def finish(self, ending: Ending) -> None:
+        self.heard.append(ending.line)

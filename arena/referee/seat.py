@@ -1,17 +1,38 @@
 """What the referee needs of a seat. A process, a person or a recording can fill one."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
+from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
+from arena.game import Event, Json
 from arena.records import FaultKind
 
 
 class Request(NamedTuple):
+    """A message to a seat. Its values are the game's own, and last until it is answered."""
+
     id: int
-    legal: tuple[str, ...]
+    legal: Sequence[str]
     move: int | None
     """The index that this move will have in the record; None for `start`."""
     line: bytes
+    """All of it, as a bot is sent it."""
+    phase: str = ""
+    view: Json = MappingProxyType({})
+    news: Sequence[Sequence[Event]] = ()
+    """The events since the seat's last message, step by step."""
+
+
+class Ending(NamedTuple):
+    """The `end` message."""
+
+    line: bytes
+    moves: int
+    """How many the game had."""
+    places: Sequence[int]
+    points: Sequence[float]
+    news: Sequence[Sequence[Event]]
 
 
 class Cause(Enum):
@@ -60,5 +81,23 @@ class Seat(Protocol):
     def answer(self) -> str | Forfeit:
         """Wait for one of the legal actions. After a Forfeit the seat is not spoken to again."""
 
-    def finish(self, line: bytes, moves: int) -> None:
-        """Deliver the `end` message of a game of that many moves."""
+    def finish(self, ending: Ending) -> None: ...
+
+
+class Absent:
+    """A seat that forfeits at the start."""
+
+    def __init__(self, reason: Forfeit) -> None:
+        self._reason = reason
+
+    def time_left_ms(self) -> int:
+        return 0
+
+    def ask(self, request: Request) -> None:
+        pass
+
+    def answer(self) -> Forfeit:
+        return self._reason
+
+    def finish(self, ending: Ending) -> None:
+        pass

@@ -8,8 +8,9 @@ from arena.records import Player
 from arena.reports.models import Bot, Game, HeadToHead
 from arena.store import bots, games, ratings
 from arena.store.bots import Stored
+from arena.store.contest import plugin_of
 from arena.store.schema import OVERALL
-from arena.submissions.submission import bundled, bundled_names
+from arena.submissions.submission import Submission, bundled, bundled_names
 
 
 def bot_row(version: Stored, games: int) -> Bot:
@@ -35,7 +36,9 @@ def bot_rows(session: Session, all_versions: bool = False, unplayed: bool = True
     tallies = ratings.tallies(session, OVERALL)
     versions = [each for each in bots.versions(session) if all_versions or each.latest]
     stored = {each.player.name.lower() for each in versions}
-    versions += [_as_if_stored(name) for name in bundled_names() if unplayed and name not in stored]
+    game = plugin_of(session).game
+    missing = [name for name in bundled_names(game) if unplayed and name not in stored]
+    versions += [_as_if_stored(bundled(name, game)) for name in missing]
     versions.sort(key=lambda each: (each.bundled, each.player.name.lower()))
     return [
         bot_row(each, tallies[each.player.id].games if each.player.id in tallies else 0)
@@ -43,10 +46,9 @@ def bot_rows(session: Session, all_versions: bool = False, unplayed: bool = True
     ]
 
 
-def _as_if_stored(name: str) -> Stored:
-    bot = bundled(name)
+def _as_if_stored(bot: Submission) -> Stored:
     about = (bot.code, bot.recipe, bot.author, bot.description)
-    return Stored(Player(0, name, 1, bot.hash), *about, "", True, True, None, False)
+    return Stored(Player(0, bot.name, 1, bot.hash), *about, "", True, True, None, False)
 
 
 def game_rows(session: Session, ids: Sequence[int]) -> list[Game]:

@@ -1,13 +1,22 @@
-"""Say each event of a game in a sentence that someone new to Sioux can follow."""
+"""Tell a stored game in sentences. The game's own narrator finds the words."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from arena.records import GameRecord, Player, SeatResult
-from arena.referee.replay import steps
-from arena.sioux import ANIMALS, Event, Rules
+from arena.game import Event, Game
+from arena.records import GameRecord, Player
+from arena.referee.replay import Step, steps
+from arena.rulesets import Ruleset, blaming
 from arena.text import listed
 
 Names = Sequence[str]
+
+
+class Scene(NamedTuple):
+    title: str
+    sentences: list[str]
+    board: str
+    """What a spectator sees afterwards."""
 
 
 def seat_names(players: Sequence[Player]) -> list[str]:
@@ -23,153 +32,53 @@ def seat_names(players: Sequence[Player]) -> list[str]:
     ]
 
 
-def primer(rules: Rules) -> str:
+def primer(rules: Ruleset) -> str:
     """Enough of the rules to follow a game."""
-    return (
-        "In each hunt everyone shows a card at once, and spends it. The highest card takes prey "
-        "worth its lead over the next; two who tie for highest swap all their prey. The raven is "
-        f"worth 1, the shaman 6, 7 or 8. A winter ends when someone has {rules.target} prey, and "
-        "pays victory points by prey. The most points after three winters win."
-    )
+    with blaming(rules.game):
+        return rules.game.narrator.primer(rules.filled())
 
 
-def sentence(event: Event, names: Names) -> str:
+def sentence(game: Game, event: Event, names: Names) -> str:
     """`names` is by seat."""
-    return _SENTENCES[event["type"]](event, names)
+    if event["type"] == "forfeit":
+        who = names[event["seat"]]
+        return f"{who} forfeits ({event['kind']}). A random stand-in plays on for it."
+    with blaming(game):
+        return game.narrator.sentence(event, names)
 
 
 def told(record: GameRecord) -> list[Event]:
     """Every event of a game, each with its sentence as `text`."""
     names = seat_names(record.players)
-    events = (event for step in steps(record) for event in step.events)
-    return [{**event, "text": sentence(event, names)} for event in events]
+    return [event for step in steps(record) for event in _told(record, step, names)]
 
 
-def verdict(results: Sequence[SeatResult], names: Names) -> str:
+def scenes(record: GameRecord) -> list[Scene]:
+    """A game move by move, for one that has no viewer of its own."""
+    game, names, found = record.rules.game, seat_names(record.players), []
+    for step in steps(record):
+        view, texts = step.play.view(None), [event["text"] for event in _told(record, step, names)]
+        with blaming(game):
+            title = "The deal" if step.move is None else f"Move {step.move}"
+            found.append(Scene(title, texts, game.narrator.board(view, names)))
+    return found
+
+
+def _told(record: GameRecord, step: Step, names: Names) -> list[Event]:
+    """Where the game has no event for a move, the move itself is told."""
+    events = [{**each, "text": sentence(record.rules.game, each, names)} for each in step.events]
+    if step.move is not None and not step.play.events(None):
+        chosen = zip(names, record.outcome.moves[step.move].actions, strict=True)
+        text = listed(f"{name} plays {action}" for name, action in chosen if action is not None)
+        events.append({"type": "move", "move": step.move, "text": f"{text}."})
+    return events
+
+
+def verdict(record: GameRecord) -> str:
     """Who won."""
+    names, results = seat_names(record.players), record.outcome.seats
     first = [seat for seat, result in enumerate(results) if result.place == 1 and not result.fault]
     if not first:
         return "Every seat forfeited, so nobody wins."
-    wins = "wins" if len(first) == 1 else "share the win"
-    return f"{_who(first, names)} {wins} with {results[first[0]].points} victory points."
-
-
-def _who(seats: Iterable[int], names: Names) -> str:
-    return listed(names[seat] for seat in seats)
-
-
-def _card(card: str | None) -> str:
-    return "nothing" if card is None else card if card.isdigit() else f"the {card}"
-
-
-def _animals(cards: Sequence[int]) -> str:
-    return " + ".join(f"{ANIMALS[card]} {card}" for card in cards)
-
-
-def _winter_start(event: Event, names: Names) -> str:
-    opening = f"Winter {event['winter']} begins with full hands and no prey."
-    if event["hunter"] is None:
-        return opening
-    return f"{opening} {names[event['hunter']]} won the last one, and holds the hunter."
-
-
-def _reveal(event: Event, names: Names) -> str:
-    shown = zip(names, event["cards"], strict=True)
-    return ", ".join(f"{name} plays {_card(card)}" for name, card in shown) + "."
-
-
-def _shaman(event: Event, names: Names) -> str:
-    who = _who(event["seats"], names)
-    if len(event["seats"]) > 1:
-        return f"The shamans of {who} meet, so each is worth 6."
-    if event["value"] is None:
-        return f"6, 7 and 8 are all on the table, so the shaman of {who} is worth nothing."
-    return f"{who} sees the cards, and makes the shaman worth {event['value']}."
-
-
-def _prey(event: Event, names: Names) -> str:
-    reason, seat, others = event["reason"], event["seat"], event["others"]
-    if reason == "tie":
-        then = "so they are to swap their prey" if len(others) == 2 else "so nothing happens"
-        return f"{_who(others, names)} tie at {event['high']}, {then}."
-    if reason == "ravens":
-        return f"The ravens of {_who(others, names)} spoil the hunter's catch: nobody takes prey."
-    name, cards = names[seat], event["cards"]
-    if reason == "highest":
-        why = f"{name} wins the hunt, {event['high']} against {event['second']}, and takes"
-    elif reason == "hunter":
-        why = f"The hunter beats every card, so {name} takes"
-    elif reason == "theft":
-        why = f"A lone raven robs the hunter of {_who(others, names)}, so {name} takes"
-    else:
-        why = f"For stopping the swap, {name} takes"
-    haul = f"{sum(cards)} prey ({_animals(cards)})" if cards else "no prey"
-    if sum(cards) < event["owed"]:
-        haul += f", as the supply cannot pay the full {event['owed']}"
-    return f"{why} {haul}. That makes {event['totals'][seat]}."
-
-
-def _challenge(event: Event, names: Names) -> str:
-    said = {"accept": "accepts the swap", "challenge": "challenges the swap"}
-    spoke = [seat for seat in event["seats"] if event["actions"][seat]]
-    return listed(f"{names[seat]} {said[event['actions'][seat]]}" for seat in spoke) + "."
-
-
-def _duel(event: Event, names: Names) -> str:
-    cards = event["cards"]
-    laid = listed(f"{names[seat]} lays {_card(cards[seat])}" for seat in event["seats"])
-    if event["stopped_by"] is not None:
-        return f"In the duel {laid}. A lone raven stops the swap."
-    why = "Two ravens cancel out" if "raven" in cards else "No raven shows"
-    return f"In the duel {laid}. {why}, so the swap goes ahead."
-
-
-def _swap(event: Event, names: Names) -> str:
-    (one, other), totals = event["seats"], event["totals"]
-    return (
-        f"They swap: {names[one]} now has {totals[one]} prey, and {names[other]} {totals[other]}."
-    )
-
-
-def _gift(event: Event, names: Names) -> str:
-    seat, giver, totals = event["seat"], event["giver"], event["totals"]
-    if giver is None:
-        return f"{names[seat]} has drawn level with a rival, but declines a gift."
-    return (
-        f"{names[seat]} has drawn level with {names[giver]}, and takes its smallest card "
-        f"({_animals([event['card']])}) as a gift: {totals[seat]} against {totals[giver]}."
-    )
-
-
-def _refill(event: Event, names: Names) -> str:
-    return "A hand is empty, so everyone takes back all their cards."
-
-
-def _winter_end(event: Event, names: Names) -> str:
-    totals = event["totals"]
-    best_first = sorted(range(len(names)), key=lambda seat: -totals[seat])
-    if event["reason"] == "target":
-        why = f"ends, as {names[best_first[0]]} has {max(totals)} prey"
-    else:
-        why = f"is called off after {event['hunts']} hunts"
-    earned = ", ".join(f"{names[seat]} +{event['earned'][seat]}" for seat in best_first)
-    return f"Winter {event['winter']} {why}. Victory points: {earned}."
-
-
-def _forfeit(event: Event, names: Names) -> str:
-    return f"{names[event['seat']]} forfeits ({event['kind']}). A random stand-in plays on for it."
-
-
-_SENTENCES: dict[str, Callable[[Event, Names], str]] = {
-    "winter_start": _winter_start,
-    "reveal": _reveal,
-    "shaman": _shaman,
-    "prey": _prey,
-    "challenge": _challenge,
-    "duel": _duel,
-    "swap": _swap,
-    "gift": _gift,
-    "refill": _refill,
-    "winter_end": _winter_end,
-    "forfeit": _forfeit,
-}
+    who, wins = listed(names[seat] for seat in first), "share the win" if first[1:] else "wins"
+    return f"{who} {wins} with {results[first[0]].points} {record.rules.game.narrator.points}."

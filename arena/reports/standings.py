@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sqlmodel import Session
 
 from arena.errors import InputError
+from arena.game import SEATS
 from arena.ratings import standings as ranking
 from arena.reports import company
 from arena.reports.models import Standing, Standings, Tournament
@@ -31,14 +32,15 @@ class Ranked(NamedTuple):
 class Event:
     """A tournament's field and stages, as they stand in one session. Stages count from 1."""
 
-    def __init__(self, session: Session, run: Run) -> None:
+    def __init__(self, session: Session, run: Run, seats: range = SEATS) -> None:
+        """`seats` are those that its game allows. Only pairing needs to know."""
         self._session, self._run_id = session, run.id
         stored = bots.by_id(session)
         self.entered = {e.version_id: stored[e.version_id] for e in runs.entries(session, run.id)}
         """In the order of the lot."""
         names = [each.player.name for each in self.entered.values()]
         settings = [Stage.model_validate(stage) for stage in run.stages]
-        self.plan: list[tuple[Stage, Field]] = with_fields(settings, names, runs.seats(run))
+        self.plan: list[tuple[Stage, Field]] = with_fields(settings, names, seats)
         self.references = references(settings)
         self.rounds = runs.rounds_by_stage(session, run.id)
 

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from arena.game import SEATS
+from arena.rulesets import USUAL_TABLE
 from arena.tomlfile import Section
 
 MOST_ROUNDS = 10_000
@@ -15,7 +17,7 @@ SETTLING_GAMES = 100_000
 
 class Stage(Section):
     schedule: str = "swiss"
-    table_size: Annotated[int, Field(ge=2, le=5)] = 4
+    table_size: Annotated[int, Field(ge=SEATS[0], le=SEATS[-1])] = USUAL_TABLE
     rounds: Annotated[int, Field(ge=1, le=MOST_ROUNDS)] | None = None
     games: Annotated[int, Field(ge=1, le=MOST_GAMES)] = 1
     """At each table."""

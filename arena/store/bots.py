@@ -6,8 +6,10 @@ from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from arena.errors import BrokenBot, InputError, suggest
+from arena.game import Game
 from arena.records import Player
 from arena.store import teams
+from arena.store.contest import plugin_of
 from arena.store.schema import Bot, Source, Team, Version
 from arena.submissions.files import pack
 from arena.submissions.manifest import Recipe
@@ -98,9 +100,15 @@ def check_claim(session: Session, submission: Submission, claim: Claim = _BY_PAT
     name, bot = submission.name, _bot(session, submission.name)
     rename = 'Give it another: name = "..." in bot.toml'
     if bot is None or bot.bundled:
-        if bot is None and not is_reserved(name) and not _is_bundled(submission):
+        if (
+            bot is None
+            and not is_reserved(name, _game(session))
+            and not _is_bundled(session, submission)
+        ):
             return
-        if claim.team or not (_is_bundled(submission) or _version(session, bot, submission)):
+        if claim.team or not (
+            _is_bundled(session, submission) or _version(session, bot, submission)
+        ):
             raise BrokenBot(f"The name '{name}' belongs to a bundled bot. {rename}.")
         return
     team = session.get(Team, bot.team_id) if bot.team_id else None
@@ -126,7 +134,7 @@ def add(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> St
     check_claim(session, submission, claim)
     bot = _bot(session, submission.name)
     if bot is None:
-        is_bundled = _is_bundled(submission)
+        is_bundled = _is_bundled(session, submission)
         name = submission.name.lower() if is_bundled else submission.name
         bot = Bot(name=name, bundled=is_bundled, origin=submission.origin)
         session.add(bot)
@@ -189,9 +197,13 @@ def _version(session: Session, bot: Bot | None, submission: Submission) -> Versi
     return session.exec(query).first()
 
 
-def _is_bundled(submission: Submission) -> bool:
-    name = submission.name.lower()
-    return name in bundled_names() and bundled(name).hash == submission.hash
+def _game(session: Session) -> Game:
+    return plugin_of(session).game
+
+
+def _is_bundled(session: Session, submission: Submission) -> bool:
+    name, game = submission.name.lower(), _game(session)
+    return name in bundled_names(game) and bundled(name, game).hash == submission.hash
 
 
 def _new_version(session: Session, bot: Bot, submission: Submission) -> Version:
@@ -230,7 +242,7 @@ def _stored(version: Version, bot: Bot, team: str | None) -> Stored:
 
 
 def _unknown(session: Session, name: str) -> InputError:
-    if name in bundled_names():
+    if name in bundled_names(_game(session)):
         return InputError(f"'{name}' has not played here yet. Try `arena match {name} random`.")
-    advice = suggest(name, [*session.exec(select(Bot.name)), *bundled_names()])
+    advice = suggest(name, [*session.exec(select(Bot.name)), *bundled_names(_game(session))])
     return InputError(f"There is no bot or path '{name}'.{advice} `arena bots` lists the bots.")

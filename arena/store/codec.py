@@ -1,48 +1,66 @@
-"""The compact forms in which a game's course and its logs are stored."""
+"""The compact forms in which a game's trace and its logs are stored."""
 
 import hashlib
 import json
 import zlib
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
+from types import MappingProxyType
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
-from arena.records import GameSpec, Log, Move, Outcome, Winter
+from pydantic_core import to_json
+
+from arena.game import Json
+from arena.records import GameSpec, Log, Move, Outcome
 
 _NOT_ASKED = "-"
 
 
-class Course(NamedTuple):
-    moves: tuple[Move, ...]
-    winters: tuple[Winter, ...]
-    time_left: list[tuple[int, ...]]
+class Trace(NamedTuple):
+    """How a game went."""
+
+    moves: tuple[Move, ...] = ()
+    summary: Json = MappingProxyType({})
+    time_left: Sequence[tuple[int, ...]] = ()
     """By seat."""
+    draws: tuple[int, ...] = ()
 
 
-def pack_course(outcome: Outcome) -> bytes:
-    """Deflated text: a line of JSON with the winters and clocks, then a line a move."""
+def pack_trace(outcome: Outcome) -> bytes:
+    """Deflated text: a line of JSON with the summary, clocks and draws, then a line a move."""
     # A clock is kept as differences, which repeat and so compress.
     clocks = [[b - a for a, b in pairwise((0, *seat.time_left))] for seat in outcome.seats]
-    lines = [json.dumps([outcome.winters, clocks], separators=(",", ":"))]
-    for phase, actions in outcome.moves:
-        lines.append(" ".join([phase, *[action or _NOT_ASKED for action in actions]]))
+    lines = [to_json([outcome.summary, clocks, outcome.draws], inf_nan_mode="null").decode()]
+    lines += [" ".join(map(_word, (phase, *actions))) for phase, actions in outcome.moves]
     return zlib.compress("\n".join(lines).encode())
 
 
-def unpack_course(packed: bytes) -> Course:
+def unpack_trace(packed: bytes) -> Trace:
     """Raises ValueError if the bytes are damaged."""
     try:
         head, *lines = zlib.decompress(packed).decode().split("\n")
-        winters, clocks = json.loads(head)
+        summary, clocks, draws = json.loads(head)
         moves = []
-        for phase, *actions in map(str.split, lines):
-            moves.append(Move(phase, tuple([None if a == _NOT_ASKED else a for a in actions])))
-        return Course(
-            tuple(moves),
-            tuple(Winter(*winter) for winter in winters),
-            [tuple(accumulate(clock)) for clock in clocks],
-        )
+        for line in lines:
+            phase, *actions = map(_action, line.split(" "))
+            moves.append(Move(phase or "", tuple(actions)))
+        time_left = [tuple(accumulate(clock)) for clock in clocks]
+        return Trace(tuple(moves), dict(summary), time_left, tuple(draws))
     except (zlib.error, TypeError) as error:
         raise ValueError(error) from error
+
+
+@lru_cache(maxsize=4096)
+def _word(action: str | None) -> str:
+    """Any action as one word, with percent signs for all that could be misread."""
+    return _NOT_ASKED if action is None else quote(action, safe="").replace(_NOT_ASKED, "%2D")
+
+
+@lru_cache(maxsize=4096)
+def _action(word: str) -> str | None:
+    return None if word == _NOT_ASKED else unquote(word)
 
 
 def pack_log(log: Log) -> bytes:
@@ -54,16 +72,17 @@ def unpack_log(packed: bytes) -> Log:
 
 
 def fingerprint(spec: GameSpec, outcome: Outcome) -> int:
-    """64 bits that two games share if the same bots played the same moves, however seated."""
-    # A gift is demanded by seat number, so only the demand counts here.
-    rows = [
-        [action and str(action.isdigit()) for action in actions] if phase == "gift" else actions
-        for phase, actions in outcome.moves
-    ]
-    columns = zip(*rows, strict=True)
+    """64 bits that two games share if the same bots played the same moves, however seated.
+
+    Where the same moves can come about by chance, only games with one seed are repeats.
+    """
+    game = spec.rules.game
+    rows = [game.seatless(phase, actions) for phase, actions in outcome.moves]
+    columns = zip(*rows, strict=True) if rows else [()] * len(outcome.seats)
     seats = sorted(
-        f"{player.id} {seat.place} {seat.points} {' '.join([a or _NOT_ASKED for a in column])}"
+        f"{player.id} {seat.place} {seat.points} {' '.join(map(_word, column))}"
         for player, seat, column in zip(spec.players, outcome.seats, columns, strict=True)
     )
-    text = "\n".join([json.dumps(spec.rules.to_json()), *seats])
+    luck = [spec.seed.hex()] if game.repeats_count else map(str, outcome.draws)
+    text = "\n".join([json.dumps(spec.rules.options), *seats, *luck])
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], signed=True)

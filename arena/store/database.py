@@ -12,7 +12,8 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, SQLModel
 
 from arena.errors import ArenaError, HostError, InputError
-from arena.store import locks
+from arena.plugins import Plugin
+from arena.store import contest, locks
 from arena.store.connection import connect, copy, engine_for, insist, sql
 from arena.store.schema import SCHEMA_VERSION
 from arena.text import printable
@@ -25,9 +26,11 @@ _ELSEWHERE = "Choose another folder with `arena --results DIR`."
 class Database:
     """Nothing is created until something is written. Threads may share one."""
 
-    def __init__(self, folder: Path, tell: Callable[[str], object] = str) -> None:
-        """`tell` hears of an upgrade from an older format."""
-        self._tell = tell
+    def __init__(
+        self, folder: Path, tell: Callable[[str], object] = str, game: Plugin | None = None
+    ) -> None:
+        """`tell` hears of an upgrade from an older format. By default, the game is the folder's."""
+        self._tell, self._info = tell, {contest.ASKED: game}
         self.folder = Path(os.path.abspath(folder))
         self.path = self.folder / "arena.db"
         self.cache = self.folder / "cache"
@@ -47,7 +50,7 @@ class Database:
         with self._explaining():
             engine = self._file if self._found() else engine_for(None)
             try:
-                with Session(engine) as session:
+                with Session(engine, info=self._info) as session:
                     if engine is not self._file:
                         SQLModel.metadata.create_all(session.connection())
                     sql(session).execute("BEGIN")
@@ -67,8 +70,10 @@ class Database:
                 self._create()
             if self._upgraded_copy:
                 self.check_writable()
-            with Session(self._file, expire_on_commit=False) as session:
+            with Session(self._file, expire_on_commit=False, info=self._info) as session:
                 insist(sql(session), "BEGIN IMMEDIATE")
+                if self._info[contest.ASKED]:
+                    contest.remember(session)
                 yield session
                 if keep:
                     session.commit()
@@ -77,6 +82,11 @@ class Database:
         """Whether there is a file, but no database in it."""
         with self._explaining():
             return not self._found() and os.path.lexists(self.path)
+
+    def plugin(self) -> Plugin:
+        """Its game. Raises InputError if that is missing, changed, or not the one asked for."""
+        with self.reading() as session:
+            return contest.plugin_of(session)
 
     def check_writable(self) -> None:
         """Raise InputError now, before any work is done, if results could not be saved."""

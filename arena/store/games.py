@@ -10,9 +10,10 @@ from sqlmodel import Session
 
 from arena.errors import HostError, InputError
 from arena.records import Fault, GameRecord, Limits, Outcome, Played, Player, SeatResult, Slot
-from arena.sioux import Rules
+from arena.rulesets import Ruleset
 from arena.store import codec, rating_tables
 from arena.store.connection import insertion, sql
+from arena.store.contest import plugin_of
 from arena.store.logs import add_logs
 from arena.store.schema import GameRow, Run
 
@@ -27,7 +28,7 @@ _ADD_SEAT = insertion(
 )
 # One row a game, seats and all: each row costs a busy server a turn at the GIL.
 _GAME = """
-    SELECT id, run_id, round, table_no, game_no, played_at, sandbox, {course}, (
+    SELECT id, run_id, round, table_no, game_no, played_at, sandbox, {trace}, (
         SELECT json_group_array(json_array(seat, version_id, name, number, hash, place, points,
             fault, fault_move, fault_detail, cpu_ms, slowest_ms, peak_kib))
         FROM seat JOIN version ON version.id = version_id JOIN bot ON bot.id = bot_id
@@ -42,8 +43,8 @@ def record(session: Session, run_id: int, batch: Sequence[Played]) -> list[int]:
     games, seats, logs = [], [], []
     first = connection.execute("SELECT coalesce(max(id), 0) + 1 FROM game").fetchone()[0]
     for game_id, (spec, outcome) in enumerate(batch, start=first):
-        mark, course = codec.fingerprint(spec, outcome), codec.pack_course(outcome)
-        games.append((game_id, run_id, *spec.slot, played_at, outcome.sandbox, mark, course))
+        mark, trace = codec.fingerprint(spec, outcome), codec.pack_trace(outcome)
+        games.append((game_id, run_id, *spec.slot, played_at, outcome.sandbox, mark, trace))
         for number, (player, seat) in enumerate(zip(spec.players, outcome.seats, strict=True)):
             figures = (seat.place, seat.points, seat.cpu_ms, seat.slowest_ms, seat.peak_kib)
             seats.append((game_id, number, player.id, *figures, *(seat.fault or (None,) * 3)))
@@ -69,10 +70,10 @@ def run_of(session: Session, game_id: int) -> Run:
 
 
 def stream(
-    session: Session, run_id: int | None = None, logs: bool = False, course: bool = True
+    session: Session, run_id: int | None = None, logs: bool = False, trace: bool = True
 ) -> Iterator[GameRecord]:
     """Games one at a time: runs in the order started, each in schedule order."""
-    reader = _Reader(session, course, logs)
+    reader = _Reader(session, trace, logs)
     if run_id is None:
         return map(reader.record, reader.rows("ORDER BY run_id, id"))
     return map(reader.record, reader.rows("WHERE run_id = ? ORDER BY id", run_id))
@@ -80,7 +81,7 @@ def stream(
 
 def results(session: Session, ids: Sequence[int]) -> list[GameRecord]:
     """These games without their moves, newest first."""
-    reader, wanted = _Reader(session, course=False), ",".join(map(str, ids))
+    reader, wanted = _Reader(session, trace=False), ",".join(map(str, ids))
     return list(map(reader.record, reader.rows(f"WHERE id IN ({wanted}) ORDER BY id DESC")))
 
 
@@ -92,10 +93,10 @@ def count(session: Session) -> int:
 class _Reader:
     """Turns rows of `game` into records."""
 
-    def __init__(self, session: Session, course: bool = True, logs: bool = False) -> None:
+    def __init__(self, session: Session, trace: bool = True, logs: bool = False) -> None:
         self._session, self._sql, self._logs = session, sql(session), logs
-        self._select = _GAME.format(course="course" if course else "NULL")
-        self._run: tuple[Run, Rules, Limits] | None = None
+        self._select = _GAME.format(trace="course" if trace else "NULL")
+        self._run: tuple[Run, Ruleset, Limits] | None = None
 
     def rows(self, clauses: str, *values: int) -> sqlite3.Cursor:
         return self._sql.execute(f"{self._select} {clauses}", values)
@@ -104,13 +105,13 @@ class _Reader:
         game_id, run_id, *slot, played_at, sandbox, packed, seated = row
         if self._run is None or self._run[0].id != run_id:
             run = self._session.get_one(Run, run_id)
-            self._run = run, Rules.from_json(run.rules), Limits(**run.limits)
+            self._run = run, Ruleset(plugin_of(self._session), run.rules), Limits(**run.limits)
         run, rules, limits = self._run
         try:
-            course = codec.Course((), (), []) if packed is None else codec.unpack_course(packed)
+            trace = codec.Trace() if packed is None else codec.unpack_trace(packed)
         except ValueError:
             raise HostError(f"The moves of game {game_id} are damaged. Restore a backup.") from None
-        players, seats = self._seats(game_id, seated, course)
+        players, seats = self._seats(game_id, seated, trace)
         return GameRecord(
             id=game_id,
             tournament=run.name,
@@ -121,13 +122,13 @@ class _Reader:
             keep_alive=run.keep_alive,
             played_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(played_at)),
             players=tuple(players),
-            outcome=Outcome(tuple(seats), course.winters, course.moves, sandbox),
+            outcome=Outcome(tuple(seats), trace.summary, trace.moves, sandbox, draws=trace.draws),
         )
 
     def _seats(
-        self, game_id: int, seated: str, course: codec.Course
+        self, game_id: int, seated: str, trace: codec.Trace
     ) -> tuple[list[Player], list[SeatResult]]:
-        clocks, logs = dict(enumerate(course.time_left)), {}
+        clocks, logs = dict(enumerate(trace.time_left)), {}
         if self._logs:
             rows = self._sql.execute("SELECT seat, pieces FROM log WHERE game_id = ?", (game_id,))
             logs = {seat: codec.unpack_log(pieces) for seat, pieces in rows}

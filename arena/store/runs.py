@@ -72,12 +72,6 @@ def most_played(session: Session) -> Run | None:
     return session.exec(select(Run).where(col(Run.rated), 2 * Run.played > total)).first()
 
 
-def seats(run: Run) -> range:
-    """The sizes of table that its rules allow."""
-    points = run.rules.get("victory_points")
-    return range(2, min(5, *map(len, points or [range(5)])) + 1)
-
-
 def entered_by(session: Session, bot: str) -> list[Run]:
     """The tournaments with a version of this bot."""
     entered = select(Entry.run_id).join(Version).join(Bot).where(Bot.name == bot)

@@ -33,6 +33,20 @@ def _name(nullable: bool = False) -> Any:
     return Field(default=None, sa_type=kind, unique=True, nullable=nullable)
 
 
+class HeldGame(SQLModel, table=True):
+    """The one game of these results, unless it is the default."""
+
+    __tablename__ = "held_game"
+
+    id: int = Field(default=1, primary_key=True)
+    name: str
+    address: str = ""
+    code_hash: str = ""
+    options: dict[str, Any] = Field(sa_type=JSON)
+    behaviour: str
+    """`Ruleset.behaviour` under those options, by which a change of its rules is noticed."""
+
+
 # Who plays.
 
 
@@ -173,7 +187,7 @@ class GameRow(SQLModel, table=True):
     sandbox: str
     fingerprint: int
     course: bytes
-    """The moves, winters and clocks: see `codec`."""
+    """A `codec.Trace`: the moves, draws and clocks."""
 
 
 class SeatRow(SQLModel, table=True):

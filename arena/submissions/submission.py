@@ -10,6 +10,7 @@ from pathlib import Path, PurePath
 
 from arena.assets import asset
 from arena.errors import BrokenBot, InputError
+from arena.game import Game
 from arena.submissions import notebooks
 from arena.submissions.archives import bare_name, is_archive, read_archive
 from arena.submissions.files import Files, check_archive_size, check_size, read_folder
@@ -88,18 +89,24 @@ def from_upload(filename: str, data: bytes, name: str | None = None) -> Submissi
         return _from_file(path, data, name, None)
 
 
-@cache
-def bundled_names() -> tuple[str, ...]:
-    return tuple(sorted(path.parent.name for path in asset("bots").glob(f"*/{MANIFEST}")))
+def bundled_names(game: Game) -> tuple[str, ...]:
+    return tuple(sorted(_bundled_folders(game)))
 
 
-def is_reserved(name: str) -> bool:
+def is_reserved(name: str, game: Game) -> bool:
     """Entrants had bots called `champion` before one was bundled, so it goes to the first comer."""
-    return name.lower() in set(bundled_names()) - {"champion"}
+    return name.lower() in set(bundled_names(game)) - {"champion"}
 
 
-def bundled(name: str) -> Submission:
-    return _assemble(read_folder(asset("bots") / name), name, [], None)
+def bundled(name: str, game: Game) -> Submission:
+    return _assemble(read_folder(_bundled_folders(game)[name]), name, [], None)
+
+
+@cache
+def _bundled_folders(game: Game) -> dict[str, Path]:
+    """`random` plays any game, and a game may bring more."""
+    homes = filter(None, (asset("any-game"), game.bots))
+    return {path.parent.name: path.parent for home in homes for path in home.glob(f"*/{MANIFEST}")}
 
 
 def content_hash(files: Files) -> str:

@@ -10,6 +10,7 @@ from pydantic import Field, field_validator
 
 from arena import tomlfile
 from arena.errors import InputError
+from arena.plugins import is_path
 from arena.schedule import SCHEDULES
 from arena.schedule.stage import Stage
 
@@ -29,6 +30,8 @@ class StageSection(Stage):
 
 class Config(tomlfile.Section):
     name: str | None = None
+    game: str | None = None
+    """As for --game. A path is from the file's own folder."""
     field: list[str] = Field(default_factory=list)
     """Paths and globs, from the file's own folder, and names."""
     all: bool = False
@@ -54,7 +57,10 @@ def read_config(path: Path) -> Config:
     except InputError as error:
         raise InputError(f"{path}: 'field': {error}") from None
     stages = [_with_paths(stage, path) for stage in config.stage]
-    return config.model_copy(update={"field": field, "stage": stages})
+    game = config.game and _located(config.game, path.parent)
+    if config.game and not (is_path(config.game) or os.path.isfile(f"{game}/game.py")):
+        game = config.game
+    return config.model_copy(update={"game": game, "field": field, "stage": stages})
 
 
 def _with_paths(stage: StageSection, file: Path) -> StageSection:

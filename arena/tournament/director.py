@@ -12,11 +12,11 @@ from sqlmodel import Session
 from arena.ratings.standings import Totals
 from arena.records import GameSpec, Limits, Played, Slot, derive, derive_number
 from arena.reports.standings import Event
+from arena.rulesets import Ruleset
 from arena.schedule import schedule_of
 from arena.schedule.declaration import Field, History
 from arena.schedule.stage import Stage
 from arena.schedule.tables import Pairing
-from arena.sioux import Rules
 from arena.store import bots, games, history, runs, stages
 from arena.store.bots import Stored
 from arena.store.database import Database
@@ -27,7 +27,7 @@ from arena.tournament.terms import Terms, game_seed
 
 
 def new_run(kind: str, terms: Terms, **fields: Any) -> Run:
-    rules, limits = terms.rules.to_json(), terms.limits._asdict()
+    rules, limits = terms.rules.options, terms.limits._asdict()
     return Run(
         kind=kind,
         seed=terms.seed,
@@ -38,8 +38,9 @@ def new_run(kind: str, terms: Terms, **fields: Any) -> Run:
     )
 
 
-def terms_of(run: Run) -> Terms:
-    return Terms(run.seed, Rules.from_json(run.rules), Limits(**run.limits), run.keep_alive)
+def terms_of(database: Database, run: Run) -> Terms:
+    rules = Ruleset(database.plugin(), run.rules)
+    return Terms(run.seed, rules, Limits(**run.limits), run.keep_alive)
 
 
 def by_lot(seed: str, field: Iterable[Stored]) -> list[Stored]:
@@ -77,9 +78,9 @@ class Director:
     """Runs one tournament. The caller holds its lock. Stages count from 1."""
 
     def __init__(self, database: Database, run: Run) -> None:
-        self._database, self._run, self._terms = database, run, terms_of(run)
+        self._database, self._run, self._terms = database, run, terms_of(database, run)
         with database.reading() as session:
-            event = Event(session, run)
+            event = Event(session, run, self._terms.rules.seats())
             self._plan, self._begun = event.plan, event.rounds
             self._players = {key: each.player for key, each in event.entered.items()}
             self._teams = {each.version_id: each.team_id for each in runs.entries(session, run.id)}

@@ -13,6 +13,7 @@ from arena.errors import BrokenBot, InputError, suggest
 from arena.sandbox.command import Command
 from arena.store import bots, teams
 from arena.store.bots import Claim, Stored
+from arena.store.contest import plugin_of
 from arena.store.database import Database
 from arena.submissions.builder import Builder
 from arena.submissions.files import Files, unpack
@@ -55,9 +56,10 @@ def resolve(database: Database, session: Session, word: str) -> Entrant:
     if os.path.exists(word) and not (known and number.isdigit()):
         return from_submission(session, word, from_path(Path(word)))
     # A bundled bot is handed in afresh, since a new release may have changed it.
-    is_bundled = name.lower() in bundled_names() and all(each.bundled for each in known)
+    game = plugin_of(session).game
+    is_bundled = name.lower() in bundled_names(game) and all(each.bundled for each in known)
     if is_bundled and (not at or (not known and number == "1")):
-        return from_submission(session, word, bundled(name.lower()))
+        return from_submission(session, word, bundled(name.lower(), game))
     if not known and ("/" in word or Path(word).suffix in (".py", ".zip")):
         path = Path(word)
         beside = os.listdir(path.parent) if os.access(path.parent, os.R_OK | os.X_OK) else []

@@ -33,8 +33,6 @@ BUSY = "A ladder is already running on these results. Stop it, or leave out --la
 NEW_GAMES = 300
 """Until every version has played this many, the ladder plays as fast as it can."""
 
-# Those that draw lots come first, as they make each game a new one.
-_FILLERS = ("random", "gambler", "thief", "highest", "patient", "copycat", "timid")
 _ROUND_SECONDS = 2.0
 _MOST_TABLES = 200
 _LOOK_SECONDS = 1.0
@@ -48,7 +46,7 @@ Warn = Callable[[str], None]
 class Settings(NamedTuple):
     terms: Terms
     workers: int
-    table_size: int = 4
+    table_size: int
     pace: int = 60
     """The most games a minute once no version is new. It spares the disk."""
 
@@ -90,6 +88,7 @@ class Roster:
     ) -> None:
         self._database, self._builder, self._warn = database, builder, warn
         self._seats, self._memory_mb = settings.table_size, settings.terms.limits.memory_mb
+        self._rules = settings.terms.rules
         self._benched_until: dict[str, float] = {}
         self._fillers: set[str] = set()
         self._culprits: set[str] = set()
@@ -101,12 +100,13 @@ class Roster:
             latest = [each for each in bots.versions(session) if each.latest and not each.retired]
         playing = [each for each in latest if not each.bundled and self._can_play(each)]
         by_name = {each.player.name: each for each in latest}
-        for name in _FILLERS:
+        for name in self._rules.game.sparring:
             if len(playing) >= self._seats:
                 break
             filler = by_name[name] if name in self._fillers else self._enrol(name)
             playing += [filler] * self._can_play(filler)
-        return playing
+        # If the game needs still more, the last one sits several times.
+        return playing + playing[-1:] * (self._rules.seats()[0] - len(playing)) * (len(playing) > 1)
 
     def drop(self, culprits: set[str]) -> None:
         """Leave out, for the rest of the spell, the bots with these hashes."""
@@ -116,7 +116,7 @@ class Roster:
         """Handed in afresh once, since a new release may have changed it."""
         self._fillers.add(name)
         with self._database.writing() as session:
-            return bots.add(session, bundled(name))
+            return bots.add(session, bundled(name, self._rules.game))
 
     def _can_play(self, bot: Stored) -> bool:
         content = bot.player.hash
@@ -144,7 +144,7 @@ class Ladder:
 
     def __init__(self, database: Database, run: Run, crew: Crew, settings: Settings) -> None:
         self._database, self._run, self._crew, self._settings = database, run, crew, settings
-        self._terms, self._rounds = director.terms_of(run), itertools.count(1)
+        self._terms, self._rounds = director.terms_of(database, run), itertools.count(1)
         self._fewest = self._tables = settings.workers
         self._played: Counter[int] = Counter()
         self._dropped: Counter[int] = Counter()

@@ -9,6 +9,7 @@ from arena.errors import InputError
 from arena.records import Player, Slot
 from arena.reports import company
 from arena.reports.models import Plan, PlannedStage
+from arena.rulesets import Ruleset
 from arena.schedule import SCHEDULES, schedule_of
 from arena.schedule.declaration import Field
 from arena.schedule.fields import with_fields
@@ -23,10 +24,10 @@ _TRIAL_GAMES = 24
 _TRIAL_SECONDS = 20
 
 
-def checked(stages: Sequence[Stage], names: Sequence[str], seats: range) -> Stages:
+def checked(stages: Sequence[Stage], names: Sequence[str], rules: Ruleset) -> Stages:
     """Each stage with its defaults filled in, and its field. Raises InputError."""
     filled: list[tuple[Stage, Field]] = []
-    for number, (stage, field) in enumerate(with_fields(stages, names, seats), start=1):
+    for number, (stage, field) in enumerate(with_fields(stages, names, rules.seats()), start=1):
         try:
             if stage.top and number == 1:
                 raise InputError("'top' picks the best of the stage before. Move it to stage 2.")
@@ -36,6 +37,9 @@ def checked(stages: Sequence[Stage], names: Sequence[str], seats: range) -> Stag
                 )
             if missing := [name for name in stage.reference if name not in names]:
                 raise InputError(f"The reference {missing[0]} cannot play. Name another.")
+            if "table_size" not in stage.model_fields_set:
+                stage = stage.model_copy(update={"table_size": rules.usual_table()})
+            rules.check_seats(stage.table_size, "Change --table-size.")
             stage = _with_schedule(stage)
             filled.append((schedule_of(stage).checked(stage, field), field))
         except InputError as error:

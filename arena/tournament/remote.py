@@ -12,7 +12,7 @@ from distributed import Worker, get_worker
 from arena import __version__
 from arena.errors import ArenaError, Breakdown, HostError
 from arena.records import GameSpec, Outcome
-from arena.referee.table import Table
+from arena.referee.runner import GameRunner
 from arena.sandbox import capacity
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
@@ -54,7 +54,7 @@ def play_batch(
     """`recipes` and `sources` are by content hash. Sources are sent only when asked for."""
     if not hasattr(_threads, "table"):
         sandbox = Sandbox(_host(get_worker()))
-        _threads.builder, _threads.table = Builder(sandbox), Table(sandbox)
+        _threads.builder, _threads.table = Builder(sandbox), GameRunner(sandbox)
     commands: dict[str, Command] = {}
     for wanted, recipe in recipes.items():
         try:

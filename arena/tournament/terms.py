@@ -2,11 +2,11 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from arena.errors import InputError, suggest
+from arena.errors import InputError
 from arena.records import GameSpec, Limits, Player, Slot, derive
-from arena.sioux import Rules
+from arena.rulesets import Ruleset
 
 _DAY_MS = 86_400_000
 _BOUNDS = {
@@ -19,7 +19,7 @@ _BOUNDS = {
 
 class Terms(NamedTuple):
     seed: str
-    rules: Rules
+    rules: Ruleset
     limits: Limits
     keep_alive: bool = False
 
@@ -40,22 +40,6 @@ def make_seed(given: str | None) -> str:
 
 def is_guessable(seed: str) -> bool:
     return len(seed) < 20
-
-
-def make_rules(options: Mapping[str, Any], seats: int) -> Rules:
-    """The standard rules with `options` changed, fit for tables of up to `seats`."""
-    for key in options:
-        if key not in Rules._fields:
-            advice = suggest(key, Rules._fields)
-            raise InputError(
-                f"There is no rule '{key}'.{advice} The rules are {', '.join(Rules._fields)}."
-            )
-    rules = Rules.from_json(options)
-    try:
-        rules.check(seats)
-    except ValueError as error:
-        raise InputError(f"The rule {error}.") from None
-    return rules
 
 
 def make_limits(options: Mapping[str, int | None]) -> Limits:

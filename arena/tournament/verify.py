@@ -14,6 +14,7 @@ from arena.store import bots, codec, games, integrity, runs
 from arena.store.schema import Run
 from arena.submissions.files import unpack
 from arena.submissions.submission import content_hash
+from arena.tournament.director import seed_of
 
 
 def problems(session: Session, on_game: Callable[[], None]) -> Iterator[str]:
@@ -56,7 +57,7 @@ def _games(session: Session, run: Run, on_game: Callable[[], None]) -> Iterator[
             table = tables_of(record.slot.round)[record.slot.table - 1 : record.slot.table]
             if not (table and {player.id for player in record.players} <= set(table[0])):
                 problem = "its bots are not those that the schedule put at its table"
-        if not problem and fingerprint != _fingerprint(record):
+        if not problem and fingerprint != _fingerprint(session, record):
             problem = "its bots, rules or moves are not those that were recorded"
         if problem:
             yield f"Game {game_id}: {problem}."
@@ -64,8 +65,9 @@ def _games(session: Session, run: Run, on_game: Callable[[], None]) -> Iterator[
         yield f"{_title(run)}: {run.played} games were recorded, but {found} are stored."
 
 
-def _fingerprint(record: GameRecord) -> int:
-    spec = GameSpec(record.slot, record.players, b"", record.rules, record.limits)
+def _fingerprint(session: Session, record: GameRecord) -> int:
+    seed = seed_of(session, record.id, record.slot)
+    spec = GameSpec(record.slot, record.players, seed, record.rules, record.limits)
     return codec.fingerprint(spec, record.outcome)
 
 

@@ -11,7 +11,7 @@ import multiprocess
 
 from arena.errors import HostError
 from arena.records import Outcome
-from arena.referee.table import Table
+from arena.referee.runner import GameRunner
 from arena.sandbox.sandbox import Host, Sandbox
 
 
@@ -24,7 +24,7 @@ def work(line: Any, host: Host, core: int | None) -> None:
     if core is not None:
         settle_on(core)
     with suppress(EOFError, ConnectionError), Sandbox(host) as sandbox:
-        table = Table(sandbox)
+        table = GameRunner(sandbox)
         while True:
             spec, commands = pickle.loads(line.recv_bytes())
             result: Outcome | HostError

@@ -95,7 +95,12 @@ class Judge:
     def _blame(self, upload: Upload, team: Team) -> NoReturn:
         """Its check broke down each time. That is its fault if another bot's goes through."""
         try:
-            try_out(self._sandbox, bundled("random"), self._terms.limits, self._terms.rules)
+            try_out(
+                self._sandbox,
+                bundled("random", self._terms.rules.game),
+                self._terms.limits,
+                self._terms.rules,
+            )
         except BrokenBot as error:
             raise HostError(f"Not even a bundled bot can play: {error}") from None
         self._warn(f"Upload {upload.id} of team {team.name}, {upload.filename}, is refused.")

@@ -81,7 +81,7 @@ def get_contest(hub: TheHub) -> Row:
         "title": hub.edition.title,
         "games": count,
         "ladder": locks.is_held(hub.database.cache, ladder.LOCK),
-        "rules": hub.terms.rules.to_json(),
+        "rules": hub.terms.rules.options,
         "limits": hub.terms.limits._asdict(),
         "uploads": {
             "closed": policy.why_closed(),

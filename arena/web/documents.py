@@ -11,8 +11,10 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from arena.assets import asset
+from arena.game import Game
+from arena.text import decode
 
-SOURCES = {"rules.html": "docs/rules.md", "protocol.html": "protocol/README.md"}
+PAGES = ("rules.html", "protocol.html")
 
 
 class Document(NamedTuple):
@@ -22,17 +24,25 @@ class Document(NamedTuple):
     html: Markup
 
 
+def _sources(game: Game) -> dict[str, Path]:
+    rules = game.rules_page or asset("any-game/rules.md")
+    protocol = game.protocol_page or asset("any-game/protocol.md")
+    return dict(zip(PAGES, (rules, protocol), strict=True))
+
+
 @cache
-def attachments() -> dict[str, Path]:
-    """The schemas and the transcript, by their place on the site."""
-    files = sorted(asset("protocol").iterdir())
+def attachments(game: Game) -> dict[str, Path]:
+    """The JSON files that the protocol's page links to, by their place on the site."""
+    page = _sources(game)["protocol.html"]
+    text = decode(page.read_bytes())
+    files = [file for file in sorted(page.parent.iterdir()) if f"({file.name})" in text]
     return {f"protocol/{file.name}": file for file in files if file.suffix in (".json", ".jsonl")}
 
 
 @cache
-def document(page: str) -> Document:
+def document(page: str, game: Game) -> Document:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    tokens = parser.parse(asset(SOURCES[page]).read_text(encoding="utf-8"))
+    tokens = parser.parse(decode(_sources(game)[page].read_bytes()))
     headings = []
     for token, following in pairwise(tokens):
         token.attrs.pop("style", None)  # A column's alignment, which the pages' policy forbids.
@@ -40,18 +50,18 @@ def document(page: str) -> Document:
             text = following.content.replace("`", "")
             token.attrs["id"] = re.sub(r"[^\w-]", "", text.lower().replace(" ", "-"))
             headings.append((token.tag, str(token.attrs["id"]), text))
-        _relink(token.children or [])
+        _relink(token.children or [], game)
     html = parser.renderer.render(tokens, parser.options, {})
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
     html = html.replace("</table>", "</table></div>").replace("<pre>", '<pre tabindex="0">')
     sections = [(anchor, text) for tag, anchor, text in headings if tag == "h2"]
-    return Document(headings[0][2], sections, Markup(html))
+    return Document(headings[0][2] if headings else game.name, sections, Markup(html))
 
 
-def _relink(inline: list[Token]) -> None:
+def _relink(inline: list[Token], game: Game) -> None:
     """Point links at our own pages. One to a file that is not published becomes plain text."""
-    published = {PurePosixPath(source).name: page for page, source in SOURCES.items()}
-    published |= {PurePosixPath(place).name: place for place in attachments()}
+    published = {source.name: page for page, source in _sources(game).items()}
+    published |= {PurePosixPath(place).name: place for place in attachments(game)}
     dead = False
     for token in inline:
         if token.type == "link_open":

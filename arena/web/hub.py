@@ -21,7 +21,7 @@ T = TypeVar("T")
 class Hub:
     def __init__(self, database: Database, title: str, policy: Policy, terms: Terms) -> None:
         self.database, self.policy, self.terms = database, policy, terms
-        self.edition = Edition(title)
+        self.edition = Edition(title, terms.rules.game)
         self.uploading: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         """By team. One body at a time bounds the memory that a team can take."""
         # Enough threads that some can wait for a report. More would only take turns at the GIL.

@@ -5,7 +5,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from arena.messages import Limits, Rules
+from arena.messages import Limits
 from arena.reports.models import Game, Rating, Standing
 
 T = TypeVar("T")
@@ -49,7 +49,7 @@ class About(_Model):
     games: int
     ladder: bool
     """Whether a ladder is running."""
-    rules: Rules
+    rules: dict[str, Any]
     """Those of the ladder, and of the check of an upload."""
     limits: Limits
     uploads: UploadLimits
@@ -67,26 +67,21 @@ class Paged_Standing_(Paged[Standing]):  # Generated clients know it by this nam
     warnings: list[str]
 
 
-class Winter(_Model):
-    hunts: int
-    totals: list[int]
-    points: list[int]
-
-
 class Move(_Model):
     phase: str
     actions: list[str | None]
 
 
 class Replay(Game):
-    """A game's record, as `arena replay --format json` prints it."""
+    """A game's record, as `arena replay --format json` prints it. A game may add fields."""
+
+    model_config = ConfigDict(extra="allow")
 
     format: int
-    rules: Rules
+    rules: dict[str, Any]
     limits: Limits
     sandbox: str
     keep_alive: bool
-    winters: list[Winter]
     moves: list[Move]
     events: list[dict[str, Any]]
     """The protocol's events, each with a sentence as `text`."""

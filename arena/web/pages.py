@@ -1,16 +1,17 @@
 """What each page shows. However large the event, a page has a bounded size, and says so."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
+from arena.game import Game
 from arena.records import GameRecord, Player
 from arena.reports import listings, standings
 from arena.reports.leaderboard import ENOUGH_GAMES
 from arena.reports.models import HeadToHead, Rating
-from arena.reports.narration import primer, seat_names, told, verdict
+from arena.reports.narration import primer, scenes, seat_names, told, verdict
 from arena.reports.rounds import round_report
-from arena.sioux import ANIMALS
-from arena.sioux.cards import CARDS
+from arena.rulesets import blaming
 from arena.store import games, runs, search, summaries
 from arena.store.schema import OVERALL
 from arena.web import charts, documents, links
@@ -148,18 +149,24 @@ def game_list(contest: Contest, before: int | None, found: Sequence[GameRecord])
 def game(contest: Contest, game_id: int) -> Page:
     record = contest.game(game_id)
     names, events = seat_names(record.players), told(record)
+    with blaming(record.rules.game):
+        own = record.rules.game.narrator.viewer_data(record.rules.filled())
     replay = {
+        **own,
         "names": names,
-        "target": record.rules.target,
-        "cards": CARDS,
-        "animals": ANIMALS,
         "places": [seat.place for seat in record.outcome.seats],
         "events": events,
-        "verdict": verdict(record.outcome.seats, names),
+        "verdict": verdict(record),
     }
-    context = {"game": record, "names": names, "replay": replay, "primer": primer(record.rules)}
+    context = {
+        "game": record,
+        "names": names,
+        "replay": replay,
+        "primer": primer(record.rules),
+        "scenes": partial(scenes, record),
+    }
     return Page(links.game(game_id), "game.html", context)
 
 
-def document(path: str) -> Page:
-    return Page(path, "document.html", {"document": documents.document(path)})
+def document(path: str, game: Game) -> Page:
+    return Page(path, "document.html", {"document": documents.document(path, game)})

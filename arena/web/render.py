@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from arena.game import Game
 from arena.records import SeatResult
 from arena.text import chance, counted
 from arena.web import documents, links
@@ -28,6 +29,7 @@ class Edition(NamedTuple):
     """What all pages of one site have in common."""
 
     title: str
+    game: Game
     replays: frozenset[int] | None = None
     """The games that have a page. None for the server, which has them all."""
 
@@ -35,27 +37,33 @@ class Edition(NamedTuple):
     def live(self) -> bool:
         return self.replays is None
 
+    @property
+    def viewer_files(self) -> dict[str, Path]:
+        """Those of the game's own viewer, but its templates, by their place on the site."""
+        found = sorted(self.game.viewer.glob("*.*")) if self.game.viewer else []
+        return {f"static/{file.name}": file for file in found if file.suffix != ".html"}
+
     def has_replay(self, game_id: int) -> bool:
         return self.replays is None or game_id in self.replays
 
 
 def render(page: Page, edition: Edition) -> bytes:
-    template = _environment().get_template(page.template)
+    template = _environment(edition.game).get_template(page.template)
     shared = {"site": edition, "path": page.path, "root": links.root_from(page.path)}
     return template.render(shared | page.context).encode(errors="replace")
 
 
 @cache
-def files() -> dict[str, Path]:
+def files(game: Game) -> dict[str, Path]:
     """What is published as it is, by its place on the site."""
     static = {f"static/{file.name}": file for file in sorted((_HERE / "static").iterdir())}
-    return static | documents.attachments()
+    return static | Edition("", game).viewer_files | documents.attachments(game)
 
 
 @cache
-def _environment() -> Environment:
+def _environment(game: Game) -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(_HERE / "templates"),
+        loader=FileSystemLoader([*filter(None, [game.viewer]), _HERE / "templates"]),
         autoescape=True,
         undefined=StrictUndefined,
         auto_reload=False,
@@ -64,7 +72,7 @@ def _environment() -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     # It changes the addresses of styles and scripts when they change, so browsers can keep them.
-    stamp = hashlib.sha256(b"".join(file.read_bytes() for file in files().values())).hexdigest()
+    stamp = hashlib.sha256(b"".join(file.read_bytes() for file in files(game).values())).hexdigest()
     environment.globals |= {
         "links": links,
         "zip": zip,

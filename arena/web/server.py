@@ -21,6 +21,7 @@ from arena.tournament.terms import Terms
 from arena.uploads.policy import Policy
 from arena.web import api, documents, links, pages, team_api
 from arena.web.contest import Contest, Missing
+from arena.web.description import describe_game
 from arena.web.failures import handle_failures
 from arena.web.hub import Hub
 from arena.web.models import Failure
@@ -116,9 +117,11 @@ def make_app(hub: Hub) -> FastAPI:
     for router in (api.router, team_api.router):
         app.include_router(router, prefix="/api", responses=failure)
 
+    describe_game(app, hub.edition.game)
+
     def page_at(contest: Contest, path: str) -> Page:
-        if path in documents.SOURCES:
-            return pages.document(path)
+        if path in documents.PAGES:
+            return pages.document(path, hub.edition.game)
         if path == "team.html":
             return Page(path, path, {"uploads": hub.policy, "limits": hub.terms.limits})
         if path == "api.html":
@@ -130,7 +133,7 @@ def make_app(hub: Hub) -> FastAPI:
 
     def get_page(request: Request) -> Response:
         path = request.path_params["path"]
-        if file := files().get(path):
+        if file := files(hub.edition.game).get(path):
             kind = _TYPES.get(file.suffix, "text/plain")
             keep = {"Cache-Control": "max-age=3600"}
             return Response(file.read_bytes(), media_type=kind, headers=keep)

@@ -11,6 +11,7 @@ from sqlmodel import Session
 
 from arena.errors import InputError
 from arena.store import games, search
+from arena.store.contest import plugin_of
 from arena.store.database import Database
 from arena.web import documents, pages
 from arena.web.contest import Contest
@@ -32,8 +33,8 @@ def write_site(database: Database, folder: Path, title: str, most_replays: int) 
     with database.reading() as session, _Output(folder) as output:
         contest = Contest(database, session, _Memory(session))
         replays = _choose_replays(contest, most_replays)
-        edition, count = Edition(title, replays), 0
-        for place, file in files().items():
+        edition, count = Edition(title, plugin_of(session).game, replays), 0
+        for place, file in files(edition.game).items():
             output.write(place, file.read_bytes())
         for page in _every_page(contest, replays):
             output.write(page.path, render(page, edition))
@@ -74,7 +75,7 @@ def _choose_replays(contest: Contest, most: int) -> frozenset[int]:
 
 def _every_page(contest: Contest, replays: frozenset[int]) -> Iterator[Page]:
     yield from (pages.leaderboard(contest), pages.tournaments(contest), pages.bots(contest))
-    yield from map(pages.document, documents.SOURCES)
+    yield from (pages.document(path, plugin_of(contest.session).game) for path in documents.PAGES)
     for row in contest.bot_rows():
         yield pages.bot(contest, row.bot)
     for name in (row.name for row in contest.tournaments()):

@@ -4,12 +4,12 @@ import pytest
 
 from arena.authoring.check import check_bot
 from arena.authoring.mistakes import diagnose
-from arena.authoring.steering import SITUATIONS
 from arena.errors import HostError, InputError
+from arena.games.sioux import Sioux
 from arena.records import Limits
 from arena.referee.seat import Cause, Forfeit
+from arena.rulesets import make_ruleset
 from arena.sandbox.sandbox import Host, Sandbox
-from arena.sioux import Rules
 from arena.submissions.builder import Builder
 from arena.submissions.submission import bundled, from_upload
 from tests.support import needs
@@ -83,7 +83,7 @@ OTHER_LANGUAGES = {
     "cc": ("bot.c", C),
 }
 NUMBA = "cannot cache function 'score': no locator available for file 'fox.py'"
-USUAL, STANDARD = Limits(), Rules()
+USUAL, STANDARD = Limits(), make_ruleset()
 IMPATIENT = Limits(move_ms=200, start_ms=300)
 
 
@@ -108,7 +108,7 @@ def finding(report, name):
 
 
 def test_a_good_bot_is_told_all_that_was_checked(sandbox):
-    report = check(sandbox, bundled("random"))
+    report = check(sandbox, bundled("random", STANDARD.game))
     assert report.ok and report.failure is None
     assert {finding(report, name).status for name in ("games", "positions", "repeats")} == {"ok"}
     assert "at 2, 4 and 5 seats" in finding(report, "games").detail
@@ -119,13 +119,13 @@ def test_a_good_bot_is_told_all_that_was_checked(sandbox):
         ("memory", "512 MB"),
     ):
         assert finding(report, name).detail.endswith(f" of {limit}.")
-    assert check(sandbox, bundled("random")).findings[:2] == report.findings[:2]
+    assert check(sandbox, bundled("random", STANDARD.game)).findings[:2] == report.findings[:2]
 
 
 @pytest.mark.parametrize("name", ["highest", "timid", "copycat", "thief"])
 def test_every_position_is_reached_in_play_whatever_the_style(name, sandbox):
-    detail = finding(check(sandbox, bundled(name)), "positions").detail
-    assert all(situation.name in detail for situation in SITUATIONS)
+    detail = finding(check(sandbox, bundled(name, STANDARD.game)), "positions").detail
+    assert all(situation.name in detail for situation in Sioux.coach.situations)
     assert "directly" not in detail and "Not reached" not in detail
 
 
@@ -160,13 +160,13 @@ def test_a_position_that_its_own_play_rules_out_is_put_to_it_directly(sandbox):
 
 
 def test_what_the_rules_rule_out_is_not_claimed(sandbox):
-    rules = Rules(max_hunts=3, victory_points=((2, 1),) * 3)
+    rules = make_ruleset(max_hunts=3, victory_points=((2, 1),) * 3)
     report = check(sandbox, python(), rules=rules)
     assert report.ok and "at 2 seats" in finding(report, "games").detail
     unreached = finding(report, "positions").detail.partition("Not reached")[2]
     assert "a gift among several" in unreached and "a refilled hand" in unreached
     with pytest.raises(InputError, match="target"):
-        check(sandbox, python(), rules=Rules(target=0))
+        check(sandbox, python(), rules=make_ruleset(target=0))
 
 
 def test_unseeded_chance_is_only_a_warning(sandbox):

@@ -7,9 +7,9 @@ from arena.authoring.check import check_bot
 from arena.authoring.kits import write_kit
 from arena.errors import InputError
 from arena.records import GameSpec, Limits, Slot
-from arena.referee.table import Table
+from arena.referee.runner import GameRunner
+from arena.rulesets import make_ruleset
 from arena.sandbox.sandbox import Host, Sandbox
-from arena.sioux import Rules
 from arena.submissions.builder import Builder
 from arena.submissions.languages import LANGUAGES
 from arena.submissions.submission import from_path
@@ -27,16 +27,16 @@ def contents(folder):
 def test_a_kit_builds_passes_the_check_and_plays(language, tmp_path):
     needs(*TOOLS[language])
     folder = tmp_path / "fox"
-    kit, bot = write_kit(folder, language), from_path(folder)
+    kit, bot = write_kit(folder, language, make_ruleset()), from_path(folder)
     assert kit == ("fox", language, bot.recipe.entry, sorted(bot.files))
     assert (bot.name, bot.recipe.language) == ("fox", language)
     assert b"choose" in bot.files[kit.entry]
 
     with Sandbox(Host.detect(tmp_path / "results/cache")) as sandbox:
         command = Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, 512)
-        report = check_bot(sandbox, command, Limits(), Rules())
-        spec = GameSpec(Slot(1, 1, 1), (), b"seed", Rules(max_hunts=3), Limits())
-        outcome = Table(sandbox).play(spec, [command, command])
+        report = check_bot(sandbox, command, Limits(), make_ruleset())
+        spec = GameSpec(Slot(1, 1, 1), (), b"seed", make_ruleset(max_hunts=3), Limits())
+        outcome = GameRunner(sandbox).play(spec, [command, command])
     passed = {finding.name for finding in report.findings if finding.status == "ok"}
     assert report.ok and passed >= {"games", "positions", "repeats"}, report
     assert [seat.fault for seat in outcome.seats] == [None, None]
@@ -44,7 +44,7 @@ def test_a_kit_builds_passes_the_check_and_plays(language, tmp_path):
 
 @pytest.mark.parametrize(("word", "language"), [("C++", "cpp"), ("js", "javascript")])
 def test_a_language_has_other_names(word, language, tmp_path):
-    assert write_kit(tmp_path / "fox", word).language == language
+    assert write_kit(tmp_path / "fox", word, make_ruleset()).language == language
 
 
 @pytest.mark.parametrize(
@@ -52,12 +52,16 @@ def test_a_language_has_other_names(word, language, tmp_path):
     [("a/b/Renée's {bot}", "Renee-s-bot"), ("Random", "my-Random"), ("狐", "my-bot")],
 )
 def test_the_name_is_valid_and_free(folder, name, tmp_path):
-    assert write_kit(tmp_path / folder, "python").name == from_path(tmp_path / folder).name == name
+    assert (
+        write_kit(tmp_path / folder, "python", make_ruleset()).name
+        == from_path(tmp_path / folder).name
+        == name
+    )
 
 
 def test_the_readme_has_commands_to_paste(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write_kit(Path("my fox"), "python")
+    write_kit(Path("my fox"), "python", make_ruleset())
     readme = Path("my fox/README.md").read_text()
     assert [line for line in readme.splitlines() if line.startswith("arena")] == [
         "arena check 'my fox'",
@@ -71,7 +75,7 @@ def test_the_readme_has_commands_to_paste(tmp_path, monkeypatch):
 def test_the_current_folder_will_do_if_it_is_a_fresh_repository(tmp_path, monkeypatch):
     (tmp_path / "fox/.git").mkdir(parents=True)
     monkeypatch.chdir(tmp_path / "fox")
-    assert write_kit(Path(), "python").name == "fox"
+    assert write_kit(Path(), "python", make_ruleset()).name == "fox"
 
 
 @pytest.mark.parametrize(
@@ -89,7 +93,7 @@ def test_a_refusal_changes_nothing(folder, language, words, tmp_path):
     (tmp_path / "old/bot.py").write_text("an evening's work")
     before = contents(tmp_path)
     with pytest.raises(InputError, match=words):
-        write_kit(tmp_path / folder, language)
+        write_kit(tmp_path / folder, language, make_ruleset())
     assert contents(tmp_path) == before
 
 
@@ -101,5 +105,5 @@ def test_a_full_disk_leaves_no_half_of_a_kit(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Path, "write_bytes", fill_up)
     with pytest.raises(InputError, match="No space left"):
-        write_kit(tmp_path / "a/b", "c")
+        write_kit(tmp_path / "a/b", "c", make_ruleset())
     assert not contents(tmp_path)

@@ -18,7 +18,7 @@ class Meddler:
             self._meddle()
         return self._request.legal[0]
 
-    def finish(self, line, moves):
+    def finish(self, ending):
         pass
 
 

@@ -6,10 +6,11 @@ from itertools import groupby
 
 import pytest
 
-from arena.messages import End, Start, Turn
+from arena.games.sioux.messages import End, Start, Turn
 from arena.records import Limits
 from arena.referee.game import final_places, referee
 from arena.referee.seat import Forfeit
+from arena.rulesets import make_ruleset
 from arena.sioux import Position, Rules
 
 GIVES_UP = Forfeit("crash", "it was told to")
@@ -40,12 +41,12 @@ class Scripted:
         self._calls.append(("hear", request.move))
         return self._script.get(request.id, self._random.choice(request.legal))
 
-    def finish(self, line, moves):
-        self.lines.append(line)
+    def finish(self, ending):
+        self.lines.append(ending.line)
 
 
 def play(seats, seed=b"seed"):
-    return referee(seats, seed, Rules(), Limits())
+    return referee(seats, seed, make_ruleset(), Limits())
 
 
 def table(size, scripts=None, calls=None):
@@ -117,7 +118,7 @@ def test_a_stand_in_finishes_the_game_of_a_seat_that_forfeits(request_id):
     last_request = seats[1].requests[-1]
     assert (last_request.id, seats[1].lines[-1]) == (request_id, last_request.line)
     assert outcome.seats[1].fault == ("crash", last_request.move, "it was told to")
-    assert len(outcome.winters) == 3
+    assert len(outcome.summary["winters"]) == 3
     assert len({move.actions[1] for move in outcome.moves[7:]}) > 5
     news = [event for message in seats[0].messages[1:] for event in message["events"]]
     assert news.count({"type": "forfeit", "seat": 1, "kind": "crash"}) == 1

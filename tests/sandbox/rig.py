@@ -12,10 +12,10 @@ import pytest
 
 from arena.errors import HostError
 from arena.records import GameSpec, Limits, Slot
-from arena.referee.table import Table
+from arena.referee.runner import GameRunner
+from arena.rulesets import make_ruleset
 from arena.sandbox.build import BuildLimits
 from arena.sandbox.sandbox import Host, Sandbox
-from arena.sioux import Rules
 from arena.submissions.builder import Builder
 from arena.submissions.submission import from_path
 from tests.support import needs
@@ -23,7 +23,7 @@ from tests.support import needs
 ZOO = Path(__file__).parents[1] / "zoo"
 BACKENDS = ("landlock", "bubblewrap")
 CONFINEMENTS = ("landlock", "landlock-exec", "abi-1", "abi-2", "abi-3", "bubblewrap")
-SHORT_GAME = Rules(max_hunts=3)
+SHORT_GAME = make_ruleset(max_hunts=3)
 AMPLE = Limits(move_ms=20_000, game_ms=60_000, start_ms=20_000)
 PATIENCE = 60
 
@@ -57,7 +57,7 @@ class Rig:
     def __init__(self, host, warm=True):
         self.host, self._warm = host, warm
         self.sandbox = Sandbox(host)
-        self.table = Table(self.sandbox)
+        self.table = GameRunner(self.sandbox)
 
     def __enter__(self):
         return self

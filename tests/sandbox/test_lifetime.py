@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from arena.rulesets import make_ruleset
 from arena.sandbox import procfs
-from arena.sioux import Rules
 from tests.sandbox.rig import BACKENDS, eventually, is_running, launcher_pid, read_line, under
 
 STUBBORN = """
@@ -84,7 +84,7 @@ def test_descriptors_and_memory_stay_flat(own_rig):
     def after(rounds):
         for _ in range(rounds):
             for bot, keep_alive in ((rival, False), (crasher, False), (quitter, True)):
-                rig.play(rival, bot, keep_alive=keep_alive, rules=Rules(max_hunts=1))
+                rig.play(rival, bot, keep_alive=keep_alive, rules=make_ruleset(max_hunts=1))
         gc.collect()
         descriptors = [len(list(Path(f"/proc/{pid}/fd").iterdir())) for pid in ("self", launcher)]
         return descriptors, sys.getallocatedblocks(), procfs.status(launcher)["VmData"]

@@ -8,7 +8,7 @@ import pytest
 
 from arena.records import Limits, Slot
 from arena.referee.game import referee
-from arena.sioux import Rules
+from arena.rulesets import make_ruleset
 from arena.store import bots, games, runs
 from arena.store.database import Database
 from arena.submissions.submission import from_upload
@@ -16,7 +16,7 @@ from arena.tournament import director
 from arena.tournament.terms import Terms
 from benchmarks.synthetic import RandomSeat, fill
 
-TERMS = Terms("seed", Rules(target=5), Limits())
+TERMS = Terms("seed", make_ruleset(target=5), Limits())
 
 
 class Contest:
@@ -35,7 +35,7 @@ class Contest:
     def play(self, run, names, game=None):
         """With the same `game`, each bot makes the same choices wherever it sits."""
         self._played += 1
-        terms, game = director.terms_of(run), game or self._played
+        terms, game = director.terms_of(self.database, run), game or self._played
         spec = terms.spec(Slot(1, 1, self._played), [self.players[name] for name in names])
         seats = [
             RandomSeat(random.Random(f"{game}{n}{names[:i].count(n)}")) for i, n in enumerate(names)
@@ -122,7 +122,7 @@ def test_head_to_head_counts_the_exported_places(arena, contest):
 def test_warnings_of_groups_apart_and_mixed_rules(arena, contest):
     contest.play(contest.start(), "ab")
     assert arena.json("leaderboard")["warnings"] == []
-    contest.play(contest.start(TERMS._replace(rules=Rules(target=7))), "cd")
+    contest.play(contest.start(TERMS._replace(rules=make_ruleset(target=7))), "cd")
     apart, mixed = arena.json("leaderboard")["warnings"]
     assert "2 groups that have never met (a, b; c, d)" in apart
     assert "2 different sets of rules" in mixed

@@ -1,8 +1,8 @@
 """The smallest bots in a few languages, and how to see that one plays."""
 
 from arena.records import GameSpec, Limits, Slot, log_text
-from arena.referee.table import Table
-from arena.sioux import Rules
+from arena.referee.runner import GameRunner
+from arena.rulesets import make_ruleset
 from arena.submissions.builder import Builder
 from arena.submissions.submission import from_path
 
@@ -38,7 +38,7 @@ public class Fox {
     }
 }
 """
-SPEC = GameSpec(Slot(1, 1, 1), (), b"seed", Rules(max_hunts=2), Limits())
+SPEC = GameSpec(Slot(1, 1, 1), (), b"seed", make_ruleset(max_hunts=2), Limits())
 
 
 def prepare(sandbox, path):
@@ -48,6 +48,6 @@ def prepare(sandbox, path):
 
 def play(sandbox, path):
     """Its log, from a game that it must finish."""
-    seat = Table(sandbox).play(SPEC, [prepare(sandbox, path)] * 2).seats[0]
+    seat = GameRunner(sandbox).play(SPEC, [prepare(sandbox, path)] * 2).seats[0]
     assert seat.fault is None, log_text(seat.log)
     return log_text(seat.log)

@@ -3,6 +3,7 @@
 import pytest
 
 from arena.errors import BrokenBot, InputError
+from arena.rulesets import make_ruleset
 from arena.submissions.manifest import Recipe
 from arena.submissions.names import check_name, simplified
 from arena.submissions.submission import bundled, bundled_names, from_path, from_upload
@@ -146,5 +147,6 @@ def test_an_edit_is_new_content_but_a_new_name_is_the_same_code(folder_of):
 
 
 def test_bundled_bots_are_ordinary_submissions():
-    assert {"random", "highest"} <= set(bundled_names()) and "kits" not in bundled_names()
-    assert all(bundled(name).recipe.language == "python" for name in bundled_names())
+    game = make_ruleset().game
+    assert {"random", "highest"} <= set(bundled_names(game)) and "kits" not in bundled_names(game)
+    assert all(bundled(name, game).recipe.language == "python" for name in bundled_names(game))

@@ -38,7 +38,7 @@ class Form:
         form = [luck.gauss(self._skills[player.name], 1) for player in spec.players]
         seats = [SeatResult(1 + sum(other > own for other in form), 0) for own in form]
         moves = (("luck", (spec.seed.hex()[:8],) * len(seats)),)
-        return Outcome(tuple(seats), (), moves)
+        return Outcome(tuple(seats), {}, moves)
 
 
 def hold(arena, skills, *stages, batches=None):
@@ -48,7 +48,7 @@ def hold(arena, skills, *stages, batches=None):
         run = next(iter(runs.tournaments(session)), None)
         if not run:
             field = [bots.add(session, from_upload(f"{n}.py", n.encode())) for n in skills]
-            checked = plan.checked([Stage(**each) for each in stages], [*skills], range(2, 6))
+            checked = plan.checked([Stage(**each) for each in stages], [*skills], TERMS.rules)
             dumped = [stage.model_dump() for stage, _ in checked]
             run = runs.start(session, director.new_run("tournament", TERMS, stages=dumped), field)
     list(islice(director.Director(database, run).play(Form(skills)), batches))

@@ -51,7 +51,7 @@ VERDICTS = [
 def sole_forfeit(rig, bot, **limits):
     """Seat `bot` between two rivals, see that they are unharmed, and return its result."""
     outcome = rig.play(rig.rival, bot, rig.rival, memory_mb=96, **limits)
-    assert len(outcome.winters) == 3
+    assert len(outcome.summary["winters"]) == 3
     for number in (0, 2):
         rival = outcome.seats[number]
         assert (rival.fault, rival.log) == (None, ())

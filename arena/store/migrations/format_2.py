@@ -1,4 +1,7 @@
-"""Weigh games by lineup, keep running sums for each stage, and give teams a say."""
+"""Format 2: sums by lineup and by stage, any game, and what organisers and teams decide."""
+
+import json
+import zlib
 
 import sqlalchemy as sa
 from alembic import op
@@ -10,11 +13,38 @@ down_revision = None
 def upgrade() -> None:
     _ratings()
     _teams()
+    _games()
     op.create_table(
         "log_total",
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("bytes", sa.Integer, nullable=False),
     )
+
+
+def _games() -> None:
+    op.create_table(
+        "held_game",
+        sa.Column("id", sa.Integer, primary_key=True),
+        *(sa.Column(name, sa.String, nullable=False) for name in ("name", "address", "code_hash")),
+        sa.Column("options", sa.JSON, nullable=False),
+        sa.Column("behaviour", sa.String, nullable=False),
+    )
+    connection = op.get_bind().connection.driver_connection
+    assert connection
+    connection.create_function("as_trace", 1, _as_trace)
+    op.execute("UPDATE game SET course = as_trace(course)")
+
+
+def _as_trace(course: bytes) -> bytes:
+    """Format 1 knew only Sioux. Its winters become the game's summary, and it has no draws."""
+    try:
+        head, moves = zlib.decompress(course).split(b"\n", 1)
+        winters, clocks = json.loads(head)
+        named = [dict(zip(("hunts", "totals", "points"), each, strict=True)) for each in winters]
+    except (zlib.error, ValueError, TypeError):
+        return course  # It was damaged before, and `arena verify` says so.
+    head = json.dumps([{"winters": named}, clocks, []], separators=(",", ":")).encode()
+    return zlib.compress(head + b"\n" + moves)
 
 
 def _teams() -> None:

@@ -28,14 +28,20 @@ static Turn read_turn(const Json *request, const char *line, int number) {
         .request = line,
     };
     const Json *legal = json_get(request, "legal");
-    for (int i = 0; i < json_size(legal) && i < MAX_LEGAL; i++) {
-        turn.legal[turn.legal_count++] = json_string(json_at(legal, i));
-    }
+    turn.legal_count = json_size(legal);
+    turn.legal = calloc((size_t)turn.legal_count, sizeof *turn.legal);
+    if (!turn.legal) abort();
+    for (int i = 0; i < turn.legal_count; i++) turn.legal[i] = json_string(json_at(legal, i));
     return turn;
 }
 
 static void reply(const Json *request, const char *action) {
-    printf("{\"id\":%.0f,\"action\":\"%s\"}\n", json_number(json_get(request, "id")), action);
+    printf("{\"id\":%.0f,\"action\":\"", json_number(json_get(request, "id")));
+    for (const unsigned char *c = (const unsigned char *)action; *c; c++) {
+        if (*c < ' ' || *c == '"' || *c == '\\') printf("\\u%04x", *c);
+        else putchar(*c);
+    }
+    puts("\"}");
     fflush(stdout); /* or the arena would never see the reply */
 }
 
@@ -62,6 +68,7 @@ int run(const char *(*choose)(const Turn *)) {
         } else if (strcmp(type, "turn") == 0) {
             Turn turn = read_turn(request, line, turns++);
             reply(request, choose(&turn));
+            free(turn.legal);
         }
         json_free(request);
         free(copy);

@@ -5,19 +5,17 @@
 
 #include "json.h"
 
-enum { MAX_LEGAL = 15 }; /* a full hand and the hunter */
-
 /* One decision. Its pointers last until `choose` returns. */
 typedef struct {
     int seat;          /* yours, from 0 */
     int number;        /* your turns so far in this game: at 0, reset any notes that you keep */
-    const char *phase; /* "hunt", "shaman", "challenge", "duel" or "gift" */
-    const char *legal[MAX_LEGAL];
+    const char *phase; /* what you are deciding */
+    const char **legal;
     int legal_count;
-    const Json *state;  /* "hands", "prey", "totals", "points" (each by seat), "table", ... */
+    const Json *state;  /* the game as your seat sees it */
     const Json *events; /* what happened since your last turn */
     int time_left_ms;   /* for the whole game */
-    const char *request; /* all of it as text, from which sioux.h builds a position to search */
+    const char *request; /* all of it as text */
 } Turn;
 
 /* A whole number from 0 to n - 1. These repeat for the same seed. */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <iostream>
 #include <random>
 #include <string>
@@ -14,19 +15,25 @@
 struct Turn {
     int seat;           // yours, from 0
     int number;         // your turns so far in this game: at 0, reset any notes that you keep
-    std::string phase;  // "hunt", "shaman", "challenge", "duel" or "gift"
+    std::string phase;  // what you are deciding
     std::vector<std::string> legal;
-    const Json& state;     // "hands", "prey", "totals", "points" (each by seat), "table", ...
+    const Json& state;     // the game as your seat sees it
     const Json& events;    // what happened since your last turn
     int time_left_ms;      // for the whole game
     std::mt19937_64& rng;  // random numbers that repeat for the same seed
-    const std::string& request;  // all of it as text, from which sioux.h builds a position
+    const std::string& request;  // all of it as text
 };
 
 inline void reply(const Json& request, const std::string& action) {
+    std::string escaped;
+    for (unsigned char c : action) {
+        char code[7];
+        std::snprintf(code, sizeof code, c < ' ' || c == '"' || c == '\\' ? "\\u%04x" : "%c", c);
+        escaped += code;
+    }
     // std::endl flushes, or the arena would never see the reply.
     std::cout << R"({"id":)" << static_cast<std::int64_t>(request["id"].number)
-              << R"(,"action":")" << action << R"("})" << std::endl;
+              << R"(,"action":")" << escaped << R"("})" << std::endl;
 }
 
 // Plays games until stdin closes, calling `choose` for each decision.

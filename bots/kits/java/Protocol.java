@@ -30,7 +30,15 @@ final class Protocol {
     private static void reply(Json request, String action) {
         // A StringBuilder, since the first + on strings is slow in a fresh JVM.
         var line = new StringBuilder("{\"id\":").append(request.get("id").asLong());
-        System.out.println(line.append(",\"action\":\"").append(action).append("\"}"));
+        line.append(",\"action\":\"");
+        for (char c : String.valueOf(action).toCharArray()) {
+            if (c < ' ' || c > '~' || c == '"' || c == '\\') {
+                line.append(String.format("\\u%04x", (int) c));
+            } else {
+                line.append(c);
+            }
+        }
+        System.out.println(line.append("\"}"));
         System.out.flush(); // or the arena might never see the reply
     }
 }

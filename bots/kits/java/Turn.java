@@ -17,7 +17,7 @@ final class Turn {
         return request.get("seat").asInt();
     }
 
-    /** "hunt", "shaman", "challenge", "duel" or "gift". */
+    /** What you are deciding. */
     String phase() {
         return request.get("phase").asString();
     }
@@ -29,7 +29,7 @@ final class Turn {
         return legal;
     }
 
-    /** "hands", "prey", "totals", "points" (each by seat), "table", ... */
+    /** The game as your seat sees it. */
     Json state() {
         return request.get("state");
     }

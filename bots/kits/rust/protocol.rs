@@ -10,10 +10,10 @@ pub struct Turn<'a> {
     pub seat: usize,
     /// Your turns so far in this game: at 0, reset any notes that you keep.
     pub number: usize,
-    /// "hunt", "shaman", "challenge", "duel" or "gift".
+    /// What you are deciding.
     pub phase: &'a str,
     pub legal: Vec<&'a str>,
-    /// "hands", "prey", "totals", "points" (each by seat), "table", ...
+    /// The game as your seat sees it.
     pub state: &'a Json,
     /// What happened since your last turn.
     pub events: &'a [Json],
@@ -73,6 +73,11 @@ fn read_turn(request: &Json, number: usize) -> Turn<'_> {
 }
 
 fn reply(request: &Json, action: &str) {
+    let escape = |c: char| match c {
+        '\0'..='\x1f' | '"' | '\\' => format!("\\u{:04x}", c as u32),
+        _ => c.to_string(),
+    };
+    let action: String = action.chars().map(escape).collect();
     // Rust flushes stdout at the end of each line.
     let id = request["id"].as_usize();
     println!(r#"{{"id":{id},"action":"{action}"}}"#);

@@ -4,24 +4,28 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from arena.game import Coach, Situation
+from arena.games.sioux.state import SiouxState
 from arena.sioux import CARDS, Position
 
 Actions = list[str | None]
 
+_MOST_STEERED_HUNTS = 16
 _RANDOM_TRIES = 24
 # A lead that most cards can make up in one hunt.
 _SMALL_LEAD = 4
 
 
-class Situation(NamedTuple):
+class _Aim(NamedTuple):
     name: str
     holds: Callable[[Position, int], bool]
     """Whether a seat that is asked in this position faces it."""
     promise: Callable[[Position, int], float]
     """How well a position prepares it, from 0 to 1."""
+    least_seats: int = 2
 
-    def faces(self, position: Position, seat: int) -> bool:
-        return bool(position.legal(seat)) and self.holds(position, seat)
+    def faces(self, state: SiouxState, seat: int) -> bool:
+        return self.holds(state.position, seat)
 
 
 def _in_phase(phase: str) -> Callable[[Position, int], bool]:
@@ -71,45 +75,50 @@ def _bot_ahead(position: Position, seat: int) -> float:
     return 0.5 + lead / (position.rules.target + len(CARDS)) / 2
 
 
-HUNT = Situation("a hunt", _in_phase("hunt"), lambda *_: 0)
-SHAMAN = Situation("a lone shaman", _in_phase("shaman"), _long_winter)
-CHALLENGE = Situation("a challenge", _in_phase("challenge"), _rivals_keep_ravens)
-DUEL = Situation("a duel", _in_phase("duel"), _rivals_keep_ravens)
-GIFT = Situation("a gift", _in_phase("gift"), _level_rivals_ahead)
-GIFTS = Situation("a gift among several", _among_several, _level_rivals_ahead)
-HUNTER = Situation("the hunter in hand", _holds_hunter, _bot_ahead)
-REFILL = Situation("a refilled hand", _after("refill"), _long_winter)
-FORFEIT = Situation("a rival's forfeit", _after("forfeit"), lambda *_: 0)
+_DUEL = _Aim("a duel", _in_phase("duel"), _rivals_keep_ravens)
+# In the order in which they are steered for: the hunter has to be won in an earlier winter.
+_AIMS = (
+    _Aim("the hunter in hand", _holds_hunter, _bot_ahead),
+    _Aim("a gift among several", _among_several, _level_rivals_ahead, least_seats=3),
+    _Aim("a gift", _in_phase("gift"), _level_rivals_ahead),
+    _Aim("a lone shaman", _in_phase("shaman"), _long_winter),
+    _Aim("a refilled hand", _after("refill"), _long_winter),
+    _DUEL,
+    _Aim("a challenge", _in_phase("challenge"), _rivals_keep_ravens),
+    _Aim("a hunt", _in_phase("hunt"), lambda *_: 0),
+)
 
-SITUATIONS = (HUNT, SHAMAN, CHALLENGE, DUEL, GIFT, GIFTS, HUNTER, REFILL, FORFEIT)
 
+class SiouxCoach(Coach):
+    situations = tuple(Situation(aim.name, aim.faces, aim.least_seats) for aim in _AIMS)
 
-def steer(
-    position: Position,
-    choices: Sequence[Sequence[str]],
-    seat: int,
-    aims: Sequence[Situation],
-    rng: random.Random,
-) -> Actions:
-    """One of `choices` for every seat, so that `seat` faces one of `aims` now, or the first soon.
+    def steer(
+        self,
+        state: SiouxState,
+        choices: Sequence[Sequence[str]],
+        seat: int,
+        aims: Sequence[Situation],
+        rng: random.Random,
+    ) -> Actions:
+        """So that `seat` faces one of `aims` now, or the first soon."""
+        # Stalling any longer would use up a slow bot's time in a game unlike any real one.
+        if not aims or state.position.hunt > _MOST_STEERED_HUNTS:
+            return _any_of(choices, rng)
+        wanted = [_AIMS[self.situations.index(aim)] for aim in aims]
 
-    A seat whose action is already known has only that among its choices. Without aims, this is
-    random play.
-    """
-    if not aims:
-        return _any_of(choices, rng)
+        def merit(actions: Actions) -> float:
+            after = state.position.copy()
+            after.step(actions)
+            if after.over:
+                return -1
+            # Only a tie leads to a duel, though the bot may have no say in the challenge before it.
+            duel_next = (
+                _DUEL in wanted and after.phase == "challenge" and seat in (after.tied or ())
+            )
+            faced = sum(aim.holds(after, seat) for aim in wanted) if after.legal(seat) else 0
+            return 2 * (faced + duel_next) + wanted[0].promise(after, seat)
 
-    def merit(actions: Actions) -> float:
-        after = position.copy()
-        after.step(actions)
-        if after.over:
-            return -1
-        # Only a tie leads to a duel, though the bot may have no say in the challenge before it.
-        duel_next = DUEL in aims and after.phase == "challenge" and seat in (after.tied or ())
-        faced = sum(aim.faces(after, seat) for aim in aims)
-        return 2 * (faced + duel_next) + aims[0].promise(after, seat)
-
-    return max(_candidates(choices, rng), key=merit)
+        return max(_candidates(choices, rng), key=merit)
 
 
 def _candidates(choices: Sequence[Sequence[str]], rng: random.Random) -> Iterator[Actions]:

@@ -3,11 +3,13 @@ from pathlib import Path
 
 import pytest
 
+from arena.games.sioux import Sioux
 from arena.records import Player
-from arena.reports.narration import seat_names, sentence
+from arena.reports.narration import seat_names
 from arena.sioux import Position, Rules
 
 NAMES = ["ash", "birch", "cedar", "doug", "elm"]
+sentence = Sioux.narrator.sentence
 
 
 def told(*moves, **rules):

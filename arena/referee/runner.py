@@ -9,9 +9,9 @@ from functools import partial
 from arena.errors import HostError
 from arena.records import GameSpec, Limits, Outcome
 from arena.referee.bot_seat import BotSeat
-from arena.referee.game import referee
+from arena.referee.game import Interpose, referee
 from arena.referee.poller import PipePoller
-from arena.referee.seat import Forfeit, Request, Seat
+from arena.referee.seat import Absent, Forfeit, Seat
 from arena.referee.verdicts import BARRED
 from arena.sandbox.command import Command
 from arena.sandbox.process import Process
@@ -28,32 +28,21 @@ def ceiling_seconds(limits: Limits, seats: int) -> float:
     return 60 + 10 * seats * (limits.start_ms + limits.game_ms) / 1000
 
 
-class _Barred:
-    """The seat of a bot that is not started."""
-
-    def time_left_ms(self) -> int:
-        return 0
-
-    def ask(self, request: Request) -> None:
-        pass
-
-    def answer(self) -> Forfeit:
-        return BARRED
-
-    def finish(self, line: bytes, moves: int) -> None:
-        pass
-
-
-class Table:
+class GameRunner:
     """Plays games one after another in a sandbox, and holds the processes that are kept alive."""
 
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
         self._kept: list[Process] = []
 
-    def play(self, spec: GameSpec, occupants: Sequence[Command | Seat]) -> Outcome:
+    def play(
+        self,
+        spec: GameSpec,
+        occupants: Sequence[Command | Seat],
+        interpose: Interpose | None = None,
+    ) -> Outcome:
         """Play `spec`. Raises HostError, and blames no bot, if the arena or the host fails."""
-        bots_only = all(isinstance(occupant, Command) for occupant in occupants)
+        bots_only = all(isinstance(occupant, Command | Absent) for occupant in occupants)
         ceiling = ceiling_seconds(spec.limits, len(occupants)) if bots_only else float("inf")
         poller = PipePoller(ceiling)
         transcript: list[tuple[int, str, str]] = []
@@ -68,13 +57,13 @@ class Table:
                 cleanup.callback(poller.close)
                 for number, occupant in enumerate(occupants):
                     if number in spec.barred:
-                        occupant = _Barred()
+                        occupant = Absent(BARRED)
                     elif isinstance(occupant, Command):
                         scribe = partial(transcribe, number) if spec.transcript else None
                         occupant = bots[number] = self._seat(occupant, poller, spec, scribe)
                         cleanup.callback(self._clear, occupant)
                     seats.append(occupant)
-                outcome = referee(seats, spec.seed, spec.rules, spec.limits)
+                outcome = referee(seats, spec.seed, spec.rules, spec.limits, interpose)
                 self._dismiss(list(bots.values()), poller, spec.keep_alive)
         except OSError as error:
             raise HostError(f"The host failed during a game: {error}.") from error

@@ -1,0 +1,79 @@
+"""`arena plugin`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena import plugins
+from arena.authoring.kits import write_game
+from arena.authoring.plugin_check import check_game
+from arena.cli.authoring import describe
+from arena.cli.options import RuleOptions, parse_rules
+from arena.cli.output import (
+    AnyFormat,
+    Column,
+    Format,
+    Row,
+    TextFormat,
+    TextOrJson,
+    print_json,
+    print_rows,
+    say,
+)
+from arena.errors import ArenaError
+from arena.rulesets import make_ruleset
+
+plugin_command = typer.Typer(
+    help="Write, check and list games.", no_args_is_help=True, rich_markup_mode=None
+)
+
+_GAMES = (
+    Column("game", "{game}", "left"),
+    Column("seats", lambda row: "–".join(map(str, dict.fromkeys(row["seats"])))),
+    Column("from", "{object}", "left"),
+    Column("note", "{note}", "left", optional=True),
+)
+
+
+@plugin_command.command()
+def new(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Write a small, complete game to start from, with its rules page and a test."""
+    name, game = write_game(folder), shlex.quote(str(folder / "game.py"))
+    say(f"Wrote the game {name}. Edit {folder / 'game.py'}, then:\n")
+    say(f"  arena plugin check {game}")
+    say(f"  arena --game {game} --results {name}-results match random random --games 10")
+
+
+@plugin_command.command()
+def check(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="As for `arena --game`.")],
+    games: Annotated[int, typer.Option(min=1, metavar="N", help="At most, within 10 s.")] = 200,
+    rule: RuleOptions = None,
+    style: TextOrJson = TextFormat.table,
+) -> None:
+    """Play a game at random, and name what it breaks. The exit status is 1 if anything."""
+    rules = make_ruleset(plugins.find(game), **parse_rules(rule))
+    name, findings = rules.game.name, check_game(rules, games)
+    ok = all(finding.status != "failed" for finding in findings)
+    if style == TextFormat.json:
+        print_json({"game": name, "ok": ok, "findings": [each._asdict() for each in findings]})
+    else:
+        say("\n".join(map(describe, findings)))
+        say(f"\n{name} {'is ready' if ok else 'is not ready yet'}.")
+    raise typer.Exit(0 if ok else 1)
+
+
+@plugin_command.command("list")
+def list_games(style: AnyFormat = Format.table) -> None:
+    """List the games that are installed."""
+    print_rows([_row(*each) for each in sorted(plugins.installed().items())], _GAMES, style)
+
+
+def _row(name: str, target: str) -> Row:
+    try:
+        seats = make_ruleset(plugins.Plugin(name)).seats()
+    except ArenaError as error:
+        return {"game": name, "seats": [], "object": target, "note": str(error)}
+    return {"game": name, "seats": [seats[0], seats[-1]], "object": target, "note": ""}

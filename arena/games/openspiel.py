@@ -1,0 +1,142 @@
+"""OpenSpiel's games, as in `--game 'openspiel:goofspiel(players=3)'`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from arena.errors import InputError, suggest
+from arena.game import SEATS, Chance, Event, Game, Json, Narrator, State
+from arena.text import one_line
+
+try:
+    import pyspiel
+except ModuleNotFoundError:
+    raise InputError("OpenSpiel's games need the extra: pip install '.[openspiel]'.") from None
+
+_Type = pyspiel.GameType
+
+
+class _Narrator(Narrator):
+    def sentence(self, event: Event, names: Sequence[str]) -> str:
+        if event["seat"] is None:
+            return f"Chance: {one_line(event['action'])}."
+        return f"{names[event['seat']]} plays {one_line(event['action'])}."
+
+
+class OpenSpiel(Game):
+    narrator = _Narrator()
+    credit = "The game is from OpenSpiel, by Google DeepMind and its contributors."
+
+    def __init__(self, call: str = "") -> None:
+        """`call` is a name with any parameters, as `pyspiel.load_game` takes it."""
+        self._game = _load(call)
+        if reason := _unsuitable(self._game):
+            raise InputError(f"OpenSpiel's {call} cannot be played here: {reason}.")
+        self.name = f"openspiel:{self._game}"
+
+    def seat_counts(self, rules: Json) -> range:
+        return range(self._game.num_players(), self._game.num_players() + 1)
+
+    def start(self, seats: int, rules: Json, chance: Chance) -> State:
+        return _State(self._game, chance)
+
+
+def _load(call: str) -> Any:
+    name, known = call.partition("(")[0], pyspiel.registered_names()
+    if not name:
+        raise InputError("Name one of OpenSpiel's games, as in --game openspiel:tic_tac_toe.")
+    if name not in known:
+        advice = suggest(name, known) or " `pyspiel.registered_names()` lists them."
+        raise InputError(f"OpenSpiel has no game '{name}'.{advice}")
+    try:
+        return pyspiel.load_game(call)
+    except Exception as error:
+        raise InputError(
+            f"OpenSpiel cannot load {call}: {one_line(str(error))[:300]}. Check its parameters, "
+            "as in goofspiel(players=3,num_cards=6)."
+        ) from None
+
+
+def _unsuitable(game: Any) -> str | None:
+    kind, players = game.get_type(), game.num_players()
+    if kind.dynamics == _Type.Dynamics.MEAN_FIELD:
+        return "it is played by a crowd, not by seats"
+    if players not in SEATS:
+        return f"it is for {players}, and a table seats {SEATS[0]} to {SEATS[-1]}"
+    if kind.utility == _Type.Utility.IDENTICAL:
+        return "all players get the same points, so there is nobody to beat"
+    if kind.chance_mode == _Type.ChanceMode.SAMPLED_STOCHASTIC:
+        return "it draws its own random numbers, so a record could not replay it"
+    if not (
+        _is_open(kind) or kind.provides_information_state_string or kind.provides_observation_string
+    ):
+        return "it hides things, but does not say in text what each player may see"
+    return None
+
+
+def _is_open(kind: Any) -> bool:
+    return bool(kind.information == _Type.Information.PERFECT_INFORMATION)
+
+
+class _State(State):
+    def __init__(self, game: Any, chance: Chance) -> None:
+        self._state, self._kind, self._chance = game.new_initial_state(), game.get_type(), chance
+        self._seats = range(game.num_players())
+        self._events: list[Event] = []
+        self._advance()
+
+    def choices(self) -> list[list[str]]:
+        return [list(legal) for legal in self._legal]
+
+    def step(self, actions: Sequence[str | None]) -> None:
+        chosen = [
+            pyspiel.INVALID_ACTION if action is None else legal[action]
+            for action, legal in zip(actions, self._legal, strict=True)
+        ]
+        self._events = [
+            {"type": "move", "seat": seat, "action": action}
+            for seat, action in enumerate(actions)
+            if action is not None
+        ]
+        if self._state.is_simultaneous_node():
+            self._state.apply_actions(chosen)
+        else:
+            self._state.apply_action(chosen[self._state.current_player()])
+        self._advance()
+
+    def view(self, seat: int | None) -> Json:
+        state, kind = self._state, self._kind
+        view: dict[str, Any] = {"board": str(state)} if seat is None or _is_open(kind) else {}
+        if seat is None:
+            return view
+        if kind.provides_observation_string and not view:
+            view["observation"] = state.observation_string(seat)
+        if kind.provides_information_state_string:
+            view["information_state"] = state.information_state_string(seat)
+        return view | {"action_ids": list(self._legal[seat].values())}
+
+    def events(self, seat: int | None) -> list[Event]:
+        return self._events if seat is None or _is_open(self._kind) else []
+
+    def points(self) -> list[float]:
+        return list(self._state.returns())
+
+    def _advance(self) -> None:
+        """Let chance move, up to the next choice."""
+        state = self._state
+        while state.is_chance_node():
+            outcomes, weights = zip(*state.chance_outcomes(), strict=True)
+            drawn = outcomes[self._chance.weighted(weights)]
+            word = state.action_to_string(pyspiel.PlayerId.CHANCE, drawn)
+            self._events.append({"type": "chance", "seat": None, "action": word})
+            state.apply_action(drawn)
+        self.over = state.is_terminal()
+        self._legal = [self._named_actions(seat) for seat in self._seats]
+
+    def _named_actions(self, seat: int) -> dict[str, int]:
+        state = self._state
+        if self.over or not (state.is_simultaneous_node() or state.current_player() == seat):
+            return {}
+        words = {each: state.action_to_string(seat, each) for each in state.legal_actions(seat)}
+        times = Counter(words.values())
+        return {w if w and times[w] == 1 else f"{w} #{each}": each for each, w in words.items()}

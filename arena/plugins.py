@@ -1,0 +1,142 @@
+"""Find a game and load it: one of ours, an installed package's, or a Python file."""
+
+import hashlib
+import inspect
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from arena.errors import ArenaError, InputError, suggest
+from arena.game import Game
+from arena.text import decode, one_line
+
+DEFAULT = "sioux"
+GROUP = "arena.games"
+# Named, not imported, so that nothing in the arena can come to depend on one game.
+_OURS = {"sioux": "arena.games.sioux:Sioux", "openspiel": "arena.games.openspiel:OpenSpiel"}
+_MOST_BYTES = 1 << 20
+
+
+class Plugin(NamedTuple):
+    """Where a game is. As a plain value it can be sent to a worker, which loads it there."""
+
+    address: str
+    """A name, with an argument after a colon if it takes one; or a file's full path."""
+    source: str | None = None
+    """A file's text. It travels along, so that all games of a run have the same code."""
+
+    @property
+    def game(self) -> Game:
+        """Raises InputError if it cannot be loaded."""
+        return _load(self)
+
+    def code_hash(self) -> str:
+        """Of the file that defines the game."""
+        text = self.source
+        if text is None:
+            path = Path(inspect.getfile(type(self.game)))
+            text = decode(path.read_bytes()) if path.is_file() else ""
+        return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+def is_path(word: str) -> bool:
+    return word.partition(":")[0] not in _OURS and (word.endswith(".py") or "/" in word)
+
+
+def find(word: str) -> Plugin:
+    """The game that a user means by `word`. A folder stands for the game.py in it."""
+    is_folder = os.path.isfile(f"{word}/game.py") and word not in installed()
+    if not (is_path(word) or is_folder):
+        return Plugin(word)
+    path = Path(os.path.abspath(os.path.expanduser(word)))
+    path = path / "game.py" if os.path.isdir(path) else path
+    try:
+        if not path.is_file():
+            raise InputError(f"There is no file '{path}'. Give --game the game's Python file.")
+        if path.stat().st_size > _MOST_BYTES:
+            raise InputError(f"{path} is over 1 MB. Make so large a game a package.")
+        return Plugin(str(path), decode(path.read_bytes()))
+    except OSError as error:
+        raise InputError(f"The game {path} cannot be read: {error.strerror}.") from None
+
+
+def installed() -> dict[str, str]:
+    """Each name that --game takes, with the object that it stands for."""
+    from importlib.metadata import entry_points  # Slow, and seldom needed.
+
+    return {point.name: point.value for point in entry_points(group=GROUP)} | _OURS
+
+
+def describe(error: BaseException) -> str:
+    """An exception in a game's code, with the innermost place that is not the arena's."""
+    ours = os.path.dirname(__file__) + os.sep
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [each for each in frames if not each.filename.startswith((ours, "<"))]
+    where = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
+    return one_line(f"{type(error).__name__}: {error}")[:500] + where
+
+
+@cache
+def _load(plugin: Plugin) -> Game:
+    with _explaining(plugin.address):
+        name, _, argument = plugin.address.partition(":")
+        found: object
+        if plugin.source is not None:
+            found, argument = _game_in(_run_file(plugin.address, plugin.source)), ""
+        else:
+            found = _import(name)
+        if callable(found):
+            make: Callable[..., object] = found
+            found = make(argument) if argument else make()
+        if not (isinstance(found, Game) and isinstance(getattr(found, "name", None), str)):
+            raise InputError(f"{plugin.address} is not an arena.game.Game with a name.")
+        return found
+
+
+@contextmanager
+def _explaining(address: str) -> Iterator[None]:
+    try:
+        yield
+    except ArenaError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"The game {address} cannot be loaded: {describe(error)}.") from None
+
+
+def _import(name: str) -> object:
+    known = _OURS if name in _OURS else installed()
+    if name not in known:
+        advice = suggest(name, known) or " Install its package, or give the path of its file."
+        raise InputError(f"There is no game '{name}'.{advice} `arena plugin list` lists them.")
+    module, _, attribute = known[name].partition(":")
+    imported = import_module(module)
+    return getattr(imported, attribute) if attribute else _game_in(imported)
+
+
+def _run_file(path: str, source: str) -> ModuleType:
+    module = ModuleType(f"_arena_game_{len(sys.modules)}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module  # Dataclasses look for it there.
+    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _game_in(module: ModuleType) -> type[Game]:
+    own = [
+        each
+        for each in vars(module).values()
+        if isinstance(each, type) and issubclass(each, Game) and each.__module__ == module.__name__
+    ]
+    if not own:
+        raise InputError(
+            f"{module.__file__} defines no subclass of arena.game.Game. `arena plugin new DIR` "
+            "writes an example."
+        )
+    return own[-1]

@@ -1,0 +1,166 @@
+"""A game with its options, and the one door through which its code is called during play."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from math import isfinite
+from random import Random
+from typing import Any, NamedTuple
+
+from arena import plugins
+from arena.errors import GameError, InputError, suggest
+from arena.game import SEATS, Chance, Event, Game, Json
+from arena.plugins import Plugin
+
+MOST_MOVES = 100_000
+USUAL_TABLE = 4
+_SAMPLE_MOVES = 3000
+
+
+class Ruleset(NamedTuple):
+    plugin: Plugin
+    options: dict[str, Any]
+    """As they were stored. An option that the game has gained since takes its default."""
+
+    @property
+    def game(self) -> Game:
+        return self.plugin.game
+
+    def filled(self) -> dict[str, Any]:
+        return {**self.game.defaults, **self.options}
+
+    def seats(self) -> range:
+        """The sizes of table at which it can be played."""
+        with blaming(self.game):
+            counts = self.game.seat_counts(self.filled())
+            if not (counts and counts.step == 1 and counts[0] in SEATS and counts[-1] in SEATS):
+                raise ValueError(f"seat_counts must be a range within {SEATS}, not {counts}")
+        return counts
+
+    def usual_table(self) -> int:
+        return min(self.seats(), key=lambda size: abs(size - USUAL_TABLE))
+
+    def check_seats(self, count: int, remedy: str = "") -> None:
+        """Raise InputError unless so many can play."""
+        if count not in (seats := self.seats()):
+            sizes = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else str(seats[0])
+            changed = [
+                key for key, value in self.options.items() if value != self.game.defaults[key]
+            ]
+            rules = (
+                f" With this {' and '.join(changed)}," if seats != self.standard().seats() else ""
+            )
+            table = f"{rules} a table" if rules else "A table"
+            raise InputError(f"{table} seats {sizes} bots, not {count}. {remedy}".strip())
+
+    def standard(self) -> "Ruleset":
+        return make_ruleset(self.plugin)
+
+    def behaviour(self) -> str:
+        """A digest of a few random games. It changes with the rules, but not with their wording."""
+        digest, rng, moves = hashlib.sha256(), Random(0), 0
+        for seed in range(100):
+            seats = self.seats()
+            play = Play(self, seats[seed % len(seats)], Chance(seed))
+            while not play.state.over and (moves := moves + 1) < _SAMPLE_MOVES:
+                choices = [list(legal) for legal in play.choices()]
+                digest.update(repr(choices).encode())
+                play.step([c[int(rng.random() * len(c))] if c else None for c in choices])
+            if not play.state.over:
+                break
+            digest.update(repr(play.points()).encode())
+        return digest.hexdigest()
+
+
+def make_ruleset(plugin: Plugin | None = None, /, **options: Any) -> Ruleset:
+    """A game, by default Sioux, with some options changed. Raises InputError."""
+    plugin = plugin or Plugin(plugins.DEFAULT)
+    game = plugin.game
+    for key in options:
+        if key not in game.defaults:
+            known = (
+                f"The rules are {', '.join(game.defaults)}." if game.defaults else "It has none."
+            )
+            raise InputError(f"There is no rule '{key}'.{suggest(key, game.defaults)} {known}")
+    rules = Ruleset(plugin, {**game.defaults, **options})
+    with blaming(game):
+        try:
+            game.check(rules.options)
+        except ValueError as error:
+            raise InputError(f"The rule {error}.") from None
+    return rules
+
+
+@contextmanager
+def blaming(game: Game) -> Iterator[None]:
+    """Whatever a game's code raises becomes GameError."""
+    try:
+        yield
+    except (GameError, InputError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise _failure(game, error) from error
+
+
+def _failure(game: Game, error: BaseException) -> GameError:
+    return GameError(
+        f"The game {game.name} failed: {plugins.describe(error)}. `arena plugin check` tests it."
+    )
+
+
+class Play:
+    """A game in progress. Where its code fails or breaks its contract, this raises GameError.
+
+    The methods that every move calls spell out `blaming`, which would cost more than they do.
+    """
+
+    def __init__(self, rules: Ruleset, seats: int, chance: Chance) -> None:
+        self.game, self.seats, self.chance, self._moves = rules.game, seats, chance, 0
+        with blaming(self.game):
+            self.state = self.game.start(seats, rules.filled(), chance)
+
+    def choices(self) -> Sequence[Sequence[str]]:
+        try:
+            choices = self.state.choices()
+            if len(choices) != self.seats:
+                raise ValueError(f"choices has {len(choices)} entries for {self.seats} seats")
+            if not any(choices):
+                raise ValueError("no seat has an action, though the game is not over")
+            for legal in choices:
+                "".join(legal)  # The quickest check that every action is a string.
+        except (Exception, SystemExit) as error:
+            raise _failure(self.game, error) from error
+        return choices
+
+    def step(self, actions: Sequence[str | None]) -> None:
+        self._moves += 1
+        try:
+            if self._moves > MOST_MOVES:
+                raise ValueError(f"it is endless: not over after {MOST_MOVES:,} moves")
+            self.state.step(actions)
+        except (Exception, SystemExit) as error:
+            raise _failure(self.game, error) from error
+
+    def view(self, seat: int | None) -> Json:
+        try:
+            return self.state.view(seat)
+        except (Exception, SystemExit) as error:
+            raise _failure(self.game, error) from error
+
+    def events(self, seat: int | None) -> Sequence[Event]:
+        try:
+            return self.state.events(seat)
+        except (Exception, SystemExit) as error:
+            raise _failure(self.game, error) from error
+
+    def points(self) -> list[float]:
+        """Rounded, so that they are stored exactly. Whole ones are integers."""
+        with blaming(self.game):
+            points = [round(float(each), 6) for each in self.state.points()]
+            if len(points) != self.seats or not all(isfinite(p) and abs(p) < 1e9 for p in points):
+                raise ValueError(f"points must be a number a seat, within a billion, not {points}")
+        return [int(each) if each.is_integer() else each for each in points]
+
+    def summary(self) -> Mapping[str, Any]:
+        with blaming(self.game):
+            return dict(self.state.summary())
