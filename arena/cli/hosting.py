@@ -33,14 +33,19 @@ def site_command(
     replays: Annotated[
         int, typer.Option(min=0, metavar="N", help="The most games that get a replay.")
     ] = 500,
+    list_pages: Annotated[
+        int, typer.Option(min=0, metavar="N", help="The most further pages in lists of games.")
+    ] = 2000,
 ) -> None:
     """Write the leaderboard, tournaments, bots, replays and rules as a static site.
 
     It works from a disk or any file host, and holds no bot's source or log.
     """
-    written = write_site(database_of(context), folder, one_line(title), replays)
+    written = write_site(database_of(context), folder, one_line(title), replays, list_pages)
     if written.replays < written.games:
         note(f"Only {written.replays:,} of {written.games:,} games have a replay: see --replays.")
+    if written.lists_cut:
+        note("Some lists of games stop before their oldest: see --list-pages.")
     say(f"Wrote {counted(written.pages, 'page')}. Open {folder / 'index.html'}")
 
 

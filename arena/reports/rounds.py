@@ -1,6 +1,6 @@
 """One round of a tournament: who sat where, and how each table went."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from sqlmodel import Session
 
@@ -10,7 +10,11 @@ from arena.store import schema, summaries
 
 
 def round_report(
-    session: Session, paired: schema.Round, players: Mapping[int, Player], tables: range, games: int
+    session: Session,
+    paired: schema.Round,
+    players: Mapping[int, Player],
+    tables: Sequence[int],
+    games: int,
 ) -> Round:
     """The tables with these numbers, each with the ids of its first `games`."""
     where = (session, paired.run_id, paired.number)

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
-from arena.records import GameRecord
-from arena.store import games
 from arena.store.connection import sql
 
 _LARGEST_ID = 2**63 - 1
@@ -31,12 +29,6 @@ def older(session: Session, wanted: Filter, limit: int, before: int | None = Non
 def newer(session: Session, wanted: Filter, limit: int, since: int) -> list[int]:
     """The lowest ids from `since` on, in ascending order."""
     return _ids(session, wanted, min(since, _LARGEST_ID), _LARGEST_ID, limit, descending=False)
-
-
-def page(
-    session: Session, wanted: Filter, limit: int, before: int | None = None
-) -> list[GameRecord]:
-    return games.results(session, older(session, wanted, limit, before))
 
 
 def _ids(

@@ -1,5 +1,6 @@
 """Sums over many games for the pages. SQLite does them, so Python's other threads can run."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from sqlmodel import Session
@@ -43,14 +44,14 @@ def fault_counts(session: Session, version_id: int) -> dict[FaultKind, int]:
 
 
 def showings(
-    session: Session, run_id: int, number: int, tables: range
+    session: Session, run_id: int, number: int, tables: Sequence[int]
 ) -> dict[tuple[int, int], dict[str, Any]]:
     """By table and version id: its games, mean place, mean points and faults in one round."""
     rows = sql(session).execute(
         "SELECT table_no, version_id, count(*), avg(place), avg(points), count(fault) "
         "FROM game CROSS JOIN seat ON game_id = id "
-        "WHERE run_id = ? AND round = ? AND table_no >= ? AND table_no < ? GROUP BY 1, 2",
-        (run_id, number, tables.start, tables.stop),
+        "WHERE run_id = ? AND round = ? AND table_no BETWEEN ? AND ? GROUP BY 1, 2",
+        (run_id, number, min(tables, default=0), max(tables, default=0)),
     )
     keys = ("games", "place", "points", "faults")
     return {(table, key): dict(zip(keys, row, strict=True)) for table, key, *row in rows}

@@ -16,8 +16,8 @@ from arena.store.schema import OVERALL
 from arena.tournament import ladder
 from arena.web import models
 from arena.web.contest import Contest, Row
-from arena.web.hub import Hub
 from arena.web.models import Paged
+from arena.web.state import ServerState
 
 LARGEST = 2**53
 
@@ -42,9 +42,9 @@ class Window(NamedTuple):
         return {"rows": shown, "next": shown[-1]["id"] if len(rows) > len(shown) else None}
 
 
-async def _hub(request: Request) -> Hub:
-    hub: Hub = request.app.state.hub
-    return hub
+async def _state(request: Request) -> ServerState:
+    state: ServerState = request.app.state.shared
+    return state
 
 
 async def _window(
@@ -56,7 +56,7 @@ async def _window(
     return Window(limit, cursor)
 
 
-TheHub = Annotated[Hub, Depends(_hub)]
+TheState = Annotated[ServerState, Depends(_state)]
 TheWindow = Annotated[Window, Depends(_window)]
 Id = Annotated[int, Path(ge=0, le=LARGEST)]
 InTournament = Annotated[str | None, Query(description="Only this tournament's games.")]
@@ -64,25 +64,25 @@ FaultsOnly = Annotated[bool, Query(description="Only games with a forfeit by tho
 
 
 def _shared(
-    hub: Hub, model: type[BaseModel], key: tuple[Any, ...], make: Callable[[Contest], Row]
+    state: ServerState, model: type[BaseModel], key: tuple[Any, ...], make: Callable[[Contest], Row]
 ) -> Response:
     """The JSON is what is kept, since checking and encoding cost as much as reading."""
-    body = hub.shared((model, *key), lambda contest: model(**make(contest)).model_dump_json())
+    body = state.shared((model, *key), lambda contest: model(**make(contest)).model_dump_json())
     return Response(body, media_type="application/json")
 
 
 @router.get("/contest", response_model=models.About)
-def get_contest(hub: TheHub) -> Row:
+def get_contest(state: TheState) -> Row:
     """The contest's rules and limits."""
-    with hub.database.reading() as session:
+    with state.database.reading() as session:
         count = games.count(session)
-    policy = hub.policy
+    policy = state.policy
     return {
-        "title": hub.edition.title,
+        "title": state.edition.title,
         "games": count,
-        "ladder": locks.is_held(hub.database.cache, ladder.LOCK),
-        "rules": hub.terms.rules.options,
-        "limits": hub.terms.limits._asdict(),
+        "ladder": locks.is_held(state.database.cache, ladder.LOCK),
+        "rules": state.terms.rules.options,
+        "limits": state.terms.limits._asdict(),
         "uploads": {
             "closed": policy.why_closed(),
             "most_bytes": policy.most_bytes,
@@ -95,7 +95,7 @@ def get_contest(hub: TheHub) -> Row:
 
 @router.get("/leaderboard", response_model=models.Leaderboard)
 def get_leaderboard(
-    hub: TheHub,
+    state: TheState,
     window: TheWindow,
     tournament: InTournament = None,
     method: Annotated[MethodName, Query(description="How to rate.")] = MethodName[DEFAULT_METHOD],
@@ -108,46 +108,46 @@ def get_leaderboard(
         board = contest.leaderboard(scope, method.value, all_versions)
         return dict(board) | window.of_list(board.rows)
 
-    return _shared(hub, models.Leaderboard, (window, tournament, method, all_versions), make)
+    return _shared(state, models.Leaderboard, (window, tournament, method, all_versions), make)
 
 
 @router.get("/bots", response_model=Paged[Bot])
-def list_bots(hub: TheHub, window: TheWindow) -> Response:
+def list_bots(state: TheState, window: TheWindow) -> Response:
     """The latest version of each bot: the entries by name, then the bundled bots."""
-    return _shared(hub, Paged[Bot], (window,), lambda c: window.of_list(c.bot_rows()))
+    return _shared(state, Paged[Bot], (window,), lambda c: window.of_list(c.bot_rows()))
 
 
 @router.get("/bots/{name}", response_model=Paged[Version])
-def list_versions(hub: TheHub, window: TheWindow, name: str) -> Response:
+def list_versions(state: TheState, window: TheWindow, name: str) -> Response:
     """A bot's versions with their records, the latest first."""
 
     def make(contest: Contest) -> Row:
         most = (window.cursor or 0) + window.limit + 1
         return window.of_list(contest.version_rows(name, most))
 
-    return _shared(hub, Paged[Version], (window, name), make)
+    return _shared(state, Paged[Version], (window, name), make)
 
 
 @router.get("/tournaments", response_model=Paged[Tournament])
-def list_tournaments(hub: TheHub, window: TheWindow) -> Response:
+def list_tournaments(state: TheState, window: TheWindow) -> Response:
     """The tournaments, newest first."""
     model = Paged[Tournament]
-    return _shared(hub, model, (window,), lambda contest: window.of_list(contest.tournaments()))
+    return _shared(state, model, (window,), lambda contest: window.of_list(contest.tournaments()))
 
 
 @router.get("/tournaments/{name}", response_model=Tournament)
-def get_tournament(hub: TheHub, name: str) -> Response:
+def get_tournament(state: TheState, name: str) -> Response:
     """One tournament."""
 
     def make(contest: Contest) -> Row:
         return dict(summary(contest.database, contest.session, contest.tournament(name)))
 
-    return _shared(hub, Tournament, (name,), make)
+    return _shared(state, Tournament, (name,), make)
 
 
 @router.get("/tournaments/{name}/standings", response_model=models.Paged_Standing_)
 def list_standings(
-    hub: TheHub,
+    state: TheState,
     window: TheWindow,
     name: str,
     stage: Annotated[int | None, Query(ge=1, le=LARGEST, description="Only this stage.")] = None,
@@ -158,12 +158,12 @@ def list_standings(
         report = contest.standings(contest.tournament(name), stage)
         return dict(report) | window.of_list(report.rows)
 
-    return _shared(hub, models.Paged_Standing_, (window, name, stage), make)
+    return _shared(state, models.Paged_Standing_, (window, name, stage), make)
 
 
 @router.get("/games", response_model=Paged[Game])
 def list_games(
-    hub: TheHub,
+    state: TheState,
     window: TheWindow,
     bot: Annotated[str | None, Query(description="Only this bot's games.")] = None,
     tournament: InTournament = None,
@@ -172,11 +172,9 @@ def list_games(
     """Games without their moves, newest first."""
 
     def make(contest: Contest) -> Row:
-        run_id = None if tournament is None else contest.tournament(tournament).id
-        versions = None if bot is None else [each.player.id for each in contest.versions(bot)]
-        return games_page(contest, search.Filter(run_id, versions, faults), window)
+        return games_page(contest, contest.filter(bot, tournament, faults), window)
 
-    return _shared(hub, Paged[Game], (window, bot, tournament, faults), make)
+    return _shared(state, Paged[Game], (window, bot, tournament, faults), make)
 
 
 def games_page(contest: Contest, wanted: search.Filter, window: Window) -> Row:
@@ -185,11 +183,11 @@ def games_page(contest: Contest, wanted: search.Filter, window: Window) -> Row:
 
 
 @router.get("/games/{id}", response_model=models.Replay)
-def get_game(hub: TheHub, id: Id) -> Response:
+def get_game(state: TheState, id: Id) -> Response:
     """One game with its moves, and its events told in sentences."""
 
     def make(contest: Contest) -> Row:
         record = contest.game(id)
         return record.to_json() | {"events": told(record)}
 
-    return _shared(hub, models.Replay, (id,), make)
+    return _shared(state, models.Replay, (id,), make)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from arena.reports.models import Curve
 
+MOST_LINES = 5
+
 
 class Scale(NamedTuple):
     low: float

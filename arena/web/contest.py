@@ -21,7 +21,7 @@ from arena.reports.models import (
     Version,
 )
 from arena.reports.standings import standings, summary
-from arena.store import bots, games, runs
+from arena.store import bots, games, runs, search
 from arena.store.bots import Stored
 from arena.store.database import Database
 from arena.store.schema import OVERALL, Run
@@ -96,24 +96,20 @@ class Contest:
         except InputError:
             raise Missing(f"There is no tournament '{one_line(name)[:60]}'.") from None
 
-    def entrants(self, run: Run) -> dict[int, Player]:
-        """By version id."""
-
-        def index(session: Session) -> dict[int, Player]:
-            return {key: each.player for key, each in bots.by_id(session).items()}
-
-        # A tournament's versions are stored before it starts, so an old answer is still whole.
-        return self._recall(("entrants", run.id), index)
-
     def standings(self, run: Run, stage: int | None = None) -> Standings:
         run_id, database = run.id, self.database
-        # The end of a tournament and a disqualification show at once, however costly.
-        out = frozenset(bots.disqualified(self.session))
-        key = ("standings", run_id, stage, run.finished_at, out)
+        key = ("standings", run_id, stage)
         try:
             return self._recall(key, lambda s: standings(database, s, runs.get(s, run_id), stage))
         except InputError:
             raise Missing(f"{run.name} has not played a stage {stage}.") from None
+
+    def filter(
+        self, bot: str | None = None, tournament: str | None = None, faults_only: bool = False
+    ) -> search.Filter:
+        run_id = None if tournament is None else self.tournament(tournament).id
+        versions = None if bot is None else [each.player.id for each in self.versions(bot)]
+        return search.Filter(run_id, versions, faults_only)
 
     def game(self, game_id: int, logs: bool = False) -> GameRecord:
         try:

@@ -1,8 +1,21 @@
 """Where each page is, from the top of the site. The static site and the server agree."""
 
 import re
+from typing import NamedTuple
+
+DIRECTORY = "directory.js"
 
 _DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+
+
+class GameList(NamedTuple):
+    """Which games a list has."""
+
+    bot: str | None = None
+    tournament: str | None = None
+    table: tuple[int, int] | None = None
+    """A round and a table of that tournament."""
+    forfeits: bool = False
 
 
 def slug(name: str) -> str:
@@ -22,8 +35,16 @@ def bot(name: str) -> str:
     return f"bots/{slug(name)}.html"
 
 
-def tournament(name: str) -> str:
-    return f"tournaments/{slug(name)}.html"
+def rivals(name: str, tournament: str | None = None) -> str:
+    return f"bots/{slug(name)}/rivals{f'/{slug(tournament)}' if tournament else ''}.html"
+
+
+def tournament(name: str, stage: int | None = None) -> str:
+    return f"tournaments/{slug(name)}{f'/stage-{stage}' if stage else ''}.html"
+
+
+def tournament_elo(name: str) -> str:
+    return f"tournaments/{slug(name)}/elo.html"
 
 
 def round_of(name: str, number: int) -> str:
@@ -34,8 +55,28 @@ def game(game_id: int) -> str:
     return f"games/{game_id}.html"
 
 
-def games(before: int | None = None) -> str:
-    return "games.html" if before is None else f"games/before-{before}.html"
+def games(which: GameList, before: int | None = None) -> str:
+    if before is None and which == GameList():
+        return "games.html"
+    parts = [
+        "games",
+        which.bot and f"bot-{slug(which.bot)}",
+        which.tournament and f"tournament-{slug(which.tournament)}",
+        which.table and "round-{}/table-{}".format(*which.table),
+        "forfeits" if which.forfeits else None,
+        "newest" if before is None else f"before-{before}",
+    ]
+    return "/".join(filter(None, parts)) + ".html"
+
+
+def page(first_path: str, number: int) -> str:
+    """A later page of the list that begins at `first_path`."""
+    return first_path if number == 1 else f"page-{number}/{first_path}"
+
+
+def section_of(path: str) -> str:
+    """Such as `bots` for every page about bots."""
+    return re.split(r"[/.]", re.sub(r"^page-\d+/", "", path))[0]
 
 
 def root_from(path: str) -> str:

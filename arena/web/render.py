@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -15,6 +15,8 @@ from arena.records import SeatResult
 from arena.text import chance, counted
 from arena.web import documents, links
 from arena.web.pages import Page
+from arena.web.paging import around
+from arena.web.views.rankings import leader
 
 _HERE = Path(__file__).resolve().parent
 
@@ -32,6 +34,8 @@ class Edition(NamedTuple):
     game: Game
     replays: frozenset[int] | None = None
     """The games that have a page. None for the server, which has them all."""
+    offers: Callable[[str], bool] = bool
+    """Whether a further page of games will be at this path. Asking may reserve it."""
 
     @property
     def live(self) -> bool:
@@ -76,6 +80,9 @@ def _environment(game: Game) -> Environment:
     environment.globals |= {
         "links": links,
         "zip": zip,
+        "around": around,
+        "leader": leader,
+        "GameList": links.GameList,
         # Browsers differ on whether 'self' covers a page's neighbours on a disk.
         "static_policy": POLICY.replace("'self'", "'self' file:"),
         "stamp": stamp[:8],
@@ -84,7 +91,8 @@ def _environment(game: Game) -> Environment:
         "counted": counted,
         "whole": lambda number: f"{number:,.0f}",
         "elo": lambda number: f"{number:.0f}",
-        "figure": lambda number: f"{number:,.1f}".removesuffix(".0"),
+        "figure": lambda number: f"{number:z,.1f}".removesuffix(".0"),
+        "points": lambda number: f"{number:z,.2f}".rstrip("0").removesuffix("."),
         "percent": lambda share: f"{share:.0%}",
         "chance": chance,
         "ordinal": _ordinal,

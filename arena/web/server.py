@@ -1,49 +1,33 @@
 """The live server: the static site's pages at the same addresses, and the API."""
 
-import re
 import socket
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import closing
+from pathlib import PurePath
 from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import HTMLResponse
 from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.errors import InputError
-from arena.store import search
 from arena.store.database import Database
 from arena.tournament.terms import Terms
 from arena.uploads.policy import Policy
-from arena.web import api, documents, links, pages, team_api
-from arena.web.contest import Contest, Missing
+from arena.web import api, routes, team_api
+from arena.web.contest import Contest
 from arena.web.description import describe_game
 from arena.web.failures import handle_failures
-from arena.web.hub import Hub
 from arena.web.models import Failure
 from arena.web.pages import Page
 from arena.web.render import POLICY, files, render
+from arena.web.state import ServerState
 
-_NAME, _NUMBER = r"([\w.~-]{1,41})", r"([0-9]{1,15})"
-_PAGES: dict[str, Callable[..., Page]] = {
-    "index": pages.leaderboard,
-    "tournaments": pages.tournaments,
-    f"tournaments/{_NAME}": lambda contest, name: pages.tournament(contest, links.name_of(name)),
-    f"tournaments/{_NAME}/round-{_NUMBER}": lambda contest, name, number: pages.round_of(
-        contest, links.name_of(name), int(number)
-    ),
-    "bots": pages.bots,
-    f"bots/{_NAME}": lambda contest, name: pages.bot(contest, links.name_of(name)),
-    "games": lambda contest: _games(contest, None),
-    f"games/before-{_NUMBER}": lambda contest, before: _games(contest, int(before)),
-    f"games/{_NUMBER}": lambda contest, number: pages.game(contest, int(number)),
-}
 _TYPES = {
     ".css": "text/css",
+    ".html": "text/html",
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
     ".json": "application/json",
@@ -86,10 +70,10 @@ def run(
     """Serve until interrupted."""
     # Each row from SQLite costs a turn at the GIL, which a long report would hold for 5 ms.
     sys.setswitchinterval(0.002)
-    with closing(Hub(database, title, policy, terms)) as hub:
-        threading.Thread(target=hub.warm_up, daemon=True).start()
+    with closing(ServerState(database, title, policy, terms)) as state:
+        threading.Thread(target=state.warm_up, daemon=True).start()
         config = uvicorn.Config(
-            _with_headers(make_app(hub)),
+            _with_headers(make_app(state)),
             interface="asgi3",
             lifespan="off",
             ws="none",
@@ -101,7 +85,7 @@ def run(
         uvicorn.Server(config).run([listener])
 
 
-def make_app(hub: Hub) -> FastAPI:
+def make_app(state: ServerState) -> FastAPI:
     app = FastAPI(
         title="Sioux Arena",
         version="1",
@@ -111,43 +95,34 @@ def make_app(hub: Hub) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.hub = hub
-    handle_failures(app, hub.edition)
+    app.state.shared = state
+    handle_failures(app, state.edition)
     failure: dict[int | str, Any] = {"default": {"model": Failure, "description": "A failure"}}
     for router in (api.router, team_api.router):
         app.include_router(router, prefix="/api", responses=failure)
 
-    describe_game(app, hub.edition.game)
+    describe_game(app, state.edition.game)
 
     def page_at(contest: Contest, path: str) -> Page:
-        if path in documents.PAGES:
-            return pages.document(path, hub.edition.game)
         if path == "team.html":
-            return Page(path, path, {"uploads": hub.policy, "limits": hub.terms.limits})
+            return Page(path, path, {"uploads": state.policy, "limits": state.terms.limits})
         if path == "api.html":
             return Page(path, path, {"description": app.openapi()})
-        for pattern, make in _PAGES.items():
-            if found := re.fullmatch(rf"{pattern}\.html", path):
-                return make(contest, *found.groups())
-        raise Missing("There is nothing at this address.")
+        return routes.page_at(contest, path)
 
     def get_page(request: Request) -> Response:
         path = request.path_params["path"]
-        if file := files(hub.edition.game).get(path):
+        if file := files(state.edition.game).get(path):
             kind = _TYPES.get(file.suffix, "text/plain")
             keep = {"Cache-Control": "max-age=3600"}
             return Response(file.read_bytes(), media_type=kind, headers=keep)
         path = path or "index.html"
-        return HTMLResponse(hub.shared(path, lambda c: render(page_at(c, path), hub.edition)))
+        content = state.shared(path, lambda contest: render(page_at(contest, path), state.edition))
+        return Response(content, media_type=_TYPES[PurePath(path).suffix])
 
     register_url_convertor("outside_api", _OutsideApi())
     app.add_route("/{path:outside_api}", get_page, ["GET"], include_in_schema=False)
     return app
-
-
-def _games(contest: Contest, before: int | None) -> Page:
-    found = search.page(contest.session, search.Filter(), pages.GAMES_A_PAGE + 1, before)
-    return pages.game_list(contest, before, found)
 
 
 def _with_headers(app: ASGIApp) -> ASGIApp:

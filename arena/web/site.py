@@ -1,45 +1,51 @@
 """Write the pages as files that work from a disk or from any file host."""
 
 import os
+import posixpath
+import re
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from sqlmodel import Session
 
 from arena.errors import InputError
-from arena.store import games, search
+from arena.store import games
 from arena.store.contest import plugin_of
 from arena.store.database import Database
-from arena.web import documents, pages
+from arena.web import links, replays, routes
 from arena.web.contest import Contest
-from arena.web.pages import Page
 from arena.web.render import Edition, files, render
 
 MANIFEST = ".arena-site"
 """Lists the files that we wrote. No other file is ever changed or removed."""
+_LINK = re.compile(r'href="([^":#]+\.html)["#]')
 
 
 class Written(NamedTuple):
     pages: int
     replays: int
     games: int
+    lists_cut: bool
 
 
-def write_site(database: Database, folder: Path, title: str, most_replays: int) -> Written:
+def write_site(
+    database: Database, folder: Path, title: str, most_replays: int, most_list_pages: int
+) -> Written:
     """All pages show one moment, even while games are being recorded."""
     with database.reading() as session, _Output(folder) as output:
         contest = Contest(database, session, _Memory(session))
-        replays = _choose_replays(contest, most_replays)
-        edition, count = Edition(title, plugin_of(session).game, replays), 0
+        chosen, allowance = replays.choose(contest, most_replays), _Allowance(most_list_pages)
+        edition = Edition(title, plugin_of(session).game, chosen, allowance)
         for place, file in files(edition.game).items():
             output.write(place, file.read_bytes())
-        for page in _every_page(contest, replays):
-            output.write(page.path, render(page, edition))
-            count += 1
-        return Written(count, len(replays), games.count(session))
+        starts, count = ["index.html", links.DIRECTORY, *map(links.game, sorted(chosen))], 0
+        for path, content in _linked_pages(contest, edition, starts):
+            output.write(path, content)
+            count += path.endswith(".html")
+        return Written(count, len(chosen), games.count(session), allowance.refused)
 
 
 class _Memory:
@@ -55,39 +61,34 @@ class _Memory:
         return self._made[key]
 
 
-def _choose_replays(contest: Contest, most: int) -> frozenset[int]:
-    """By turns the newest games of each tournament and of each bot, then the newest of all."""
+class _Allowance:
+    """Grants the first `most` paths that are asked for."""
 
-    def newest(wanted: search.Filter, limit: int) -> list[int]:
-        return [record.id for record in search.page(contest.session, wanted, min(limit, most))]
+    def __init__(self, most: int) -> None:
+        self._most, self._granted = most, set[str]()
+        self.refused = False
 
-    ranked = [row.bot for row in contest.leaderboard().rows][:most]
-    run_ids = [contest.tournament(row.name).id for row in contest.tournaments()[:most]]
-    filters = [search.Filter(run_id=run_id) for run_id in run_ids] + [
-        search.Filter(versions=[each.player.id for each in contest.versions(name)])
-        for name in ranked
-    ]
-    latest = newest(search.Filter(), most)
-    turns = zip_longest(latest, *(newest(each, pages.RECENT_GAMES) for each in filters))
-    wanted = dict.fromkeys(game_id for turn in turns for game_id in turn if game_id)
-    return frozenset(list(wanted)[:most])
+    def __call__(self, path: str) -> bool:
+        if len(self._granted) < self._most:
+            self._granted.add(path)
+        self.refused |= path not in self._granted
+        return path in self._granted
 
 
-def _every_page(contest: Contest, replays: frozenset[int]) -> Iterator[Page]:
-    yield from (pages.leaderboard(contest), pages.tournaments(contest), pages.bots(contest))
-    yield from (pages.document(path, plugin_of(contest.session).game) for path in documents.PAGES)
-    for row in contest.bot_rows():
-        yield pages.bot(contest, row.bot)
-    for name in (row.name for row in contest.tournaments()):
-        yield pages.tournament(contest, name)
-        for number in pages.listed_rounds(contest, contest.tournament(name).id):
-            yield pages.round_of(contest, name, number)
-    ids = sorted(replays, reverse=True)
-    for start in range(0, len(ids) or 1, pages.GAMES_A_PAGE):
-        found = [contest.game(each) for each in ids[start : start + pages.GAMES_A_PAGE + 1]]
-        yield pages.game_list(contest, ids[start - 1] if start else None, found)
-    for game_id in ids:
-        yield pages.game(contest, game_id)
+def _linked_pages(
+    contest: Contest, edition: Edition, starts: list[str]
+) -> Iterator[tuple[str, bytes]]:
+    """Every page that links lead to, the nearest first. So no link is broken."""
+    queue, seen = deque(starts), set(starts)
+    while queue:
+        path = queue.popleft()
+        content = render(routes.page_at(contest, path), edition)
+        yield path, content
+        for link in _LINK.findall(content.decode()):
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), link))
+            if target not in seen:
+                seen.add(target)
+                queue.append(target)
 
 
 class _Output:

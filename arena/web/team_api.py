@@ -19,11 +19,11 @@ from arena.store.schema import Team
 from arena.submissions.names import check_name
 from arena.text import one_line
 from arena.web import models
-from arena.web.api import FaultsOnly, Id, TheHub, TheWindow, games_page
+from arena.web.api import FaultsOnly, Id, TheState, TheWindow, games_page
 from arena.web.contest import Missing, Row
 from arena.web.failures import Refused
-from arena.web.hub import Hub
 from arena.web.models import Paged
+from arena.web.state import ServerState
 
 _BODY_SECONDS = 300
 _BINARY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
@@ -55,8 +55,8 @@ def _version_ids(session: Session, team: Team) -> list[int]:
     return [each.player.id for each in bots.of_team(session, team)]
 
 
-def _team_row(hub: Hub, session: Session, team: Team) -> Row:
-    own, refusal = teams.bots_of(session, team), hub.policy.refusal(session, team)
+def _team_row(state: ServerState, session: Session, team: Team) -> Row:
+    own, refusal = teams.bots_of(session, team), state.policy.refusal(session, team)
     nominee = next(iter(teams.preference(session, team)), None)
     return {
         "team": team.name,
@@ -68,46 +68,46 @@ def _team_row(hub: Hub, session: Session, team: Team) -> Row:
 
 
 @router.get("/team", response_model=models.Team)
-def get_team(hub: TheHub, token: Token) -> Row:
+def get_team(state: TheState, token: Token) -> Row:
     """The team that the token belongs to."""
-    with hub.database.reading() as session:
-        return _team_row(hub, session, _team(session, token))
+    with state.database.reading() as session:
+        return _team_row(state, session, _team(session, token))
 
 
 @router.put("/team/nominee", response_model=models.Team)
 def nominate(
-    hub: TheHub,
+    state: TheState,
     token: Token,
     bot: Annotated[str | None, Query(max_length=40, description="By default the newest.")] = None,
 ) -> Row:
     """Choose the bot that plays for the team. It cannot be changed once entries have closed."""
-    with hub.database.reading() as session:
+    with state.database.reading() as session:
         _team(session, token)  # A stranger never gets to take the writers' lock.
-    if reason := hub.policy.why_closed():
+    if reason := state.policy.why_closed():
         raise Refused("closed", f"{reason} Only the organiser can change the nominee.")
-    with hub.database.writing() as session:
+    with state.database.writing() as session:
         team = _team(session, token)
         try:
             teams.nominate(session, team, bot)
         except InputError as error:
             raise Missing(one_line(str(error))) from None
-        return _team_row(hub, session, team)
+        return _team_row(state, session, team)
 
 
 @router.get("/team/games", response_model=Paged[Game])
 def list_team_games(
-    hub: TheHub, token: Token, window: TheWindow, faults: FaultsOnly = False
+    state: TheState, token: Token, window: TheWindow, faults: FaultsOnly = False
 ) -> Row:
     """The games of the team's bots, newest first."""
-    with hub.contest() as contest:
+    with state.contest() as contest:
         own = _version_ids(contest.session, _team(contest.session, token))
         return games_page(contest, search.Filter(versions=own, faults_only=faults), window)
 
 
 @router.get("/games/{id}/logs", response_model=list[models.Log])
-def list_logs(hub: TheHub, token: Token, id: Id) -> list[Row]:
+def list_logs(state: TheState, token: Token, id: Id) -> list[Row]:
     """What the team's own bots printed in a game."""
-    with hub.contest() as contest:
+    with state.contest() as contest:
         own = _version_ids(contest.session, _team(contest.session, token))
         record = contest.game(id, logs=True)
     logs = [
@@ -135,7 +135,7 @@ def list_logs(hub: TheHub, token: Token, id: Id) -> list[Row]:
     openapi_extra={"requestBody": {"required": True, "content": _BINARY}},
 )
 async def upload(
-    hub: TheHub,
+    state: TheState,
     token: Token,
     request: Request,
     filename: Annotated[
@@ -146,34 +146,36 @@ async def upload(
     ] = None,
 ) -> Row | None:
     """Hand in a zip or a source file, as the whole body. Once answered, it is safely stored."""
-    team_id = await run_in_threadpool(_look_ahead, hub, token)
+    team_id = await run_in_threadpool(_look_ahead, state, token)
     try:
         name = check_name(name) if name else None
     except InputError as error:
         raise Refused("invalid", str(error)) from None
     filename = one_line(PurePosixPath(filename.replace("\\", "/")).name)
-    async with hub.uploading[team_id]:
-        data = await _body(request, hub.policy.most_bytes)
-        return await run_in_threadpool(_enqueue, hub, token, filename, name, data)
+    async with state.uploading[team_id]:
+        data = await _body(request, state.policy.most_bytes)
+        return await run_in_threadpool(_enqueue, state, token, filename, name, data)
 
 
-def _uploader(hub: Hub, session: Session, token: str) -> Team:
+def _uploader(state: ServerState, session: Session, token: str) -> Team:
     team = _team(session, token)
-    if refusal := hub.policy.refusal(session, team):
+    if refusal := state.policy.refusal(session, team):
         wait = {"Retry-After": str(refusal.retry_seconds)} if refusal.retry_seconds else None
         raise Refused(refusal.code, refusal.message, wait)
     return team
 
 
-def _look_ahead(hub: Hub, token: str) -> int:
+def _look_ahead(state: ServerState, token: str) -> int:
     """Refuse before the body is read, if it would be refused after."""
-    with hub.database.reading() as session:
-        return _uploader(hub, session, token).id
+    with state.database.reading() as session:
+        return _uploader(state, session, token).id
 
 
-def _enqueue(hub: Hub, token: str, filename: str, name: str | None, data: bytes) -> Row | None:
-    with hub.database.writing() as session:
-        team = _uploader(hub, session, token)
+def _enqueue(
+    state: ServerState, token: str, filename: str, name: str | None, data: bytes
+) -> Row | None:
+    with state.database.writing() as session:
+        team = _uploader(state, session, token)
         return uploads.get(session, team.id, uploads.add(session, team.id, filename, name, data))
 
 
@@ -200,17 +202,17 @@ async def _body(request: Request, most: int) -> bytes:
 
 
 @router.get("/uploads", response_model=Paged[models.Upload])
-def list_uploads(hub: TheHub, token: Token, window: TheWindow) -> Row:
+def list_uploads(state: TheState, token: Token, window: TheWindow) -> Row:
     """The team's uploads, newest first."""
-    with hub.database.reading() as session:
+    with state.database.reading() as session:
         team = _team(session, token)
         return window.of_newest(uploads.page(session, team.id, window.limit + 1, window.cursor))
 
 
 @router.get("/uploads/{id}", response_model=models.Upload)
-def get_upload(hub: TheHub, token: Token, id: Id) -> Row:
+def get_upload(state: TheState, token: Token, id: Id) -> Row:
     """One of the team's uploads. Ask again while its status is `queued`."""
-    with hub.database.reading() as session:
+    with state.database.reading() as session:
         if found := uploads.get(session, _team(session, token).id, id):
             return found
     raise Missing(f"Your team has no upload {id}.")

@@ -41,7 +41,7 @@ def test_it_serves_the_pages_of_the_static_site(server, site):
         assert "default-src 'none'" in response.headers["content-security-policy"]
         if file.suffix == ".html":
             assert content(response.text) == content(file.read_text(encoding="utf-8"))
-        else:
+        elif file.name != "directory.js":
             assert response.content == file.read_bytes()
     assert all(server.http.get(page).is_success for page in ("", "team.html", "api.html"))
 

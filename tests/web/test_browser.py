@@ -87,14 +87,14 @@ def test_a_bot_goes_from_upload_to_leaderboard_to_replay(page, arena):
 
     page.get_by_role("link", name="Leaderboard").click()
     # The page brings itself up to date.
-    page.get_by_role("region", name="Leaderboard").get_by_role("link", name="otter").click()
+    page.get_by_role("region", name="Overall Elo").get_by_role("link", name="otter").click()
     page.get_by_role("link", name=re.compile(r"Game\s\d")).first.click()
     expect(page.locator("#sentence")).to_contain_text("Winter 1 begins")
     page.get_by_role("button", name="Step forward").click()
     expect(page.locator("#sentence")).to_contain_text("otter plays the raven")
     expect(page.locator(".seat", has_text="otter").locator(".card")).to_have_text("raven")
 
-    page.get_by_role("link", name="Upload").click()
+    page.get_by_role("link", name="Your team").click()
     page.get_by_text("Log", exact=True).first.click()
     expect(page.locator("#games pre")).to_contain_text(MARKUP)
     assert page.locator("#injected").count() == 0

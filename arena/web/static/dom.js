@@ -1,7 +1,9 @@
 // These are plain scripts, not modules, as browsers refuse modules on a page opened from disk.
 "use strict";
 
-const byId = (id) => document.getElementById(id);
+function byId(id) {
+  return document.getElementById(id);
+}
 
 /** A new element. Children that are strings stay text, whatever they hold. */
 function element(tag, attributes, ...children) {
@@ -11,4 +13,6 @@ function element(tag, attributes, ...children) {
   return made;
 }
 
-const ordinal = (place) => ["1st", "2nd", "3rd", "4th", "5th"][place - 1];
+function ordinal(place) {
+  return ["1st", "2nd", "3rd"][place - 1] ?? `${place}th`;
+}

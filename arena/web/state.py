@@ -4,11 +4,13 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import TypeVar
 
 from sqlmodel import Session
 
 from arena.store.database import Database
+from arena.store.revision import revision
 from arena.tournament.terms import Terms
 from arena.uploads.policy import Policy
 from arena.web.cache import Cache
@@ -18,7 +20,7 @@ from arena.web.render import Edition
 T = TypeVar("T")
 
 
-class Hub:
+class ServerState:
     def __init__(self, database: Database, title: str, policy: Policy, terms: Terms) -> None:
         self.database, self.policy, self.terms = database, policy, terms
         self.edition = Edition(title, terms.rules.game)
@@ -42,20 +44,22 @@ class Hub:
     @contextmanager
     def contest(self) -> Iterator[Contest]:
         with self.database.reading() as session:
-            yield Contest(self.database, session, self._recall)
+            yield Contest(self.database, session, partial(self._recall, revision(session)))
 
     def shared(self, key: Hashable, make: Callable[[Contest], T]) -> T:
-        """A public answer, which may be a moment old."""
+        """A public answer. It may lack the newest games, but is never of an earlier revision."""
 
         def answer() -> T:
             with self.contest() as contest:
                 return make(contest)
 
-        return self._answers.get(key, answer)
+        with self.database.reading() as session:
+            now = revision(session)
+        return self._answers.get((now, key), answer)
 
-    def _recall(self, key: Hashable, make: Callable[[Session], T]) -> T:
+    def _recall(self, now: int, key: Hashable, make: Callable[[Session], T]) -> T:
         def report() -> T:
             with self.database.reading() as session:
                 return make(session)
 
-        return self._reports.get(key, report)
+        return self._reports.get((now, key), report)

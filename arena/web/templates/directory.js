@@ -1,0 +1,9 @@
+{% import "parts.html" as parts with context %}
+window.directory = {
+  bots: [
+    {% for row in rows %}
+    {{ [links.slug(row.bot), parts.bot_name(row.bot).unescape(), parts.makers(row).unescape()] | tojson }},
+    {% endfor %}
+  ],
+  replays: {{ (none if site.live else site.replays | sort) | tojson }},
+};

@@ -1,0 +1,1 @@
+"""What each page shows. However large the contest, a page has a bounded size."""

@@ -1,0 +1,77 @@
+"""The list of bots, and each one's career and head-to-head records."""
+
+from arena.reports import listings
+from arena.reports.models import Rating
+from arena.store import runs, search
+from arena.store.schema import OVERALL
+from arena.web import charts, links
+from arena.web.contest import Contest
+from arena.web.pages import Page
+from arena.web.paging import paging
+
+RECENT_GAMES = 10
+_RECENT_FORFEITS = 5
+_NEAREST_RIVALS = 10
+_VERSIONS_A_PAGE = 30
+
+
+def bots(contest: Contest, page: int) -> Page:
+    shown = paging(contest.bot_rows(), page, "bots.html")
+    rated = {row.bot: row for row in contest.leaderboard().rows}
+    return Page(shown.path, "bots.html", {"paging": shown, "rated": rated})
+
+
+def directory(contest: Contest) -> Page:
+    """What the search box looks through."""
+    return Page(links.DIRECTORY, links.DIRECTORY, {"rows": contest.bot_rows()})
+
+
+def bot(contest: Contest, page: int, name: str) -> Page:
+    session, board = contest.session, contest.leaderboard().rows
+    players = {each.player.version: each.player for each in contest.versions(name)}
+    versions = contest.version_rows(name, len(players))
+    name = versions[0].bot
+    shown = paging(versions, page, links.bot(name), _VERSIONS_A_PAGE)
+    rating = next((row for row in board if row.bot == name and row.version in players), None)
+    every_version = contest.leaderboard(all_versions=True).rows if len(players) > 1 else board
+    drawn = [players[row.version] for row in shown.rows if row.games][: charts.MOST_LINES]
+    own = search.Filter(versions=[player.id for player in players.values()])
+    forfeits = search.older(session, own._replace(faults_only=True), _RECENT_FORFEITS)
+    near = contest.players_of(_nearest(rating, board)) if rating else []
+    rated = [players[rating.version]] if rating else []
+    context = {
+        "bot": versions[0],
+        "paging": shown,
+        "rating": rating,
+        "rated": len(board),
+        "ratings": {row.version: row for row in every_version if row.bot == name},
+        "forfeit_count": sum(sum(row.faults.values()) for row in versions),
+        "chart": charts.line_chart(contest.curves(drawn)),
+        "rivals": listings.head_to_head(session, OVERALL, rated, near),
+        "games": listings.game_rows(session, search.older(session, own, RECENT_GAMES)),
+        "forfeits": listings.game_rows(session, forfeits),
+    }
+    return Page(shown.path, "bot.html", context)
+
+
+def _nearest(rating: Rating, board: list[Rating]) -> list[Rating]:
+    first = max(0, min(rating.rank - 1 - _NEAREST_RIVALS // 2, len(board) - _NEAREST_RIVALS - 1))
+    return board[first : first + _NEAREST_RIVALS + 1]
+
+
+def rivals(contest: Contest, page: int, name: str, tournament: str | None = None) -> Page:
+    """Its record against each bot that it has met, overall or in one tournament."""
+    name = contest.versions(name)[0].player.name
+    run = None if tournament is None else contest.tournament(tournament)
+    scope = run.id if run else OVERALL
+    ranked = contest.players_of(contest.leaderboard(scope).rows)
+    own = [player for player in ranked if player.name == name]
+    records = listings.head_to_head(contest.session, scope, own, ranked)
+    shown = paging(records, page, links.rivals(name, run.name if run else None))
+    context = {
+        "name": name,
+        "tournament": run and run.name,
+        "tournaments": [each.name for each in runs.entered_by(contest.session, name)[::-1]],
+        "paging": shown,
+    }
+    return Page(shown.path, "rivals.html", context)

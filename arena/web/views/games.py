@@ -1,0 +1,28 @@
+"""Lists of games. A page is named by the game that it follows, so new games never shift it."""
+
+from arena.reports import listings
+from arena.store import games, runs, search
+from arena.web import links
+from arena.web.contest import Contest
+from arena.web.links import GameList
+from arena.web.pages import Page
+
+GAMES_A_PAGE = 40
+
+
+def game_list(contest: Contest, asked: GameList, before: int | None) -> Page:
+    session = contest.session
+    wanted = contest.filter(asked.bot, asked.tournament, asked.forfeits)._replace(table=asked.table)
+    found = search.older(session, wanted, GAMES_A_PAGE + 1, before)
+    shown = found[:GAMES_A_PAGE]
+    newer = search.newer(session, wanted, GAMES_A_PAGE + 1, before) if before is not None else []
+    tournaments = runs.entered_by(session, asked.bot) if asked.bot else runs.tournaments(session)
+    context = {
+        "asked": asked,
+        "games": listings.game_rows(session, shown),
+        "count": games.count(session),
+        "tournaments": [run.name for run in tournaments[::-1]],
+        "newer": newer and links.games(asked, newer[-1] if len(newer) > GAMES_A_PAGE else None),
+        "older": len(found) > len(shown) and links.games(asked, shown[-1]),
+    }
+    return Page(links.games(asked, before), "games.html", context)
