@@ -15,6 +15,7 @@ from arena.sandbox.sandbox import Sandbox
 _LOOK_EVERY = 0.02
 # A longer gap between looks means that we were suspended. Counting its files takes less.
 _LONGEST_STALL = 5.0
+_LONGEST_PATH = 2048
 _MOST_OUTPUT = 16 << 10
 # Nobody can see the size of these, so their number is limited instead.
 _MOST_DELETED_MAPS = 8
@@ -114,6 +115,8 @@ def _breach(members: list[int], folder: str, limits: BuildLimits) -> str | None:
             return f"it made more than {limits.files} files"
         if parent.count(os.sep) - folder.count(os.sep) > 64:
             return "it made folders more than 64 deep"
+        if len(os.fsencode(parent)) > len(os.fsencode(folder)) + _LONGEST_PATH:
+            return f"it made a path of more than {_LONGEST_PATH} bytes"
         for name in names:
             with suppress(FileNotFoundError, PermissionError):
                 size += os.lstat(os.path.join(parent, name)).st_size

@@ -268,6 +268,7 @@ class Process:
             return None
         stage, code, words = report.split(" ", 2)
         own_command = self.command.entrants_own and self._backend != "bubblewrap"
+        own_command |= int(code) == errno.E2BIG  # Only the names in its sources can be that long.
         if stage == "exec" and own_command and int(code) not in _SHORTAGES:
             return os.strerror(int(code))
         raise HostError(f"The host could not {stage} a process: {words}.")

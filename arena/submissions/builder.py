@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+import uuid
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -78,7 +79,7 @@ class Builder:
             runtime=tools.readable,
             python_script=language is PYTHON,
             entrants_own=bool(recipe.run) or is_its_own,
-            stack_mb=stack_mb(memory_mb) if language.deep_stack else USUAL_STACK_MB,
+            stack_mb=USUAL_STACK_MB + stack_mb(memory_mb) * language.deep_stack,
             language=language.name,
             out_of_memory=language.out_of_memory,
             built=True,
@@ -224,6 +225,14 @@ def _make_runnable(folder: Path) -> None:
 
 
 def _remove(folder: Path) -> None:
-    if folder.exists():
-        _make_runnable(folder)  # A build may leave folders that cannot be entered.
-        shutil.rmtree(folder)
+    """Each folder in it is first moved to its top: a build may nest them too deep to name."""
+    emptied = [folder] if folder.exists() else []
+    for each in emptied:
+        for entry in list(os.scandir(each)):
+            if entry.is_dir(follow_symlinks=False):
+                os.chmod(entry, 0o700)
+                emptied.append(Path(entry).rename(folder / uuid.uuid4().hex))
+            else:
+                os.unlink(entry)
+    for each in reversed(emptied):
+        each.rmdir()

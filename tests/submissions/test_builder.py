@@ -174,3 +174,12 @@ def test_an_unconfined_build_is_never_used_in_the_sandbox(sandbox, folder_of):
     with Sandbox(Host.detect(sandbox.host.cache, confined=False)) as unconfined:
         play(unconfined, folder)
         assert prepare(unconfined, folder).folder != prepare(sandbox, folder).folder
+
+
+@pytest.mark.parametrize(("name", "depth"), [("x" * 250, 40), ("x", 1500)], ids=["long", "deep"])
+def test_a_build_that_buries_its_files_is_the_entrys_fault(name, depth, sandbox, folder_of):
+    script = f"import os\nfor _ in range({depth}): os.mkdir('{name}'); os.chdir('{name}')"
+    folder = folder_of({"bot.toml": 'build = ["python", "a.py"]\nrun = ["true"]', "a.py": script})
+    with pytest.raises(BrokenBot, match="the build failed: it made"):
+        prepare(sandbox, folder)
+    assert not (sandbox.host.cache / "builds" / from_path(folder).hash).exists()

@@ -1,5 +1,7 @@
 """Each fault gets its kind and its true cause, and costs nobody else the game."""
 
+from dataclasses import replace
+
 import pytest
 
 from arena.records import log_text
@@ -86,6 +88,12 @@ def test_syntax_error(rig):
 def test_a_command_that_cannot_start(rig):
     seat = sole_forfeit(rig, rig.prepare({"bot.toml": 'run = ["./missing"]'}))
     assert seat.fault == ("crash", None, "it could not be started: No such file or directory")
+
+
+@under(*BACKENDS)
+def test_names_too_long_for_a_command_are_the_bots_fault(rig):
+    bot = replace(rig.rival, argv=(*rig.rival.argv, "x" * 200_000), python_script=False)
+    assert "could not be started: Argument list too long" in sole_forfeit(rig, bot).fault.detail
 
 
 def test_what_a_bot_printed_is_in_its_log_and_not_in_the_verdict(rig):
