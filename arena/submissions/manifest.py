@@ -20,7 +20,7 @@ from arena.text import decode
 MANIFEST = "bot.toml"
 _MOST_BYTES = 16 << 10
 _USUAL = (*GENERIC_NAMES, "__main__")
-_LATER_COPY = r"(?:[ _-]{0,3}(?:\(\d+\)|v?\d+(?!\d)|\(?copy\)?|new|final|fixed|latest)){1,3}"
+_LATER_COPY = r"(?:[ _-]{0,3}(?:\(\d+\)|v?(?<!\d)\d+(?!\d)|\(?copy\)?|new|final|fixed|latest)){1,3}"
 
 _Arguments = Annotated[list[str], Field(min_length=1, max_length=200)]
 

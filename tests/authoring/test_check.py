@@ -233,6 +233,7 @@ def test_a_missing_reply_is_explained(bot, cause, cure, sandbox):
         ({"setup": "(deeper := lambda: deeper())()"}, "on recursion", "setrecursionlimit"),
         ({"setup": f"raise RuntimeError({NUMBA!r})"}, "numba", "Remove cache=True"),
         ({"setup": "import multiprocessing as m; m.Pool(1)"}, "start a process.", "threads"),
+        ({"setup": "import mmap; mmap.mmap(-1, 1)"}, "shared memory", "MAP_PRIVATE"),
         ({"setup": "1 / 0"}, "exited with status 1", "end of its output"),
     ],
     ids=lambda value: next(iter(value.values())) if isinstance(value, dict) else "",

@@ -122,6 +122,10 @@ PYTHON = Language(
             "Look for endless recursion. If it is meant to go deep, call "
             "sys.setrecursionlimit(10**6): the stack may grow to the memory limit.",
         ),
+        r"mmap\(-1.*\n(.*\n)?PermissionError": Mistake(
+            "It asked for shared memory, which the sandbox cannot meter.",
+            "Use a bytearray, or give mmap flags=mmap.MAP_PRIVATE.",
+        ),
         r"cannot cache function .* no locator available": Mistake(
             "It asked numba to save compiled code, and bots cannot write files.",
             "Remove cache=True. It then compiles in each game, so call the function once before "
