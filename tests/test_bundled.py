@@ -1,18 +1,16 @@
 import json
 import os
 import random
-import runpy
 import subprocess
 import sys
 import tomllib
-from functools import cache
 from unittest import mock
 
 import pytest
 
 from arena.bot import Turn
 from arena.sioux import VALUES, Position, Rules
-from arena.training import play_games
+from arena.training import bundled_bot, play_games
 from tests.support import ROOT
 
 BOTS = ROOT / "bots"
@@ -24,22 +22,6 @@ ODD_RULES = [
     Rules(prey_supply=(0,) * 5, max_hunts=3),
     Rules(target=4, victory_points=((0,) * 5, (0, 1, 2, 3, 4), (1000, 0, 0, 0, 0))),
 ]
-
-
-def at_random(turn):
-    return turn.rng.choice(turn.legal)
-
-
-@cache
-def load(name):
-    """A bot's `choose`. Its own modules are forgotten again, since their names are common."""
-    if name == "random":
-        return at_random  # The real one speaks the bare protocol. A test shows that they agree.
-    with (
-        mock.patch.multiple(sys, path=[str(BOTS / name), *sys.path], dont_write_bytecode=True),
-        mock.patch.dict(sys.modules),
-    ):
-        return runpy.run_path(str(BOTS / name / "bot.py"))["choose"]
 
 
 def request(position, seat, events):
@@ -60,10 +42,10 @@ def decisions(name, rivals, games, rules):
     made = []
 
     def choose(turn):
-        made.append((turn, load(name)(turn)))
+        made.append((turn, bundled_bot(name)(turn)))
         return made[-1][1]
 
-    play_games([choose, *map(load, rivals)], games, seed=7, rules=rules)
+    play_games([choose, *rivals], games, seed=7, rules=rules)
     return made
 
 
@@ -78,8 +60,14 @@ def test_the_bundle_is_complete_and_documented():
         assert f"| `{name}` |" in page
 
 
-@pytest.mark.parametrize("seats", [2, 3, 4, 5])
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    ("name", "seats"),
+    [
+        pytest.param(name, seats, marks=[pytest.mark.slow] * (name == "champion" and seats > 2))
+        for name in NAMES
+        for seats in (2, 3, 4, 5)
+    ],
+)
 def test_a_bot_plays_legally(name, seats):
     # An illegal action would raise. A copy among the rivals makes for many ties.
     rivals = ["random", name, "gambler", "highest"][: seats - 1]
@@ -96,13 +84,13 @@ def test_a_process_repeats_the_game_of_its_seed(name):
         actions = [rivals.choice(legal) if legal else None for legal in position.choices()]
         if actions[1]:
             lines.append(json.dumps(request(position, 1, events)))
-            actions[1] = load(name)(Turn(json.loads(lines[-1]), rng, memory))
+            actions[1] = bundled_bot(name)(Turn(json.loads(lines[-1]), rng, memory))
             expected.append(actions[1])
             events = []
         events += position.step(actions)
-    # Two games in one process, which has another hash seed and no site-packages.
+    # Two games in one process, which has another hash seed. Only the champion needs numpy.
     replies = subprocess.check_output(
-        [sys.executable, "-S", "-B", BOTS / name / "bot.py"],
+        [sys.executable, "-B" if name == "champion" else "-BS", BOTS / name / "bot.py"],
         input="\n".join(lines * 2),
         env={**os.environ, "PYTHONPATH": str(ROOT), "PYTHONHASHSEED": "1"},
         text=True,
@@ -132,7 +120,7 @@ def test_highest_plays_high_takes_gifts_and_guards_its_prey():
 
 def test_the_boss_beats_three_random():
     # benchmarks/boss.py measures this over 2,000 games.
-    assert play_games([load("boss"), *[at_random] * 3], games=12, seed=7).wins[0] >= 0.65
+    assert play_games(["boss", *["random"] * 3], games=12, seed=7).wins[0] >= 0.65
 
 
 @pytest.mark.parametrize(("shown", "next_card"), [("13 12 11 10", "9"), ("raven 2 3 4", "5")])
@@ -140,7 +128,7 @@ def test_the_boss_learns_a_habit(shown, next_card):
     """Far behind, it ties with the leader, whose card it can tell only from earlier hunts."""
     position, rng, memory = Position(2, Rules(target=100)), random.Random(0), {}
     for mine, theirs in zip(["6", "7", "8", "shaman"], shown.split(), strict=True):
-        load("boss")(Turn(request(position, 0, position.events), rng, memory))
+        bundled_bot("boss")(Turn(request(position, 0, position.events), rng, memory))
         events = position.step([mine, theirs])
         while position.phase != "hunt":
             events += position.step([legal[0] if legal else None for legal in position.choices()])
@@ -148,7 +136,7 @@ def test_the_boss_learns_a_habit(shown, next_card):
     last = request(position, 0, position.events)
     last["state"]["prey"] = [[], [5] * 18]
     last["state"]["hands"][1] = [other for other in position.hands[1] if other != "raven"]
-    assert load("boss")(Turn(last, rng, memory)) == next_card
+    assert bundled_bot("boss")(Turn(last, rng, memory)) == next_card
 
 
 def test_the_boss_bounds_its_search_however_long_the_game():
