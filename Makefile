@@ -15,6 +15,7 @@ test: .venv/.dev
 	$(PYTEST) -m "not slow" $(ARGS)
 
 test-slow: .venv/.dev
+	$(BIN)/pip install -q -e '.[fuzz]'
 	$(PYTEST) -m slow $(ARGS)
 
 lint: .venv/.dev
