@@ -10,11 +10,11 @@ from pathlib import Path
 from arena.records import GameSpec, Limits, Slot
 from arena.referee.runner import GameRunner
 from arena.rulesets import make_ruleset
+from arena.sandbox.capacity import cores
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.submissions.builder import Builder
 from arena.submissions.submission import from_path
-from arena.tournament.pool import cores
 from arena.tournament.worker import settle_on
 
 SEATS = 4

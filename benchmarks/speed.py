@@ -26,8 +26,8 @@ from tabulate import tabulate
 
 from arena.assets import asset
 from arena.batch import Batch
+from arena.sandbox.capacity import cores
 from arena.sioux import Position
-from arena.tournament.pool import cores
 
 HERE = Path(__file__).resolve().parent
 PEERS = HERE / ".peers"

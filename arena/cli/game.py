@@ -103,7 +103,8 @@ def log_report(record: GameRecord, seats: list[int] | None = None) -> str:
         if move in entries
         for line in (title, *entries[move])
     ]
-    return "\n".join(lines) or f"Nothing was printed in game {record.id}."
+    nothing = f"Nothing was printed in game {record.id}, or newer logs have taken its place."
+    return "\n".join(lines) or nothing
 
 
 def _short_paths(text: str, player: Player) -> str:

@@ -11,10 +11,10 @@ import typer
 from arena.cli.options import HostOptions, TermsOptions, database_of, table_size_option
 from arena.cli.output import note, say, warn
 from arena.errors import InputError
+from arena.sandbox import capacity
 from arena.submissions.files import MOST_ZIP_MB
 from arena.text import counted, one_line
 from arena.tournament import ladder as ladders
-from arena.tournament.pool import cores
 from arena.tournament.terms import is_guessable
 from arena.uploads import judge
 from arena.uploads.policy import Policy
@@ -113,7 +113,9 @@ def serve_command(
             judging = partial(judge.judge_uploads, host=machine, terms=terms, policy=policy)
             stack.enter_context(background("judge", judge.BUSY, database, judging))
         if ladder:
-            workers = host_options.workers or max(1, len(cores()) - 1)
+            workers = host_options.workers or max(
+                1, capacity.default_workers(terms.limits.memory_mb) - 1
+            )
             settings = ladders.Settings(terms, workers, table_size, pace)
             climbing = partial(ladders.climb, host=machine, settings=settings)
             stack.enter_context(background("ladder", ladders.BUSY, database, climbing))

@@ -14,6 +14,7 @@ from arena.cli.output import note, warn
 from arena.errors import InputError
 from arena.game import SEATS
 from arena.records import Limits
+from arena.referee.verdicts import BARRED
 from arena.rulesets import USUAL_TABLE, make_ruleset
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
@@ -144,7 +145,18 @@ class CrewOptions(HostOptions):
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
     ] = None
 
+    @contextmanager
     def crew(
+        self, host: Host, entrants: list[Entrant], commands: Mapping[str, Command], games: int
+    ) -> Iterator[Crew]:
+        with self._crew(host, entrants, commands, games) as crew:
+            try:
+                yield crew
+            finally:
+                for name in sorted({each.name for each in entrants if each.hash in crew.culprits}):
+                    warn(f"{name} forfeited its games unstarted: {BARRED.detail}.")
+
+    def _crew(
         self, host: Host, entrants: list[Entrant], commands: Mapping[str, Command], games: int
     ) -> AbstractContextManager[Crew]:
         if self.cluster is None:

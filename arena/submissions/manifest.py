@@ -14,7 +14,7 @@ from arena.submissions import notebooks
 from arena.submissions.archives import is_archive
 from arena.submissions.files import Files
 from arena.submissions.languages import LANGUAGES, Language, language_of, named
-from arena.submissions.languages.reading import GENERIC_NAMES, is_aside, stem, text
+from arena.submissions.languages.reading import GENERIC_NAMES, is_aside, parsed, stem, text
 from arena.text import decode
 
 MANIFEST = "bot.toml"
@@ -130,6 +130,9 @@ def _evident(files: Files, language: Language | None) -> str:
     choices = choices or _choices(sources, files)
     if len(choices) == 1:
         return choices[0]
+    for each in LANGUAGES.values():
+        if each.project_file in files:
+            parsed(files, each.project_file)  # If it is broken, that is the likeliest cause.
     if choices:
         raise BrokenBot(
             f"it is not evident which of {', '.join(choices[:5])} to start. Write "

@@ -18,7 +18,7 @@ from multiprocess.connection import wait
 from arena.errors import Breakdown, HostError
 from arena.records import Limits, Outcome
 from arena.sandbox import capacity
-from arena.sandbox.capacity import cores as cores
+from arena.sandbox.capacity import cores
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host
 from arena.tournament import spawning

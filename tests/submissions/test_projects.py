@@ -275,6 +275,12 @@ def test_a_dependency_that_needs_a_download_is_named(tool, files, cure, sandbox,
         prepare(sandbox, folder_of(files))
 
 
+@pytest.mark.parametrize("name", ["package.json", "Cargo.toml", "pyproject.toml"])
+def test_a_broken_project_file_is_named_if_no_entry_is_evident(name, folder_of):
+    with pytest.raises(BrokenBot, match=f"{name} is not valid"):
+        from_path(folder_of({name: "{,}", "a.js": "", "b.js": ""}))
+
+
 def test_a_library_is_a_broken_entry(sandbox, folder_of):
     needs("rustc")
     with pytest.raises(BrokenBot, match="made no program"):

@@ -65,6 +65,8 @@ class Language(NamedTuple):
     # Projects.
     named_entry: Callable[[Sources], str | None] = lambda files: None
     """The file that a project's own files say to start."""
+    project_file: str = ""
+    """The JSON or TOML file that `named_entry` reads, if any."""
     layouts: Mapping[str, Layout] = {}
     downloads: Callable[[Sources], list[str]] = lambda files: []
     """The dependencies that a project declares and does not include."""

@@ -8,7 +8,7 @@ from arena.submissions.languages.reading import code, is_aside, likeliest, text,
 
 _MODULE = "go.mod"
 _MAIN = r"\bfunc\s+main\s*\("
-_REQUIRED = re.compile(r"^(?:require)?[ \t]+([\w./~-]+) v\S+$", re.MULTILINE)
+_REQUIRED = re.compile(r"^(?:require)?[ \t]+([\w./~-]+) v\S+[ \t]*$", re.MULTILINE)
 
 
 def _named_entry(files: Sources) -> str | None:

@@ -74,6 +74,7 @@ JAVASCRIPT = Language(
     env={"OPENSSL_CONF": "/dev/null", "UV_THREADPOOL_SIZE": "1"},
     deep_stack=True,
     named_entry=_named_entry,
+    project_file=_PACKAGE,
     downloads=_downloads,
     how_to_include="Run `npm install --omit=dev`, and include node_modules. Start the path of a "
     "file of your own with ./",

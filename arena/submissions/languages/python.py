@@ -90,6 +90,7 @@ PYTHON = Language(
     aliases=("py", "python3"),
     words={"module": _module},
     named_entry=_named_entry,
+    project_file="pyproject.toml",
     layouts={
         "package": Layout(_is_packaged, run="python {library}/arena/launcher/package.py {module}")
     },

@@ -45,12 +45,21 @@ def code(source: str) -> str:
     return _NOT_CODE.sub(" ", source[:_MOST_READ])
 
 
+def parsed(files: Sources, path: str) -> Any:
+    """A JSON or TOML file. Raises InputError if it is broken."""
+    if not path.endswith(".json"):
+        return tomlfile.load(text(files, path), path)
+    try:
+        return json.loads(text(files, path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}. Mend it, or remove it.") from None
+
+
 def setting(files: Sources, path: str, *keys: str) -> Any:
     """A value in a JSON or TOML file, or None. A broken file is for its own tool to explain."""
     try:
-        source = text(files, path)
-        value = json.loads(source) if path.endswith(".json") else tomlfile.load(source, path)
-    except (InputError, ValueError, RecursionError):
+        value = parsed(files, path)
+    except InputError:
         return None
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None

@@ -89,6 +89,7 @@ RUST = Language(
     words={"target": _target},
     build_env={"CARGO_NET_OFFLINE": "true"},
     named_entry=_named_entry,
+    project_file=_CARGO,
     layouts={"cargo": _BY_CARGO},
     downloads=_downloads,
     how_to_include="Run `cargo vendor`, and include the folder vendor.",
