@@ -65,6 +65,10 @@ def serve_command(
     pace: Annotated[
         int, typer.Option(min=1, metavar="N", help="Ladder games a minute while no bot is new.")
     ] = 60,
+    challenges_per_hour: Annotated[
+        int,
+        typer.Option(min=0, metavar="N", help="Unrated games that a team may ask for."),
+    ] = 60,
     no_uploads: Annotated[bool, typer.Option("--no-uploads", help="Take none.")] = False,
     upload_mb: Annotated[
         int, typer.Option(min=1, max=MOST_ZIP_MB, metavar="N", help="The largest upload.")
@@ -96,7 +100,14 @@ def serve_command(
     table_size = table_size or terms.rules.usual_table()
     terms.rules.check_seats(table_size, "Change --table-size.")
     closed = _why_closed(no_uploads, host_options.no_sandbox)
-    policy = Policy(upload_mb << 20, uploads_per_hour, bots_per_team, _parse_time(deadline), closed)
+    policy = Policy(
+        most_bytes=upload_mb << 20,
+        an_hour=uploads_per_hour,
+        bots_a_team=bots_per_team,
+        deadline=_parse_time(deadline),
+        closed=closed,
+        challenges_an_hour=challenges_per_hour if ladder else 0,
+    )
     if context.meta["game"] and (ladder or not closed):
         with database.writing():
             pass  # Now the folder remembers the game, for the judge and the ladder.
@@ -117,8 +128,8 @@ def serve_command(
                 1, capacity.default_workers(terms.limits.memory_mb) - 1
             )
             settings = ladders.Settings(terms, workers, table_size, pace)
-            climbing = partial(ladders.climb, host=machine, settings=settings)
-            stack.enter_context(background("ladder", ladders.BUSY, database, climbing))
+            playing = partial(ladders.run_ladder, host=machine, settings=settings)
+            stack.enter_context(background("ladder", ladders.BUSY, database, playing))
         print(f"Serving {server.address_of(listener)}", flush=True)
         server.run(listener, database, one_line(title), policy, terms)
 

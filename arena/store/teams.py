@@ -1,4 +1,4 @@
-"""Teams, their upload tokens and their nominated bots."""
+"""Teams, their upload tokens, and what they decide about their bots."""
 
 import hashlib
 import secrets
@@ -6,7 +6,7 @@ import secrets
 from sqlmodel import Session, col, select
 
 from arena.errors import InputError, suggest
-from arena.store.schema import Bot, Team
+from arena.store.schema import Bot, Team, Version
 from arena.submissions.names import check_name
 
 
@@ -69,6 +69,27 @@ def preference(session: Session, team: Team) -> list[str]:
     """The names of the bots that may play for `team`: the nominated one, then the newest."""
     bots = [bot for bot in bots_of(session, team) if bot.disqualified is None and not bot.retired]
     return [bot.name for bot in sorted(bots, key=lambda bot: bot.id != team.nominee_id)]
+
+
+def choose_version(session: Session, version_id: int) -> None:
+    """Make it the one that plays for its bot."""
+    version = session.get_one(Version, version_id)
+    session.get_one(Bot, version.bot_id).latest = version.number
+
+
+def set_retired(session: Session, version_id: int, retired: bool) -> None:
+    """For the bot of that version."""
+    session.get_one(Bot, session.get_one(Version, version_id).bot_id).retired = retired
+
+
+def set_note(session: Session, version_id: int, text: str) -> None:
+    session.get_one(Version, version_id).note = text
+
+
+def notes(session: Session, team: Team) -> dict[int, str]:
+    """By version id."""
+    query = select(Version.id, Version.note).join(Bot).where(Bot.team_id == team.id)
+    return dict(session.exec(query).all())
 
 
 def _team(session: Session, name: str) -> Team | None:

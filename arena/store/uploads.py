@@ -49,6 +49,12 @@ def page(session: Session, team_id: int, limit: int, before: int | None) -> list
     return _rows(session, clauses, team_id, before, limit)
 
 
+def by_version(session: Session, team_id: int) -> dict[int, int]:
+    """For each version that the team has uploaded, the id of its first upload."""
+    query = "SELECT version_id, min(id) FROM upload WHERE team_id = ? AND version_id GROUP BY 1"
+    return dict(sql(session).execute(query, (team_id,)))
+
+
 def times_since(session: Session, team_id: int, since: datetime) -> list[datetime]:
     """When each of a team's uploads after `since` came in, oldest first."""
     cutoff = as_stored(since)

@@ -4,7 +4,8 @@ import itertools
 import shutil
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from math import ceil, inf
 from typing import NamedTuple, NoReturn
 
@@ -24,6 +25,7 @@ from arena.store.schema import OVERALL, Run
 from arena.submissions.builder import Builder
 from arena.submissions.submission import bundled
 from arena.tournament import director, dispatch, field
+from arena.tournament.challenges import ChallengeQueue
 from arena.tournament.dispatch import Crew
 from arena.tournament.pool import Pool
 from arena.tournament.terms import Terms
@@ -51,33 +53,39 @@ class Settings(NamedTuple):
     """The most games a minute once no version is new. It spares the disk."""
 
 
-def climb(database: Database, host: Host, settings: Settings, warn: Warn) -> NoReturn:
-    """Play until interrupted, as a new run."""
+def run_ladder(database: Database, host: Host, settings: Settings, warn: Warn) -> NoReturn:
+    """Play rated games, and the teams' challenges, until interrupted."""
     with runs.exclusively(database, LOCK, BUSY), Sandbox(host) as sandbox:
         roster = Roster(database, Builder(sandbox), settings, warn)
-        run = start_run(database, settings.terms)
-        try:
-            with Pool(host, roster.commands, settings.workers) as crew:
-                ladder = Ladder(database, run, crew, settings)
-                while True:
-                    _check_disk(database)
-                    roster.drop(crew.culprits)
-                    playing = roster.current()
-                    _rest(ladder.play_round(playing), roster, playing)
-        finally:
-            director.finish(database, run)
+        with (
+            _spell(database, "ladder", settings.terms) as rated,
+            _spell(database, "challenges", settings.terms, rated=False) as unrated,
+            Pool(host, roster.commands, settings.workers) as crew,
+        ):
+            ladder = Ladder(database, rated, crew, settings)
+            queue = ChallengeQueue(database, unrated, crew, settings.workers, roster.can_play)
+            while True:
+                _check_disk(database)
+                roster.drop(crew.culprits)
+                playing = roster.current()
+                _rest(ladder.play_round(playing), roster, playing, queue)
 
 
-def start_run(database: Database, terms: Terms) -> Run:
-    """A new spell of the ladder. The caller holds the lock, so any open spell was killed."""
+@contextmanager
+def _spell(database: Database, kind: str, terms: Terms, rated: bool = True) -> Iterator[Run]:
+    """A new run. The caller holds the ladder's lock, so any open one of its kind was killed."""
     with database.reading() as session:
-        earlier = runs.of_kind(session, "ladder")
+        earlier = runs.of_kind(session, kind)
     for killed in (run for run in earlier if not run.finished_at):
         director.finish(database, killed)
     # With one --seed for every spell, each would deal the same games again.
-    seed = derive(terms.seed, "ladder", len(earlier)).hex()
+    terms = terms._replace(seed=derive(terms.seed, kind, len(earlier)).hex())
     with database.writing() as session:
-        return runs.start(session, director.new_run("ladder", terms._replace(seed=seed)))
+        run = runs.start(session, director.new_run(kind, terms, rated=rated))
+    try:
+        yield run
+    finally:
+        director.finish(database, run)
 
 
 class Roster:
@@ -98,13 +106,13 @@ class Roster:
         """The latest version of each entry, and bundled bots for the seats that they leave."""
         with self._database.reading() as session:
             latest = [each for each in bots.versions(session) if each.latest and not each.retired]
-        playing = [each for each in latest if not each.bundled and self._can_play(each)]
+        playing = [each for each in latest if not each.bundled and self.can_play(each)]
         by_name = {each.player.name: each for each in latest}
         for name in self._rules.game.sparring:
             if len(playing) >= self._seats:
                 break
             filler = by_name[name] if name in self._fillers else self._enrol(name)
-            playing += [filler] * self._can_play(filler)
+            playing += [filler] * self.can_play(filler)
         # If the game needs still more, the last one sits several times.
         return playing + playing[-1:] * (self._rules.seats()[0] - len(playing)) * (len(playing) > 1)
 
@@ -118,7 +126,7 @@ class Roster:
         with self._database.writing() as session:
             return bots.add(session, bundled(name, self._rules.game))
 
-    def _can_play(self, bot: Stored) -> bool:
+    def can_play(self, bot: Stored) -> bool:
         content = bot.player.hash
         if bot.disqualified or time.monotonic() < self._benched_until.get(content, 0):
             return False
@@ -204,12 +212,15 @@ class Ladder:
         return stored
 
 
-def _rest(seconds: float, roster: Roster, playing: list[Stored]) -> None:
+def _rest(seconds: float, roster: Roster, playing: list[Stored], queue: ChallengeQueue) -> None:
+    """Challenges have their turn after each round, and during the rest."""
     until = time.monotonic() + seconds
+    queue.take_turn()
     while (left := until - time.monotonic()) > 0:
         time.sleep(min(left, _LOOK_SECONDS))
         if left > _LOOK_SECONDS and roster.current() != playing:
             return
+        queue.take_turn()
 
 
 def _check_disk(database: Database) -> None:

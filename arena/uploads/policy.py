@@ -12,6 +12,9 @@ from arena.store import challenges, teams, uploads
 from arena.store.schema import Team
 from arena.text import counted
 
+MOST_RETIRED = 10
+LONGEST_NOTE = 200
+GAMES_A_CHALLENGE = 20
 _HOUR = timedelta(hours=1)
 
 
@@ -77,7 +80,15 @@ class Policy(NamedTuple):
         if len(own) >= self.bots_a_team and name.lower() not in map(str.lower, own):
             raise BrokenBot(
                 f"A team may have {counted(self.bots_a_team, 'bot')}, and yours has "
-                f"{', '.join(own)}. Upload this as a new version of one, or retire one first."
+                f"{', '.join(own)}. Retire one first, or upload a new version of one."
+            )
+
+    def check_retirement(self, session: Session, team: Team, name: str) -> None:
+        """Raise BrokenBot if `team` has retired all that it may. Each keeps its name and rank."""
+        if sum(bot.retired for bot in teams.bots_of(session, team)) >= MOST_RETIRED:
+            raise BrokenBot(
+                f"A team may have {MOST_RETIRED} retired bots, so {name} has to stay. Replace it "
+                "with a new version instead."
             )
 
 

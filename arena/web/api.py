@@ -90,6 +90,7 @@ def get_contest(state: TheState) -> Row:
             "bots_per_team": policy.bots_a_team,
             "deadline": policy.deadline,
         },
+        "challenges_per_hour": policy.challenges_an_hour,
     }
 
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from arena.messages import Limits
-from arena.reports.models import Game, Rating, Standing
+from arena.reports.models import Bot, Game, Moment, Rating, Standing
 
 T = TypeVar("T")
 
@@ -53,6 +53,8 @@ class About(_Model):
     """Those of the ladder, and of the check of an upload."""
     limits: Limits
     uploads: UploadLimits
+    challenges_per_hour: int
+    """The unrated games that a team may ask for; 0 if the server plays none."""
 
 
 class Leaderboard(Paged[Rating]):
@@ -95,8 +97,36 @@ class Team(_Model):
     """The bot that plays for it in a tournament with one bot a team."""
     nominated: bool
     """False if the nominee is simply its newest bot."""
+    passed_over: str | None
+    """The bot that it nominated, if that is disqualified or retired and so is not the nominee."""
     refusal: str | None
     """Why it cannot upload at this moment; null if it can."""
+    challenges_left: int
+    """The unrated games that it may still ask for in this hour."""
+
+
+class OwnVersion(Bot):
+    note: str
+    upload: int | None
+    """The upload whose source it is; null if the organiser handed it in."""
+
+
+class Seated(_Model):
+    bot: str
+    version: int
+
+
+class Challenge(_Model):
+    """One unrated game that a team has asked for."""
+
+    id: int
+    received_at: Moment
+    seats: list[Seated]
+    status: Literal["queued", "played", "failed"]
+    game: int | None
+    """The game's id, once it is played."""
+    message: str
+    """Why it failed."""
 
 
 class Upload(_Model):

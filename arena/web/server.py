@@ -24,6 +24,7 @@ from arena.web.models import Failure
 from arena.web.pages import Page
 from arena.web.render import POLICY, files, render
 from arena.web.state import ServerState
+from arena.web.views import team
 
 _TYPES = {
     ".css": "text/css",
@@ -98,14 +99,14 @@ def make_app(state: ServerState) -> FastAPI:
     app.state.shared = state
     handle_failures(app, state.edition)
     failure: dict[int | str, Any] = {"default": {"model": Failure, "description": "A failure"}}
-    for router in (api.router, team_api.router):
+    for router in (api.router, *team_api.ROUTERS):
         app.include_router(router, prefix="/api", responses=failure)
 
     describe_game(app, state.edition.game)
 
     def page_at(contest: Contest, path: str) -> Page:
         if path == "team.html":
-            return Page(path, path, {"uploads": state.policy, "limits": state.terms.limits})
+            return team.home(contest, state.policy, state.terms)
         if path == "api.html":
             return Page(path, path, {"description": app.openapi()})
         return routes.page_at(contest, path)

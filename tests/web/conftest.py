@@ -1,6 +1,7 @@
 import pytest
 
 from tests.driver import Arena
+from tests.web.browsing import browser, page  # noqa: F401
 from tests.web.hosting import hold_contest
 
 

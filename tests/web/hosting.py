@@ -2,9 +2,13 @@
 
 import json
 import re
+from contextlib import closing
 
 import httpx
 
+from arena.store import bots
+from arena.store.database import Database
+from arena.submissions.submission import from_upload
 from tests.driver import QUICK, wait_for, write_bot
 
 MARKUP = "</script><img src=x onerror=alert(1)><b id=injected>{{7*7}}"
@@ -22,6 +26,13 @@ for line in sys.stdin:
 
 def source(log="thinking"):
     return FIRST_LEGAL.format(log=log).encode()
+
+
+def give(arena, team, name, *marks):
+    """Versions of a team's bot, stored without the wait for their check."""
+    with closing(Database(arena.results)) as database, database.writing() as session:
+        for mark in marks or [name]:
+            bots.add(session, from_upload(f"{name}.py", source(mark)), bots.Claim(team, True))
 
 
 def hold_contest(arena, folder):
@@ -45,9 +56,15 @@ class Server:
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=60)
 
     def get(self, route, token=None, status=200):
-        response = self.http.get(f"api/{route}", headers=bearer(token))
+        return self.call("GET", route, token, status)
+
+    def call(self, method, route, token, status=200):
+        response = self.http.request(method, f"api/{route}", headers=bearer(token))
         assert response.status_code == status, response.text
-        return response.json()
+        return response.content and response.json()
+
+    def refusal(self, method, route, token, status):
+        return self.call(method, route, token, status)["error"]["message"]
 
     def team(self, name):
         return json.loads(self.arena("team", "add", name, "--format", "json").out)["token"]

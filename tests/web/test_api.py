@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -31,7 +32,8 @@ def test_it_listens_on_loopback(server):
 
 def test_it_serves_the_pages_of_the_static_site(server, site):
     def content(html):
-        return html[html.index("<main") : html.index("</main>")]
+        main = html[html.index("<main") : html.index("</main>")]
+        return re.sub(r".*Your team's log.*", "", main).rstrip()
 
     for file in site.rglob("*.*"):
         if file.name.startswith("."):

@@ -1,0 +1,119 @@
+"""A team's say over its bots: which of them play, and in which version."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from sqlmodel import Session
+
+from arena.errors import BrokenBot, InputError
+from arena.reports.listings import bot_row
+from arena.store import bots, ratings, teams, uploads
+from arena.store.schema import OVERALL, Team
+from arena.text import one_line
+from arena.uploads.policy import LONGEST_NOTE
+from arena.web import models
+from arena.web.api import Id, TheState, TheWindow
+from arena.web.contest import Missing, Row
+from arena.web.failures import Refused
+from arena.web.models import Paged
+from arena.web.state import ServerState
+from arena.web.team_api.access import Token, own_version, team_of, writing
+
+router = APIRouter()
+
+
+@router.get("/team")
+def get_team(state: TheState, token: Token) -> models.Team:
+    """The team that the token belongs to."""
+    with state.database.reading() as session:
+        return _described(state, session, team_of(session, token))
+
+
+@router.put("/team/nominee")
+def nominate(
+    state: TheState,
+    token: Token,
+    bot: Annotated[str | None, Query(max_length=40, description="By default the newest.")] = None,
+) -> models.Team:
+    """Choose the bot that plays for the team. It cannot be changed once entries have closed."""
+    with writing(state, token) as (session, team):
+        _check_open(state, "the nominee")
+        try:
+            teams.nominate(session, team, bot)
+        except InputError as error:
+            raise Missing(one_line(str(error))) from None
+        return _described(state, session, team)
+
+
+@router.patch("/team/bots/{name}")
+def change_bot(
+    state: TheState,
+    token: Token,
+    name: str,
+    version: Annotated[int | None, Query(ge=1, description="The version that is to play.")] = None,
+    retired: Annotated[bool | None, Query(description="Whether it leaves future games.")] = None,
+) -> models.Team:
+    """Choose which version of a bot plays, retire it, or bring it back, until entries close."""
+    with writing(state, token) as (session, team):
+        _check_open(state, "which bots play")
+        if version is None and retired is None:
+            raise Refused("invalid", "Say what to change: `version`, `retired` or both.")
+        chosen = own_version(session, team, name if version is None else f"{name}@{version}")
+        teams.choose_version(session, chosen.player.id)
+        if retired is not None and retired != chosen.retired:
+            check = state.policy.check_retirement if retired else state.policy.check_room
+            try:
+                check(session, team, chosen.player.name)
+            except BrokenBot as error:
+                raise Refused("invalid", str(error)) from None
+            teams.set_retired(session, chosen.player.id, retired)
+        return _described(state, session, team)
+
+
+@router.get("/team/versions", response_model=Paged[models.OwnVersion])
+def list_team_versions(state: TheState, token: Token, window: TheWindow) -> Row:
+    """Every version of the team's bots, by name and number, with the team's notes."""
+    with state.database.reading() as session:
+        team = team_of(session, token)
+        tallies, notes = ratings.tallies(session, OVERALL), teams.notes(session, team)
+        sources = uploads.by_version(session, team.id)
+        rows = []
+        for version in bots.of_team(session, team):
+            key = version.player.id
+            row = bot_row(version, tallies[key].games if key in tallies else 0)
+            rows.append(models.OwnVersion(**dict(row), note=notes[key], upload=sources.get(key)))
+    return window.of_list(rows)
+
+
+@router.put("/team/bots/{name}/versions/{number}/note", status_code=204)
+def put_note(
+    state: TheState,
+    token: Token,
+    name: str,
+    number: Id,
+    text: Annotated[str, Query(max_length=LONGEST_NOTE, description="By default none.")] = "",
+) -> None:
+    """Attach a note to a version. Only the team can read it."""
+    with writing(state, token) as (session, team):
+        version = own_version(session, team, f"{name}@{number}")
+        teams.set_note(session, version.player.id, one_line(text))
+
+
+def _check_open(state: ServerState, what: str) -> None:
+    if reason := state.policy.why_closed():
+        raise Refused("closed", f"{reason} Only the organiser can change {what}.")
+
+
+def _described(state: ServerState, session: Session, team: Team) -> models.Team:
+    own, refusal = teams.bots_of(session, team), state.policy.refusal(session, team)
+    nominee = next(iter(teams.preference(session, team)), None)
+    chosen = next((bot.name for bot in own if bot.id == team.nominee_id), None)
+    return models.Team(
+        team=team.name,
+        bots=[bot.name for bot in own],
+        nominee=nominee,
+        nominated=chosen is not None and chosen == nominee,
+        passed_over=None if chosen == nominee else chosen,
+        refusal=refusal.message if refusal else None,
+        challenges_left=state.policy.challenges_left(session, team),
+    )
