@@ -32,7 +32,12 @@ _ANY_LANGUAGE = Language(
     (),
     run="",
     env={name: value for each in LANGUAGES.values() for name, value in each.env.items()},
-    build_env={k: value for each in LANGUAGES.values() for k, value in each.build_env.items()},
+    build_env={
+        name: value
+        for each in LANGUAGES.values()
+        for name, value in each.build_env.items()
+        if value[1:-1] not in each.words
+    },
     out_of_memory="|".join(filter(None, (each.out_of_memory for each in LANGUAGES.values()))),
 )
 """For a bot with commands of its own."""
@@ -75,7 +80,7 @@ class Builder:
             argv=argv,
             folder=str(folder),
             memory_mb=memory_mb,
-            env=tools.env | blanks.variables(language.env),
+            env=tools.env | blanks.variables(language.env, language),
             runtime=tools.readable,
             python_script=language is PYTHON,
             entrants_own=bool(recipe.run) or is_its_own,
@@ -144,14 +149,14 @@ class Builder:
         language, limits = _language(recipe), self._limits
         tools = self._tools(recipe, layout.needs if layout else ())
         _remove(folder)
-        _write(folder, files)
+        _write(folder, {**files, **layout.amend(files)} if layout else files)
         blanks = Blanks(folder, recipe.entry, self._sandbox.python.library, limits.memory_mb)
         optional = language is PYTHON
         templates = layout.build if layout else [_PRECOMPILE if optional else language.build]
         steps = [recipe.build, *(blanks.command(template, language) for template in templates)]
         scratch = folder / _SCRATCH
         scratch.mkdir()
-        env = blanks.variables({**language.env, **language.build_env})
+        env = blanks.variables({**language.env, **language.build_env}, language)
         for words in filter(None, steps):
             command = Command(
                 argv=resolved(words, tools, folder),

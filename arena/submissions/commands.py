@@ -67,8 +67,8 @@ class Blanks:
                 words.append(word.format(version=version, **self._values))
         return words
 
-    def variables(self, templates: Mapping[str, str]) -> dict[str, str]:
-        return {name: value.format(**self._values) for name, value in templates.items()}
+    def variables(self, templates: Mapping[str, str], language: Language) -> dict[str, str]:
+        return {name: " ".join(self.command(each, language)) for name, each in templates.items()}
 
 
 def resolved(words: Sequence[str], tools: Toolchain, folder: Path) -> tuple[str, ...]:

@@ -3,10 +3,12 @@
 import json
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from arena.errors import BrokenBot, HostError
+from arena.sandbox.sandbox import Sandbox
 from arena.submissions.builder import Builder
 from arena.submissions.manifest import Recipe
 from arena.submissions.submission import from_path
@@ -179,21 +181,40 @@ def test_cargo_with_a_library_a_build_script_and_a_vendored_crate(manifest, sand
 
 
 @slow
-def test_a_cargo_workspace_ignores_the_organisers_settings(sandbox, folder_of):
-    needs("cargo")
-    files = {
-        "Cargo.toml": '[workspace]\nmembers = ["fox", "turns"]',
-        "fox/Cargo.toml": CRATE.format("fox") + '[dependencies]\nturns = { path = "../turns" }',
-        "fox/src/main.rs": "fn main() { turns::play() }",
-        "turns/Cargo.toml": CRATE.format("turns"),
-        "turns/src/lib.rs": RUST,
-    }
-    (settings := sandbox.host.cache.parent / ".cargo").mkdir()
-    (settings / "config.toml").write_text("no bot may read this")
-    try:
-        play(sandbox, folder_of(files))
-    finally:
-        shutil.rmtree(settings)
+@pytest.mark.parametrize(
+    ("tool", "files"),
+    [
+        (
+            "cargo",
+            {
+                "Cargo.toml": '[workspace]\nmembers = ["fox", "turns"]',
+                "fox/Cargo.toml": CRATE.format("fox") + '[dependencies.turns]\npath = "../turns"',
+                "fox/src/main.rs": "fn main() { turns::play() }",
+                "turns/Cargo.toml": CRATE.format("turns"),
+                "turns/src/lib.rs": RUST,
+            },
+        ),
+        (
+            "cargo",
+            {
+                "Cargo.toml": CRATE.format("fox") + '[dependencies.turns]\npath = "turns"',
+                "src/main.rs": "fn main() { turns::play() }",
+                "turns/Cargo.toml": CRATE.format("turns") + '[dev-dependencies]\ndice = "1"',
+                "turns/src/lib.rs": RUST,
+            },
+        ),
+        ("go", {"main.go": GO.replace("loop", "main").replace("Play", "main")}),
+        ("esbuild", {"bot.ts": NODE}),
+        ("node", {"bot.js": NODE}),
+    ],
+    ids=["workspace", "crate", "go", "typescript", "javascript"],
+)
+def test_the_project_that_the_results_lie_in_is_not_looked_at(tool, files, sandbox, folder_of):
+    needs(tool)
+    above = ("Cargo.toml", ".cargo/config.toml", "go.mod", "package.json", "tsconfig.json")
+    work = folder_of(dict.fromkeys(above, "no bot may read this"), "work")
+    with Sandbox(replace(sandbox.host, cache=work / "results/cache")) as inside:
+        play(inside, folder_of(files))
 
 
 @slow

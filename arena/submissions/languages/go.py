@@ -37,11 +37,16 @@ GO = Language(
     run="./.bot",
     build="go build -buildvcs=false -trimpath -o .bot {package}",
     aliases=("golang",),
-    words={"package": _package},
+    words={
+        "package": _package,
+        # Without its own go.mod, it would read one in a folder above.
+        "modules": lambda project: ["on" if _MODULE in project.files else "off"],
+    },
     # Unless told, it starts a thread a core, and collects too late.
     env={"GOMAXPROCS": "1", "GOMEMLIMIT": "{heap}MiB"},
     build_env={
         "CGO_ENABLED": "0",
+        "GO111MODULE": "{modules}",
         "GOMAXPROCS": "2",
         "GOPROXY": "off",
         "GOTOOLCHAIN": "local",

@@ -1,5 +1,6 @@
 """Rust, compiled by rustc alone or by Cargo, offline."""
 
+import json
 import posixpath
 import re
 
@@ -68,6 +69,15 @@ def _downloads(files: Sources) -> list[str]:
     return sorted(wanted.keys() - local - _vendored(files))
 
 
+def _as_workspace(files: Sources) -> Sources:
+    """Or Cargo would seek one in the folders above, such as the author's own project."""
+    if _CARGO not in files or setting(files, _CARGO, "workspace") is not None:
+        return {}
+    # Its path dependencies would become members, and their tests' dependencies be needed.
+    others = sorted({path.partition("/")[0] for path in files if path.endswith(f"/{_CARGO}")})
+    return {_CARGO: files[_CARGO] + f"\n[workspace]\nexclude = {json.dumps(others)}\n".encode()}
+
+
 _BY_CARGO = Layout(
     fits=lambda files, entry: _manifest_of(files, entry) is not None,
     # From /, as Cargo reads the settings in each folder above its own, such as the organiser's.
@@ -75,6 +85,7 @@ _BY_CARGO = Layout(
         "env -C / cargo rustc --quiet --release --offline --jobs 2 "
         f"--target-dir {{folder}}/.tmp/target {{target}} -- {_FLAGS}",
     ),
+    amend=_as_workspace,
     programs=".tmp/target/**/release/*",
     needs=("cargo",),
 )
