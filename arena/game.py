@@ -11,9 +11,9 @@ from itertools import accumulate
 from pathlib import Path
 from random import Random
 from types import MappingProxyType
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
-__all__ = ["SEATS", "Chance", "Coach", "Event", "Game", "Json", "Narrator", "Situation", "State"]
+__all__ = ["SEATS", "Analyst", "Chance", "Coach", "Event", "Game", "Json", "Measure", "Narrator", "Reading", "Setback", "Situation", "State"]
 
 SEATS = range(2, 9)
 """The sizes of table that the arena can seat."""
@@ -96,6 +96,8 @@ class Narrator:
     """Puts a game into words for people. `names` is by seat."""
 
     points = "points"
+    synonyms: Mapping[str, str] = MappingProxyType({})
+    """What else a person may type in `arena play`, in lower case, and the action that it means."""
 
     def primer(self, rules: Json) -> str:
         """Enough of the rules to follow a game, in a few sentences."""
@@ -156,6 +158,47 @@ class Coach:
         return [rng.choice(options) if options else None for options in choices]
 
 
+class Measure(NamedTuple):
+    """A row of `arena analyse`: the mean of its readings, for a bot and for its rivals."""
+
+    group: str
+    name: str
+    better: Literal["more", "less"] | None = None
+    """Leave it out for a measure that cannot be a reason for losing."""
+    is_share: bool = False
+
+
+class Reading(NamedTuple):
+    """One value of a measure, for a seat. For a share, that is 0 or 1 on each occasion."""
+
+    seat: int
+    measure: Measure
+    value: float
+
+
+class Setback(NamedTuple):
+    """A moment that cost a seat much."""
+
+    seat: int
+    cost: float
+    text: str
+    anchor: str
+    """Where it is in the viewer. The plain one has `move-1` and so on."""
+
+
+class Analyst:
+    """Helps `arena analyse` to say why a bot loses."""
+
+    measures: Sequence[Measure] = ()
+    """In the order in which to show them."""
+
+    def study(
+        self, events: Sequence[Sequence[Event]], names: Sequence[str]
+    ) -> Iterable[Reading | Setback]:
+        """Given a finished game: a spectator's events of the deal, and then of each move."""
+        return ()
+
+
 class Game(ABC):
     """The rules of a game. It keeps nothing from one game to the next."""
 
@@ -168,6 +211,7 @@ class Game(ABC):
 
     narrator: Narrator = Narrator()
     coach: Coach = Coach()
+    analyst: Analyst = Analyst()
     credit: str = ""
     """A sentence for the foot of each page."""
     rules_page: Path | None = None

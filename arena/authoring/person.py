@@ -13,6 +13,7 @@ from arena.reports.narration import primer, sentence
 from arena.rulesets import Ruleset, blaming
 
 _WIDTH = 96
+_KEYS = "Type a choice, or its first letter, and press Enter. `help` explains, and `quit` leaves."
 
 
 class Person:
@@ -33,17 +34,14 @@ class Person:
         request, game = self._request, self._rules.game
         if request.move is None:
             self._say(fill(primer(self._rules), _WIDTH))
-            self._say(
-                f"\nYou are {self._names[-1]}. Type a choice, or its first letter, and press "
-                "Enter. `quit` leaves."
-            )
+            self._say(f"\nYou are {self._names[-1]}. {_KEYS}")
             return "ready"
         self._tell(request.news)
         with blaming(game):
             board = game.narrator.board(request.view, self._names)
             question = game.narrator.question(request.phase)
         self._say(f"\n{board}")
-        return self._read(question, request.legal)
+        return self._read(question, request.legal, board)
 
     def finish(self, ending: Ending) -> None:
         self._tell(ending.news)
@@ -57,7 +55,7 @@ class Person:
                 text = sentence(self._rules.game, event, self._names)
                 self._say(fill(text, _WIDTH, subsequent_indent="  "))
 
-    def _read(self, question: str, legal: Sequence[str]) -> str:
+    def _read(self, question: str, legal: Sequence[str], board: str) -> str:
         between = " | " if any(" " in action for action in legal) else " "
         while True:
             self._say(f"\n{question}:\n  {between.join(legal)}")
@@ -71,9 +69,14 @@ class Person:
             typed = typed.lower()
             if typed in ("q", "quit", "exit"):
                 raise KeyboardInterrupt
+            if typed in ("help", "?"):
+                self._say(f"\n{fill(primer(self._rules), _WIDTH)}\n\n{_KEYS}\n\n{board}")
+                continue
+            if (synonym := self._rules.game.narrator.synonyms.get(typed, "")) in legal:
+                return synonym
             meant = [action for action in legal if action.lower() == typed] or [
                 action for action in legal if typed.isalpha() and action.lower().startswith(typed)
             ]
             if len(meant) == 1:
                 return meant[0]
-            self._say(f"'{typed[:40]}' is not one of your choices. Try again.")
+            self._say(f"'{typed[:40]}' is not one of your choices. Try again, or type `help`.")

@@ -1,6 +1,7 @@
 """`arena match`."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,10 +16,12 @@ from arena.cli.output import AnyFormat, Column, Format, figure, note, print_rows
 from arena.cli.progress import progress
 from arena.errors import InputError
 from arena.ratings.results import PARTS, scores, win_parts
+from arena.ratings.shares import Share
 from arena.records import GameRecord, Slot
 from arena.schedule.stage import MOST_GAMES
 from arena.store import games as stored_games
 from arena.store import runs
+from arena.store.codec import fingerprint
 from arena.store.database import Database
 from arena.text import counted
 from arena.tournament import director, field
@@ -34,7 +37,9 @@ _ONE_GAME = (Column("place", "{place:.0f}"), *_WHO, Column("points", "{points:g}
 _MANY_GAMES = (
     *_WHO,
     Column("wins", lambda row: f"{figure(row['wins'])} ({row['wins'] / row['games']:.0%})"),
+    Column("95%", "{win_rate_low:.0%} to {win_rate_high:.0%}"),
     Column("score", "{score:.3f}"),
+    Column("95%", "{score_low:.2f} to {score_high:.2f}"),
     Column("points", "{points:.1f}"),
     Column("faults", "{faults}"),
     *_USAGE,
@@ -75,8 +80,10 @@ def match_command(
             for game in range(1, games + 1)
         )
         advance = stack.enter_context(progress("Playing", games))
+        distinct: set[int] = set()
         for batch in director.play_and_record(database, run, crew, specs):
             advance(len(batch))
+            distinct.update(fingerprint(*played) for _, played in batch)
             for game_id, (_, outcome) in batch if script else ():
                 for seat, direction, line in outcome.transcript:
                     entry = {"game": game_id, "seat": seat, "direction": direction, "line": line}
@@ -84,7 +91,10 @@ def match_command(
     director.finish(database, run)
     with database.reading() as session:
         records = stored_games.stream(session, run.id, True, trace=logs or style == Format.json)
-        _print_records(records, logs) if style == Format.json else _summarise(records, logs, style)
+        if style == Format.json:
+            _print_records(records, logs)
+        else:
+            _summarise(records, games - len(distinct), logs, style)
 
 
 def _check_entrants(database: Database, entrants: Sequence[Entrant], unrated: bool) -> None:
@@ -123,28 +133,37 @@ def _keep_first_faults(record: GameRecord, faults: dict[int, str]) -> None:
             faults[number] = fault_report(record, number)
 
 
-def _summarise(records: Iterable[GameRecord], logs: bool, style: Format) -> None:
+def _summarise(records: Iterable[GameRecord], repeats: int, logs: bool, style: Format) -> None:
     tell = say if style == Format.table else note
     rows: dict[int, dict[str, Any]] = {}
     faults: dict[int, str] = {}
+    shares: dict[tuple[int, str], Share] = defaultdict(Share)
     first = games = 0
     for record in records:
         first, games = first or record.id, games + 1
-        _add_up(record, rows)
+        _add_up(record, rows, shares)
         _keep_first_faults(record, faults)
         if logs:
             tell(f"Game {record.id}\n{log_report(record)}\n")
     for row in rows.values():
         row.update({key: row[key] / games for key in ("place", "score", "points", "cpu_ms")})
+    for (seat, name), share in shares.items():
+        rows[seat][f"{name}_low"], rows[seat][f"{name}_high"] = share.interval(repeats)
     best_first = sorted(rows.values(), key=lambda row: row["place"])
     print_rows(best_first, _ONE_GAME if games == 1 else _MANY_GAMES, style)
     for report in faults.values():
         tell(f"\n{report}")
+    if repeats:
+        tell(
+            f"\n{counted(repeats, 'game')} only repeated earlier ones, so the intervals stay wide."
+        )
     played = f"Game {first}" if games == 1 else f"{counted(games, 'game')}, from game {first} on"
     tell(f"\n{played}. `arena replay {first}` tells it move by move.")
 
 
-def _add_up(record: GameRecord, rows: dict[int, dict[str, Any]]) -> None:
+def _add_up(
+    record: GameRecord, rows: dict[int, dict[str, Any]], shares: dict[tuple[int, str], Share]
+) -> None:
     places = [seat.place for seat in record.outcome.seats]
     won = win_parts(places, [bool(seat.fault) for seat in record.outcome.seats])
     by_seat = zip(record.players, record.outcome.seats, won, scores(places), strict=True)
@@ -152,6 +171,8 @@ def _add_up(record: GameRecord, rows: dict[int, dict[str, Any]]) -> None:
         row = rows.setdefault(
             number, {"seat": number, "bot": player.name, "version": player.version}
         )
+        shares[number, "win_rate"].add(wins / PARTS)
+        shares[number, "score"].add(score)
         summed = {"games": 1, "wins": wins / PARTS, "score": score, "place": seat.place}
         summed |= {"points": seat.points, "faults": bool(seat.fault), "cpu_ms": seat.cpu_ms}
         for key, value in summed.items():

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 
 from arena.cli.output import note
@@ -32,6 +32,25 @@ def progress(what: str, total: int, done: int = 0) -> Iterator[Callable[[int], N
     ) as bar:
         task = bar.add_task(what, total=total, completed=done)
         yield lambda amount: bar.advance(task, amount)
+
+
+@contextmanager
+def status() -> Iterator[Callable[[Callable[[], str]], None]]:
+    """For a job with no known end. Yields a function to call often, with one for the text."""
+    from rich.console import Console
+    from rich.live import Live
+
+    on_terminal, shown = sys.stderr.isatty(), time.monotonic()
+    line = Live(console=Console(stderr=True, markup=False), transient=True, redirect_stdout=False)
+
+    def show(state: Callable[[], str]) -> None:
+        nonlocal shown
+        if time.monotonic() - shown >= (0.5 if on_terminal else _LINE_EVERY):
+            shown = time.monotonic()
+            (line.update if on_terminal else note)(state())
+
+    with line if on_terminal else nullcontext():
+        yield show
 
 
 class _Lines:

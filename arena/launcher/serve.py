@@ -136,6 +136,7 @@ def _become_bot(descriptors: list[int], launcher: int, confine: Confine | None) 
         return
     os.close(channel)
     let_the_stack_grow()
+    os.environ.update(orders["variables"])
     warm.run_as_main(orders["argv"])
 
 

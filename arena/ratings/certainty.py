@@ -96,7 +96,7 @@ def _certainty(
     known = (gaps > reach) | close
     best, worst = 1 + ahead.sum(axis=0), len(scores) - ahead.sum(axis=1)
     return Certainty(
-        scores=_wilson(scores, _closeness(scores, games) / noise.of_scores, games),
+        scores=wilson(scores, _closeness(scores, games) / noise.of_scores, games),
         ranks=list(zip(best.tolist(), worst.tolist(), strict=True)),
         settled=bool(games.any()) and all(known[place, place + 1 :].all() for place in leaders),
         ties=ties,
@@ -122,7 +122,7 @@ def _closeness(scores: Floats, games: Integers) -> Floats:
     return np.asarray(smoothed * (1 - smoothed), np.float64)
 
 
-def _wilson(scores: Floats, tosses: Floats, games: Integers) -> list[tuple[float, float]]:
+def wilson(scores: Floats, tosses: Floats, games: Integers) -> list[tuple[float, float]]:
     """Intervals for shares that are as well known as after so many tosses of a coin."""
     pull = Z95**2 / tosses
     middle = (scores + pull / 2) / (1 + pull)

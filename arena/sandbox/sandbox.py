@@ -158,6 +158,8 @@ class Sandbox:
             "argv": list(command.argv),
             "folder": command.folder,
             "env": {**BASE_ENV, **command.env},
+            # What a warm start must add to the launcher's environment.
+            "variables": {k: v for k, v in command.env.items() if self.python.env.get(k) != v},
             "warm": command.python_script and backend != "bubblewrap",
             "rlimits": [
                 (resource.RLIMIT_CORE, 0, 0),

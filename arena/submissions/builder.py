@@ -1,5 +1,6 @@
 """Build each version of a bot once, confined, and say how to start it."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -18,6 +19,7 @@ from arena.submissions.files import Files
 from arena.submissions.languages import LANGUAGES, PYTHON, Language
 from arena.submissions.languages.declaration import Layout
 from arena.submissions.manifest import Recipe
+from arena.submissions.parameters import without
 from arena.submissions.products import check_can_run_from, check_program, keep_program
 from arena.submissions.toolchains import Toolchain, every_toolchain, toolchain
 from arena.text import listed, one_line
@@ -57,9 +59,9 @@ class Builder:
         self, content_hash: str, recipe: Recipe, fetch: Callable[[], Files], memory_mb: int
     ) -> Command:
         """The command that starts this bot. Raises BrokenBot if it does not build."""
-        folder = self._builds / content_hash
+        folder = self._builds / (recipe.shared_build or content_hash)
         try:
-            self._build_once(folder, recipe, fetch)
+            self._build_once(folder, recipe._replace(variables=""), lambda: without(fetch()))
             return self._start_command(folder, recipe, memory_mb)
         except OSError as error:
             raise HostError(f"Cannot build in {self._builds}: {error.strerror}.") from error
@@ -73,14 +75,14 @@ class Builder:
         blanks = Blanks(folder, recipe.entry, self._sandbox.python.library, memory_mb)
         layout = language.layouts.get(recipe.layout)
         words = recipe.run or blanks.command((layout and layout.run) or language.run, language)
-        argv = resolved(words, tools, folder)
+        argv, parameters = resolved(words, tools, folder), json.loads(recipe.variables or "{}")
         if is_its_own := not os.path.isabs(argv[0]):
             check_can_run_from(folder)
         return Command(
             argv=argv,
             folder=str(folder),
             memory_mb=memory_mb,
-            env=tools.env | blanks.variables(language.env, language),
+            env=tools.env | blanks.variables(language.env, language) | parameters,
             runtime=tools.readable,
             python_script=language is PYTHON,
             entrants_own=bool(recipe.run) or is_its_own,

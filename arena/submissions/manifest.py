@@ -10,7 +10,7 @@ from pydantic import Field
 
 from arena import tomlfile
 from arena.errors import BrokenBot, suggest
-from arena.submissions import notebooks
+from arena.submissions import notebooks, parameters
 from arena.submissions.archives import is_archive
 from arena.submissions.files import Files
 from arena.submissions.languages import LANGUAGES, Language, language_of, named
@@ -44,6 +44,10 @@ class Recipe(NamedTuple):
     run: tuple[str, ...] = ()
     layout: str = ""
     """One of the language's layouts, if it is not built and run in the plain way."""
+    variables: str = ""
+    """What its parameters add to its environment, as JSON."""
+    shared_build: str = ""
+    """With parameters, the name of the build that all its settings share."""
 
 
 def read_manifest(files: Files) -> Manifest:
@@ -55,6 +59,13 @@ def read_manifest(files: Files) -> Manifest:
 
 
 def recipe_for(manifest: Manifest, files: Files) -> Recipe:
+    recipe = _plain_recipe(manifest, files)
+    if variables := parameters.environment(files):
+        return recipe._replace(variables=variables, shared_build=parameters.build_name(files))
+    return recipe
+
+
+def _plain_recipe(manifest: Manifest, files: Files) -> Recipe:
     if manifest.run:
         build, run = tuple(manifest.build or ()), tuple(manifest.run)
         if any("\0" in word for word in build + run) or not all(build[:1] + run[:1]):
