@@ -13,7 +13,21 @@ from random import Random
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeVar
 
-__all__ = ["SEATS", "Analyst", "Chance", "Coach", "Event", "Game", "Json", "Measure", "Narrator", "Reading", "Setback", "Situation", "State"]
+__all__ = [
+    "SEATS",
+    "Analyst",
+    "Chance",
+    "Coach",
+    "Event",
+    "Game",
+    "Json",
+    "Measure",
+    "Narrator",
+    "Reading",
+    "Setback",
+    "Situation",
+    "State",
+]
 
 SEATS = range(2, 9)
 """The sizes of table that the arena can seat."""
