@@ -18,6 +18,8 @@ class Filter(NamedTuple):
     faults_only: bool = False
     table: tuple[int, int] | None = None
     """A round and a table of that run."""
+    losses_only: bool = False
+    """Only games in which a seat of `versions` did not come first, or forfeited."""
 
 
 def older(session: Session, wanted: Filter, limit: int, before: int | None = None) -> list[int]:
@@ -53,7 +55,8 @@ def _ids(
     query = (
         f"SELECT DISTINCT game_id FROM seat INDEXED BY {index} CROSS JOIN game ON id = game_id "
         "WHERE version_id = ? AND game_id BETWEEN ? AND ? "
-        f"{'AND fault IS NOT NULL ' * wanted.faults_only}{rest}"
+        f"{'AND fault IS NOT NULL ' * wanted.faults_only}"
+        f"{'AND (place > 1 OR fault IS NOT NULL) ' * wanted.losses_only}{rest}"
     )
     ids = {row[0] for v in versions for row in connection.execute(query, (v, low, high, limit))}
     return sorted(ids, reverse=descending)[:limit]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from arena.assets import asset
 from arena.game import Chance, Game, Json
+from arena.games.sioux.analyst import SiouxAnalyst
 from arena.games.sioux.coach import SiouxCoach
 from arena.games.sioux.narrator import SiouxNarrator
 from arena.games.sioux.state import SiouxState
@@ -19,6 +20,7 @@ class Sioux(Game):
 
     narrator = SiouxNarrator()
     coach = SiouxCoach()
+    analyst = SiouxAnalyst()
     credit = "Sioux is a card game by Frank Stark."
     rules_page = asset("docs/rules.md")
     protocol_page = asset("protocol/README.md")

@@ -1,0 +1,76 @@
+"""`arena analyse`."""
+
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import InTournament, database_of
+from arena.cli.output import Column, TextFormat, TextOrJson, print_json, say, table
+from arena.errors import InputError
+from arena.reports.analysis import USUAL_GAMES, Analysis, analyse
+from arena.store import bots, runs
+from arena.text import counted
+from arena.tournament import field
+
+_COLUMNS = (
+    Column("", "{group}", "left"),
+    Column("", "{measure}", "left"),
+    Column("it", "{value}"),
+    Column("field", "{field}"),
+    Column("", "{mark}", "left", optional=True),
+)
+
+
+def analyse_command(
+    context: typer.Context,
+    bot: Annotated[str, typer.Argument(metavar="BOT")],
+    tournament: InTournament = None,
+    games: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How many of its newest games to study.")
+    ] = USUAL_GAMES,
+    style: TextOrJson = TextFormat.table,
+) -> None:
+    """Say why a bot loses, from its stored games, beside its rivals in the same games."""
+    database = database_of(context)
+    with database.reading() as session:
+        entrant = field.resolve(database, session, bot)
+        run_id = None if tournament is None else runs.find(session, tournament).id
+        versions = bots.versions_of(session, entrant.name)
+        stored = next((each for each in versions if each.player.hash == entrant.hash), None)
+        analysis = analyse(session, stored.player, run_id, games) if stored else None
+    if not (analysis and analysis.games):
+        where = f" in {tournament}" if tournament else ""
+        remedy = "Play some with `arena match`"
+        if versions and not stored:
+            remedy += f", or name the version from before it changed: {versions[-1].player.label}"
+        raise InputError(f"'{bot}' has played no game{where}. {remedy}.")
+    print_json(analysis.to_json()) if style == TextFormat.json else _tell(analysis)
+
+
+def _tell(analysis: Analysis) -> None:
+    label = f"{analysis.bot}@{analysis.version}"
+    say(f"{label} did not win {analysis.losses} of its last {counted(analysis.games, 'game')}.")
+    say("The field is the other seats of those games.\n")
+    if analysis.reasons:
+        say("It is clearly behind the field in:")
+        say("\n".join(f"  - {reason}" for reason in analysis.reasons))
+    else:
+        say("These games show no measure in which it is clearly behind the field.")
+    rows, group = [], None
+    for finding in analysis.findings:
+        rows.append(
+            {
+                "group": "" if finding.group == group else finding.group,
+                "measure": finding.measure,
+                "value": finding.shown(finding.value),
+                "field": finding.shown(finding.field),
+                "mark": "weak" if finding.weak else "",
+            }
+        )
+        group = finding.group
+    say(f"\n{table(rows, _COLUMNS)}")
+    if analysis.moments:
+        say("\nWhat cost it most, in games that it did not win:")
+        say("\n".join(f"  arena replay {each.game}   {each.text}" for each in analysis.moments))
+    if analysis.losses:
+        say(f"\n`arena games --bot {label} --losses` lists its losses.")

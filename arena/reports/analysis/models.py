@@ -1,0 +1,47 @@
+"""The report that the terminal, the API and the pages share."""
+
+from arena.reports.models import Report
+
+
+class Finding(Report):
+    """One measure, for the bot and for the field: the other seats of the same games."""
+
+    group: str
+    measure: str
+    is_share: bool
+    value: float | None
+    """Null if it never came up."""
+    field: float | None
+    occasions: int
+    """How many values the bot's mean is of."""
+    weak: bool
+    """Whether it is worse than the field's by more than luck would explain."""
+
+    def shown(self, value: float | None) -> str:
+        return "–" if value is None else f"{value:.0%}" if self.is_share else f"{value:.2f}"
+
+
+class CostlyMoment(Report):
+    """A setback in a game that the bot did not win."""
+
+    game: int
+    cost: float
+    text: str
+    anchor: str
+    """Its place on the game's page."""
+
+
+class Analysis(Report):
+    bot: str
+    version: int
+    games: int
+    """The newest ones are studied."""
+    losses: int
+    """The games in which it did not come first."""
+    reasons: list[str]
+    """The weak findings in sentences, the clearest first."""
+    findings: list[Finding]
+    moments: list[CostlyMoment]
+    """The costliest first."""
+    latest_losses: list[int]
+    """Ids of games."""

@@ -1,0 +1,29 @@
+"""Why a team's bot loses. The games are public, but the study of them is only for the team."""
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+
+from arena.reports.analysis import Analysis, analyse
+from arena.web.api import Id, TheState
+from arena.web.pages import Page
+from arena.web.render import render
+from arena.web.team_api.access import Token, own_version, team_of
+
+router = APIRouter(prefix="/team/bots/{name}/versions/{number}")
+
+
+@router.get("/analysis")
+def get_analysis(state: TheState, token: Token, name: str, number: Id) -> Analysis:
+    """A version's habits and results in its newest games, beside those of its rivals."""
+    with state.database.reading() as session:
+        player = own_version(session, team_of(session, token), f"{name}@{number}").player
+    return state.shared(("analysis", player), lambda contest: analyse(contest.session, player))
+
+
+@router.get("/analysis.html", include_in_schema=False)
+def show_analysis(state: TheState, token: Token, name: str, number: Id) -> HTMLResponse:
+    """The same, as a part of the team's page."""
+    page = Page(
+        "team.html", "analysis.html", {"analysis": get_analysis(state, token, name, number)}
+    )
+    return HTMLResponse(render(page, state.edition))
