@@ -77,6 +77,8 @@ class SeatResult(NamedTuple):
     time_left: tuple[int, ...] = ()
     """The `time_left_ms` of each turn request, the only part of its input that moves don't fix."""
     log: Log = ()
+    cause: str | None = None
+    """The name of its fault's `referee.seat.Cause`, which leads to the cure."""
 
 
 class Outcome(NamedTuple):

@@ -55,3 +55,10 @@ def listed(words: Iterable[str]) -> str:
 def chance(share: float) -> str:
     """In percent, but never as none or as a certainty."""
     return "<1%" if share < 0.005 else ">99%" if share > 0.995 else f"{share:.0%}"
+
+
+def duration(seconds: float) -> str:
+    for unit, size in ("day", 86_400), ("hour", 3600), ("minute", 60):
+        if seconds >= 2 * size:
+            return counted(round(seconds / size), unit)
+    return counted(max(round(seconds), 1), "second")

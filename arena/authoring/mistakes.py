@@ -2,14 +2,15 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from arena.records import Limits
+from arena.records import Limits, SeatResult
 from arena.referee.seat import Cause, Forfeit
 from arena.sandbox.command import Command
+from arena.submissions.files import Files
 from arena.submissions.languages import LANGUAGES, Language, language_of
 from arena.submissions.languages.declaration import Mistake
-from arena.submissions.manifest import MANIFEST
+from arena.submissions.manifest import MANIFEST, Recipe
 
 _MISSING_FILE = re.compile(r"[Nn]o such file or directory|ENOENT|NoSuchFileException")
 _DENIED = r"[Pp]ermission denied|EACCES|AccessDeniedException"
@@ -96,6 +97,14 @@ _CURES = {
     Cause.NOT_LEGAL: "Choose only from the request's `legal`, which was: {legal}.",
     Cause.OUTPUT: "Print less, and send debug output to stderr.",
 }
+_USUAL = {  # For a game that was stored without its cause.
+    "timeout": Cause.COMPUTING,
+    "crash": Cause.DIED,
+    "memory": Cause.MEMORY,
+    "illegal": Cause.NOT_LEGAL,
+    "protocol": Cause.WRONG_ID,
+    "flood": Cause.OUTPUT,
+}
 _SLOW_START = "Do less before the first reply: it is due within {start_ms} ms."
 _CAUSES = {
     Cause.LEFT_EARLY: "It stopped before the game was over.",
@@ -107,8 +116,36 @@ def diagnose(
     forfeit: Forfeit, legal: Sequence[str] | None, log: str, command: Command, limits: Limits
 ) -> Mistake:
     """`legal` is what its last turn offered, or None if it got no further than `start`."""
-    files = _own_files(command.folder)
-    language = _language(command, files)
+    files = _own(os.listdir(command.folder))
+    language = _language(command.language, command.argv[1:], files)
+    return _diagnose(forfeit, legal, log, language, files, limits)
+
+
+def diagnose_stored(
+    seat: SeatResult,
+    legal: Sequence[str] | None,
+    log: str,
+    recipe: Recipe,
+    files: Files,
+    limits: Limits,
+) -> Mistake:
+    """The same for a stored game, in which `seat` forfeited."""
+    assert seat.fault
+    kind, own = seat.fault.kind, _own({path.partition("/")[0] for path in files})
+    forfeit = Forfeit(
+        kind, seat.fault.detail, Cause.__members__.get(seat.cause or "", _USUAL[kind])
+    )
+    return _diagnose(forfeit, legal, log, _language(recipe.language, recipe.run, own), own, limits)
+
+
+def _diagnose(
+    forfeit: Forfeit,
+    legal: Sequence[str] | None,
+    log: str,
+    language: Language | None,
+    files: list[str],
+    limits: Limits,
+) -> Mistake:
     if forfeit.kind == "crash" and (mistake := _in_last_words(log, language, files)):
         return mistake
     cause = forfeit.cause or Cause.DIED
@@ -120,15 +157,15 @@ def diagnose(
     )
 
 
-def _own_files(folder: str) -> list[str]:
+def _own(names: Iterable[str]) -> list[str]:
     unseen = (MANIFEST, "__pycache__")
-    return [name for name in os.listdir(folder) if name[0] != "." and name not in unseen]
+    return [name for name in names if name[0] != "." and name not in unseen]
 
 
-def _language(command: Command, files: list[str]) -> Language | None:
+def _language(name: str, words: Sequence[str], files: list[str]) -> Language | None:
     """For a bot with commands of its own, a guess."""
-    guesses = map(language_of, (*command.argv[1:], *sorted(files)))
-    return LANGUAGES.get(command.language) or next(filter(None, guesses), None)
+    guesses = map(language_of, (*words, *sorted(files)))
+    return LANGUAGES.get(name) or next(filter(None, guesses), None)
 
 
 def _in_last_words(log: str, language: Language | None, files: list[str]) -> Mistake | None:

@@ -9,17 +9,18 @@ import typer
 from arena.authoring.check import Finding, check_bot
 from arena.authoring.kits import write_kit
 from arena.cli import lineup
-from arena.cli.options import (
-    HostOptions,
-    TermsOptions,
-    database_of,
-)
+from arena.cli.options import Bots, HostOptions, TermsOptions, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, quoted, say
 from arena.errors import BrokenBot
 from arena.rulesets import make_ruleset
+from arena.sandbox.sandbox import Sandbox
+from arena.store.database import Database
 from arena.submissions.languages import LANGUAGES
 from arena.submissions.submission import Submission
-from arena.text import one_line
+from arena.text import counted, one_line
+from arena.tournament.config import expand
+from arena.tournament.field import Entrant
+from arena.tournament.terms import Terms
 
 
 def new_command(
@@ -36,38 +37,65 @@ def new_command(
 
 def check_command(
     context: typer.Context,
-    bot: Annotated[str, typer.Argument(metavar="BOT")],
+    bots: Bots,
     terms_options: TermsOptions,
     host_options: HostOptions,
     style: TextOrJson = TextFormat.table,
 ) -> None:
-    """Build a bot, take it through every kind of position, and explain what goes wrong.
+    """Build each bot, take it through every kind of position, and explain what goes wrong.
 
-    Nothing is stored. The exit status is 1 if the bot fails.
+    Nothing is stored. The exit status is 1 if a bot fails. For several, the JSON is a list.
     """
     terms = terms_options.terms(database := database_of(context))
-    (entrant,) = lineup.resolve_all(database, [bot])
+    words = [found for word in bots for found in expand(word, Path())]
+    many, reports = words != bots[:1], []
+    resolved = [_resolved(database, word, many) for word in words]
     with host_options.sandbox(database) as sandbox:
-        try:
-            command = lineup.build_all(sandbox, [entrant], terms.limits)[entrant.hash]
-        except BrokenBot as error:
-            cure = "Mend the first error below." if error.output else ""
-            findings = [Finding("build", "failed", str(error), cure, error.output)]
-        else:
-            start = one_line(entrant.recipe.entry or shlex.join(entrant.recipe.run))
-            detail = f"{entrant.name}, in {entrant.recipe.language}. It starts {start}"
-            findings = [Finding("build", "ok", detail)]
-            findings += check_bot(sandbox, command, terms.limits, terms.rules).findings
+        for word, entrant in zip(words, resolved, strict=True):
+            if isinstance(entrant, Finding):
+                name, findings = word, [entrant]
+            else:
+                name, findings = entrant.name, _findings(sandbox, entrant, terms)
+            ok = all(finding.status != "failed" for finding in findings)
+            reports.append({"bot": name, "ok": ok, "findings": [f._asdict() for f in findings]})
+            if style == TextFormat.table:
+                lines = [describe(each) for each in findings if not many or each.status != "ok"]
+                verdict = (
+                    f"{word if many else name} {'is ready to play' if ok else 'cannot play yet'}."
+                )
+                say("\n".join([verdict, *lines] if many else [*lines, "", verdict]))
+    ready = sum(bool(report["ok"]) for report in reports)
+    if style == TextFormat.json:
+        print_json(reports if many else reports[0])
+    elif many:
+        say(f"\n{ready} of {counted(len(reports), 'bot')} can play.")
+    raise typer.Exit(0 if ready == len(reports) else 1)
+
+
+def _resolved(database: Database, word: str, many: bool) -> Entrant | Finding:
+    """One bot that cannot be read must not stop the others."""
+    try:
+        return lineup.resolve_all(database, [word])[0]
+    except BrokenBot as error:
+        if not many:
+            raise
+        return Finding("files", "failed", str(error))
+
+
+def _findings(sandbox: Sandbox, entrant: Entrant, terms: Terms) -> list[Finding]:
+    try:
+        command = lineup.build_all(sandbox, [entrant], terms.limits)[entrant.hash]
+    except BrokenBot as error:
+        cure = "Mend the first error below." if error.output else ""
+        findings = [Finding("build", "failed", str(error), cure, error.output)]
+    else:
+        start = one_line(entrant.recipe.entry or shlex.join(entrant.recipe.run))
+        detail = f"{entrant.name}, in {entrant.recipe.language}. It starts {start}"
+        findings = [Finding("build", "ok", detail)]
+        findings += check_bot(sandbox, command, terms.limits, terms.rules).findings
     if isinstance(entrant.source, Submission) and entrant.source.doubt:
         findings.insert(1, Finding("entry", "warning", *entrant.source.doubt))
-    ok = all(finding.status != "failed" for finding in findings)
-    if style == TextFormat.json:
-        print_json({"bot": entrant.name, "ok": ok, "findings": [f._asdict() for f in findings]})
-    else:
-        for finding in findings:
-            say(describe(finding))
-        say(f"\n{entrant.name} {'is ready to play' if ok else 'cannot play yet'}.")
-    raise typer.Exit(0 if ok else 1)
+    return findings
 
 
 def describe(finding: Finding) -> str:

@@ -1,17 +1,24 @@
 """`arena site` and `arena serve`."""
 
 from contextlib import ExitStack
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.options import HostOptions, TermsOptions, database_of, table_size_option
+from arena.cli.options import (
+    HostOptions,
+    Pseudonyms,
+    TermsOptions,
+    database_of,
+    parse_time,
+    table_size_option,
+)
 from arena.cli.output import note, say, warn
 from arena.errors import InputError
 from arena.sandbox import capacity
+from arena.store import locks, uploads
 from arena.submissions.files import MOST_ZIP_MB
 from arena.text import counted, one_line
 from arena.tournament import ladder as ladders
@@ -36,12 +43,15 @@ def site_command(
     list_pages: Annotated[
         int, typer.Option(min=0, metavar="N", help="The most further pages in lists of games.")
     ] = 2000,
+    pseudonyms: Pseudonyms = False,
 ) -> None:
     """Write the leaderboard, tournaments, bots, replays and rules as a static site.
 
     It works from a disk or any file host, and holds no bot's source or log.
     """
-    written = write_site(database_of(context), folder, one_line(title), replays, list_pages)
+    database = database_of(context)
+    database.pseudonyms = pseudonyms
+    written = write_site(database, folder, one_line(title), replays, list_pages)
     if written.replays < written.games:
         note(f"Only {written.replays:,} of {written.games:,} games have a replay: see --replays.")
     if written.lists_cut:
@@ -69,7 +79,7 @@ def serve_command(
         int,
         typer.Option(min=0, metavar="N", help="Unrated games that a team may ask for."),
     ] = 60,
-    no_uploads: Annotated[bool, typer.Option("--no-uploads", help="Take none.")] = False,
+    no_uploads: Annotated[bool, typer.Option("--no-uploads", help="Take no more.")] = False,
     upload_mb: Annotated[
         int, typer.Option(min=1, max=MOST_ZIP_MB, metavar="N", help="The largest upload.")
     ] = _POLICY.most_bytes >> 20,
@@ -83,6 +93,7 @@ def serve_command(
         str | None,
         typer.Option(metavar="TIME", help="When entries close, such as 2030-05-17T18:00+02:00."),
     ] = None,
+    pseudonyms: Pseudonyms = False,
 ) -> None:
     """Serve the pages live, with a JSON API, and take uploads from teams with a token.
 
@@ -104,7 +115,7 @@ def serve_command(
         most_bytes=upload_mb << 20,
         an_hour=uploads_per_hour,
         bots_a_team=bots_per_team,
-        deadline=_parse_time(deadline),
+        deadline=parse_time(deadline),
         closed=closed,
         challenges_an_hour=challenges_per_hour if ladder else 0,
     )
@@ -117,10 +128,14 @@ def serve_command(
         note(reason)
     with ExitStack() as stack:
         listener = stack.enter_context(server.listen(host, port))
-        if ladder or not closed:
+        with database.reading() as session:
+            is_left = bool(uploads.waiting(session)) and not host_options.no_sandbox
+        # What came in time is judged even when no more is taken, unless another server does so.
+        judges = not closed or (is_left and not locks.is_held(database.cache, judge.KEEPER))
+        if ladder or judges:
             with host_options.sandbox(database) as sandbox:
                 machine = sandbox.host
-        if not closed:
+        if judges:
             judging = partial(judge.judge_uploads, host=machine, terms=terms, policy=policy)
             stack.enter_context(background("judge", judge.BUSY, database, judging))
         if ladder:
@@ -130,6 +145,7 @@ def serve_command(
             settings = ladders.Settings(terms, workers, table_size, pace)
             playing = partial(ladders.run_ladder, host=machine, settings=settings)
             stack.enter_context(background("ladder", ladders.BUSY, database, playing))
+        database.pseudonyms = pseudonyms
         print(f"Serving {server.address_of(listener)}", flush=True)
         server.run(listener, database, one_line(title), policy, terms)
 
@@ -138,14 +154,3 @@ def _why_closed(no_uploads: bool, no_sandbox: bool) -> str | None:
     if no_uploads:
         return "This server takes no uploads."
     return "This server takes no uploads, because its sandbox is off." if no_sandbox else None
-
-
-def _parse_time(text: str | None) -> datetime | None:
-    """Without an offset it is this machine's time."""
-    try:
-        return None if text is None else datetime.fromisoformat(text).astimezone()
-    except (ValueError, OverflowError):
-        raise InputError(
-            f"--deadline {one_line(text or '')[:60]} is not a date and time. Write, say, "
-            "2030-05-17T18:00 for this machine's time, or 2030-05-17T18:00+02:00."
-        ) from None

@@ -48,6 +48,9 @@ _GAMES = (
 )
 _TOURNAMENTS = (
     Column("name", "{name}", "left"),
+    Column(
+        "title", lambda row: row["title"] * (row["title"] != row["name"]), "left", optional=True
+    ),
     Column("schedule", "{schedule}", "left"),
     Column("bots", "{bots}"),
     Column("games", "{games}/{planned_games}"),

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Annotated, Any
 
 import typer
@@ -21,6 +22,7 @@ from arena.sandbox.sandbox import Host, Sandbox
 from arena.store import runs
 from arena.store.database import Database
 from arena.store.schema import OVERALL
+from arena.text import one_line
 from arena.tournament.dispatch import Crew
 from arena.tournament.field import Entrant
 from arena.tournament.terms import Terms, make_limits, make_seed
@@ -37,6 +39,9 @@ BotsPython = Annotated[
 RuleOptions = Annotated[
     list[str] | None,
     typer.Option(metavar="KEY=VALUE", help="Change a rule, such as target=30. VALUE is JSON."),
+]
+Pseudonyms = Annotated[
+    bool, typer.Option("--pseudonyms", help="Hide the names of teams, bots and authors.")
 ]
 AllVersions = Annotated[
     bool, typer.Option("--all-versions", "--all", help="Every version, not only the latest.")
@@ -60,6 +65,17 @@ def table_size_option(what: str) -> Any:
 
 def scope_of(session: Session, tournament: str | None) -> int:
     return OVERALL if tournament is None else runs.find(session, tournament).id
+
+
+def parse_time(text: str | None) -> datetime | None:
+    """Without an offset it is this machine's time."""
+    try:
+        return None if text is None else datetime.fromisoformat(text).astimezone()
+    except (ValueError, OverflowError):
+        raise InputError(
+            f"The deadline '{one_line(text or '')[:60]}' is not a date and time. Write, say, "
+            "2030-05-17T18:00 for this machine's time, or 2030-05-17T18:00+02:00."
+        ) from None
 
 
 def _limit(what: str, key: str) -> Any:

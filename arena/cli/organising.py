@@ -1,7 +1,8 @@
-"""`arena disqualify`, `arena verify` and `arena doctor`."""
+"""`arena rename`, `arena backup`, `arena verify` and `arena doctor`."""
 
 import os
 from itertools import islice
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,47 +10,57 @@ import typer
 from arena.cli.options import BotsPython, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say
 from arena.cli.progress import progress
-from arena.errors import HostError
-from arena.reports.leaders import changes, leaders
-from arena.store import bots, games, rating_tables
-from arena.text import counted, one_line
-from arena.tournament import field
+from arena.errors import HostError, InputError
+from arena.store import bots, games, rating_tables, runs, teams
+from arena.submissions.names import check_name, check_title, is_name
+from arena.text import counted
 from arena.tournament.verify import problems
 
 _MOST_PROBLEMS = 1000
 
 
-def disqualify_command(
+def rename_command(
     context: typer.Context,
-    bot: Annotated[str, typer.Argument(metavar="BOT")],
-    reason: Annotated[str, typer.Option(help="Kept with the bot, and not published.")] = "",
-    undo: Annotated[bool, typer.Option("--undo", help="Reinstate it.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the effect.")] = False,
-    style: TextOrJson = TextFormat.table,
+    old: Annotated[str, typer.Argument(metavar="OLD")],
+    new: Annotated[str, typer.Argument(metavar="NEW")],
+    team: Annotated[bool, typer.Option("--team", help="OLD is a team.")] = False,
+    tournament: Annotated[bool, typer.Option("--tournament", help="OLD is a tournament.")] = False,
+    display: Annotated[
+        bool,
+        typer.Option("--display", help="NEW is a display name, though it could be a short one."),
+    ] = False,
 ) -> None:
-    """Take a bot, in all its versions, out of later pairings, the standings and the ratings.
+    """Rename a bot, which keeps its versions and games; or a team or a tournament.
 
-    Nothing is deleted, and its rivals keep their results against each other.
+    For these two, a NEW that cannot be a short name becomes the display name.
     """
-    database = database_of(context)
-    with database.reading() as session:
-        word = field.resolve(database, session, bot).name if os.path.exists(bot) else bot
-        name = bots.find(session, word).player.name
-    with database.writing(keep=not dry_run) as session:
-        before = leaders(database, session, name)
-        if bots.set_disqualified(session, name, None if undo else one_line(reason)):
-            rating_tables.rebuild(session)
-        effects = changes(before, leaders(database, session, name))
-    if style == TextFormat.json:
-        print_json({"bot": name, "dry_run": dry_run, "leaders": [e.to_json() for e in effects]})
-        return
-    say("\n".join(map(str, effects)))
-    if dry_run:
-        say("Nothing was changed. Leave out --dry-run to do it.")
-    elif undo:
-        say(f"{name} is not disqualified, and its games count.")
-    else:
-        say(f"{name} is disqualified. `arena disqualify {name} --undo` reinstates it.")
+    if (team and tournament) or (display and not (team or tournament)):
+        raise InputError("Give either --team or --tournament. A bot has only a short name.")
+    check_title(new, "team or tournament") if team or tournament else check_name(new)
+    name, title = (new, None) if is_name(new) and not display else (None, new)
+    with database_of(context).writing() as session:
+        if team:
+            teams.rename(
+                session, teams.find(session, old), name, title and check_title(title, "team")
+            )
+        elif tournament:
+            runs.rename(
+                session, runs.find(session, old), name, title and check_title(title, "tournament")
+            )
+        else:
+            bots.rename(session, old, new)
+    say(f"{old} is now {'called' if name else 'shown as'} {new}.")
+
+
+def backup_command(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="It must not exist yet.")],
+) -> None:
+    """Copy all results, sources and people into one file, even while games are played."""
+    if os.path.lexists(file):
+        raise InputError(f"{file} exists. Name a new file, so that nothing is overwritten.")
+    database_of(context).back_up(file.absolute())
+    say(f"Wrote {file}. To use it, copy it into an empty results folder as arena.db.")
 
 
 def verify_command(

@@ -6,7 +6,8 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import Annotated, Any, NamedTuple
+from textwrap import fill
+from typing import Annotated, Any, NamedTuple, TextIO
 
 import typer
 
@@ -44,6 +45,8 @@ class Column(NamedTuple):
     align: str = "right"
     optional: bool = False
     """Left out if all its cells are empty."""
+    width: int | None = None
+    """In a terminal, longer cells are wrapped."""
 
     def text(self, row: Row) -> str:
         if callable(self.cell):
@@ -94,6 +97,11 @@ def table(rows: Sequence[Row], columns: Sequence[Column], style: Format = Format
 
     columns = [c for c in columns if not c.optional or any(c.text(row) for row in rows)]
     cells = [[printable(column.text(row)).replace("\n", " ") for column in columns] for row in rows]
+    if style == Format.table:
+        cells = [
+            [fill(t, c.width) if c.width else t for t, c in zip(line, columns, strict=True)]
+            for line in cells
+        ]
     if style == Format.markdown:
         cells = [[_markdown(cell) for cell in line] for line in cells]
     return tabulate(
@@ -105,8 +113,8 @@ def table(rows: Sequence[Row], columns: Sequence[Column], style: Format = Format
     )
 
 
-def print_csv(rows: Iterable[Row]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+def print_csv(rows: Iterable[Row], file: TextIO | None = None) -> None:
+    writer = csv.writer(file or sys.stdout, lineterminator="\n")
     for number, row in enumerate(rows):
         if number == 0:
             writer.writerow(row)

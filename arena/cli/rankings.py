@@ -12,6 +12,7 @@ from arena.errors import InputError
 from arena.ratings.methods import DEFAULT_METHOD, METHODS, MethodName
 from arena.records import Player
 from arena.reports import listings
+from arena.reports.grades import grade_rows
 from arena.reports.leaderboard import ENOUGH_GAMES, latest_rated, leaderboard
 from arena.reports.standings import standings, verdict
 from arena.store import bots, runs
@@ -109,18 +110,24 @@ def print_standings(
 ) -> None:
     with database.reading() as session:
         report = standings(database, session, runs.find(session, name), stage)
+        whole = report.to_json()
+        rows = (
+            grade_rows(database, session, report, stage) if style == Format.csv else whole["rows"]
+        )
     staged = [Column("stage", "{stage}")] if len(report.stages) > 1 else []
     if style == Format.table:
         games = f"{report.games:,} of {report.planned_games:,} games"
-        say(f"{report.name}: {report.schedule}, {report.status}, {games}\n")
-    whole = report.to_json()
-    print_rows(whole["rows"], (*_WHO, *staged, *_STANDING), style, whole)
+        say(f"{report.title}: {report.schedule}, {report.status}, {games}\n")
+    print_rows(rows, (*_WHO, *staged, *_STANDING), style, whole)
     if style == Format.table:
         say(f"\n{verdict(report)}")
         say("Score: the mean share of rivals beaten. Ties go by opponents' score, wins, then lot.")
-        for what, names in ("References", report.references), ("Disqualified", report.disqualified):
-            if names:
-                say(f"{what}: {', '.join(names)}")
+        for what in "references", "disqualified", "withdrawn":
+            if whole[what]:
+                say(f"{what.capitalize()}: {', '.join(whole[what])}")
+        for ruling in report.rulings:
+            if ruling.kind != "disqualification" and not ruling.undone_at:
+                say(f"Ruling {ruling.id}: {ruling.text} Reason: {ruling.reason}")
         say(f"Seed: {report.seed or '(secret until the end)'}")
         say(f"SHA-256 of the seed: {report.seed_hash}")
     for warning in report.warnings:

@@ -13,7 +13,7 @@ from arena.errors import BrokenBot, InputError
 from arena.reports.listings import bot_row
 from arena.store import bots, ratings
 from arena.store.schema import OVERALL
-from arena.submissions.names import check_name
+from arena.submissions.names import check_title
 from arena.submissions.submission import from_path
 
 
@@ -49,8 +49,10 @@ def submit_command(
         _report(upload(server, token, submission), style)
         return
     terms = terms_options.terms(database := database_of(context))
-    claim = bots.Claim(None if team is None else check_name(team, "team"), name is not None)
+    claim = bots.Claim(None if team is None else check_title(team, "team"), name is not None)
     with database.reading() as session:
+        if name is None:
+            submission = bots.as_renamed(session, submission, team)
         bots.check_claim(session, submission, claim)
     with host_options.sandbox(database) as sandbox:
         try:

@@ -1,10 +1,13 @@
 """`arena team`."""
 
+import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.options import database_of
+from arena.classroom.roster import read_roster
+from arena.cli.options import database_of, parse_time
 from arena.cli.output import (
     AnyFormat,
     Column,
@@ -12,45 +15,129 @@ from arena.cli.output import (
     TextFormat,
     TextOrJson,
     note,
+    print_csv,
     print_json,
     print_rows,
     say,
 )
-from arena.store import teams
-from arena.submissions.names import check_name
+from arena.cli.rulings import Decision, DryRun, Reason, checked_reason
+from arena.errors import InputError
+from arena.store import people, rulings, teams, uploads
+from arena.submissions.names import check_title
+from arena.text import counted
 
 team_command = typer.Typer(
-    help="Manage teams and their upload tokens.", no_args_is_help=True, rich_markup_mode=None
+    help="Manage teams, their tokens and deadlines.", no_args_is_help=True, rich_markup_mode=None
 )
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 _TEAMS = (
     Column("team", "{team}", "left"),
+    Column(
+        "name",
+        lambda row: "" if row["title"] == row["team"] else row["title"],
+        "left",
+        optional=True,
+    ),
     Column("token", lambda row: "issued" if row["has_token"] else "none", "left"),
     Column("nominee", "{nominee}", "left"),
     Column("bots", lambda row: ", ".join(row["bots"]), "left"),
+    Column("deadline", "{deadline}", "left", optional=True),
+    Column("pseudonym", "{pseudonym}", "left"),
 )
 
 
 @team_command.command()
 def add(context: typer.Context, name: Name, style: TextOrJson = TextFormat.table) -> None:
     """Make a team, or take one without a token, and print its new token."""
-    check_name(name, "team")
+    check_title(name, "team")
     with database_of(context).writing() as session:
-        token = teams.issue_token(session, name)
+        token, name = teams.issue_token(session, name), teams.find(session, name).name
     note(f"Give this token to team {name}. Only its hash is stored, so it is not shown again.")
     print_json({"team": name, "token": token}) if style == TextFormat.json else say(token)
 
 
+@team_command.command("import")
+def import_teams(
+    context: typer.Context,
+    roster: Annotated[Path, typer.Argument(metavar="FILE", help="A roster, as CSV or xlsx.")],
+    out: Annotated[
+        Path, typer.Option("--out", "--output", metavar="FILE", help="Where to write the tokens.")
+    ] = Path("tokens.csv"),
+) -> None:
+    """Enrol a roster, and write a token for each team without one into a file for a mail merge."""
+    listed = read_roster(roster)
+    with database_of(context).writing() as session:
+        enrolled = people.enrol(session, listed)
+        tokens = {team.id: teams.new_token(team) for _, team in enrolled if not team.token_hash}
+        rows = [
+            {"id": person.key, "name": person.name, "address": person.address, "team": team.name}
+            | {"team_title": team.title, "token": tokens[team.id], "pseudonym": team.pseudonym}
+            for person, team in enrolled
+            if team.id in tokens
+        ]
+        if rows:  # Before the commit, so that no token is issued that nobody has.
+            _write_secrets(out, rows)
+    if others := len(enrolled) - len(rows):
+        note(f"Teams that have a token keep it: {counted(others, 'line')} of the roster got none.")
+    where = f", which are in {out}. Delete it once they are sent" if rows else ""
+    say(
+        f"Read {counted(len(enrolled), 'line')}, and issued {counted(len(tokens), 'token')}{where}."
+    )
+
+
+def _write_secrets(path: Path, rows: list[dict[str, str | None]]) -> None:
+    try:
+        private = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        with open(private, "w", encoding="utf-8-sig", newline="") as file:  # As Excel needs.
+            print_csv(rows, file)
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written: {error.strerror}. Name a new file with --out."
+        ) from None
+
+
 @team_command.command()
-def revoke(context: typer.Context, name: Name) -> None:
+def revoke(
+    context: typer.Context,
+    name: Name,
+    drop: Annotated[bool, typer.Option("--drop", help="Also drop its queued uploads.")] = False,
+) -> None:
     """Make a team's token useless. Its bots stay."""
     database = database_of(context)
     with database.reading() as session:
-        teams.find(session, name)
+        name = teams.find(session, name).name
     with database.writing() as session:
         teams.revoke_token(session, name)
+        queued = [each for each in uploads.waiting(session) if each.team == name]
+        for each in queued if drop else ():
+            uploads.drop(session, each.id)
     say(f"Team {name} has no token now. `arena team add {name}` issues a new one.")
+    fate = "Dropped" if drop else "Still queued"
+    for each in queued:
+        say(f"{fate}: upload {each.id}, {each.filename}, of {each.received_at}.")
+    if queued and not drop:
+        say(f"What is queued will be judged, unless you run `arena team revoke {name} --drop`.")
+
+
+@team_command.command()
+def deadline(
+    context: typer.Context,
+    name: Name,
+    time: Annotated[str, typer.Argument(metavar="TIME", help="Such as 2030-05-17T18:00+02:00.")],
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    style: TextOrJson = TextFormat.table,
+) -> None:
+    """Give a team its own deadline, for uploads and for what `arena import` calls late."""
+    database, moment, reason = database_of(context), parse_time(time), checked_reason(reason)
+    assert moment
+    with database.reading() as session:
+        teams.find(session, name)
+    decision = Decision(
+        database, [], lambda s: rulings.extend(s, teams.find(s, name), moment, reason)
+    )
+    decision.carry_out(style, dry_run)
 
 
 @team_command.command()
@@ -80,6 +167,9 @@ def list_teams(context: typer.Context, style: AnyFormat = Format.table) -> None:
                 "has_token": bool(team.token_hash),
                 "nominee": next(iter(teams.preference(session, team)), None),
                 "bots": [bot.name for bot in teams.bots_of(session, team)],
+                "title": team.title or team.name,
+                "pseudonym": team.pseudonym,
+                "deadline": team.deadline,
             }
             for team in teams.all_teams(session)
         ]

@@ -10,13 +10,14 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli import lineup
+from arena.cli.dry_run import announce, check_entries, foretell
 from arena.cli.options import CrewOptions, TermsOptions, database_of, table_size_option
-from arena.cli.output import AnyFormat, Format, note, print_json, quoted, warn
+from arena.cli.output import AnyFormat, Format, note, quoted, warn
 from arena.cli.progress import progress
 from arena.cli.rankings import print_standings
 from arena.errors import BrokenBot, HostError, InputError
 from arena.records import Player
-from arena.reports.models import Plan, PlannedStage
+from arena.reports.models import Plan
 from arena.reports.standings import Event, seed_hash
 from arena.schedule import SCHEDULES
 from arena.schedule.stage import (
@@ -35,7 +36,8 @@ from arena.text import counted
 from arena.tournament import director, field, plan
 from arena.tournament.config import Config, expand, read_config
 from arena.tournament.dispatch import Crew
-from arena.tournament.event import gather, spoilers
+from arena.tournament.event import Gathered, gather, spoilers
+from arena.uploads.queue import wait_for_queue
 
 _COMPILER_LINES = 8
 
@@ -118,11 +120,11 @@ def tournament_command(
     bots: Annotated[list[str] | None, typer.Argument(metavar="[BOT]...")] = None,
     everyone: Annotated[bool, _switch("--all", "Enter every submitted bot.")] = False,
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="An event file.")] = None,
-    name: Annotated[str | None, typer.Option(help="What to call it.")] = None,
+    name: Annotated[str | None, typer.Option(help="What to call it, in any script.")] = None,
     one_per_team: Annotated[bool, _switch("--one-per-team", "Only each team's nominee.")] = False,
     skip_broken: Annotated[bool, _switch("--skip-broken", "Go on without broken bots.")] = False,
     dry_run: Annotated[
-        bool, _switch("--dry-run", "Check it and time it, storing nothing.")
+        bool, _switch("--dry-run", "Check each entry and time it all, storing nothing.")
     ] = False,
     style: AnyFormat = Format.table,
 ) -> None:
@@ -139,9 +141,10 @@ def tournament_command(
             "stage": stage_options.stages(event.stage),
         }
     )
-    entrants, stages, broken, barred = gather(database, event)
-    if barred:
-        note(f"Left out, as disqualified: {', '.join(barred)}.")
+    entrants, stages, broken, left_out = _gather_newest(database, event)
+    for why, names in left_out.items():
+        if names:
+            note(f"Left out, as {why}: {', '.join(names)}.")
 
     terms = terms_options.terms(database, event.rules, event.limits.model_dump(), event.seed)
     run = director.new_run("tournament", terms, name=event.name)
@@ -149,9 +152,15 @@ def tournament_command(
         plan.checked(stages, [entrant.name for entrant in entrants], terms.rules)
     with crew_options.sandbox(database) as sandbox:
         commands = lineup.build_all(sandbox, entrants, terms.limits, broken)
-    _report_broken(broken, event.skip_broken)
-    entrants = [entrant for entrant in entrants if entrant.hash in commands]
-    checked = plan.checked(stages, [entrant.name for entrant in entrants], terms.rules)
+        entrants = [entrant for entrant in entrants if entrant.hash in commands]
+        entries = check_entries(sandbox, entrants, commands, broken, terms) if dry_run else []
+    try:
+        _report_broken(broken, event.skip_broken)
+        checked = plan.checked(stages, [entrant.name for entrant in entrants], terms.rules)
+    except InputError:
+        if dry_run:
+            foretell(Plan(name=event.name, games=0, stages=[], warnings=[], entries=entries), style)
+        raise
     outline = plan.describe(event.name, checked)
     outline = outline.model_copy(update={"warnings": spoilers(entrants, terms) + outline.warnings})
     for warning in outline.warnings:
@@ -160,14 +169,15 @@ def tournament_command(
         if dry_run:
             players = [Player(0, entrant.name, 0, entrant.hash) for entrant in entrants]
             each = plan.seconds_a_game(crew, players, terms, checked[0][0].table_size)
-            _foretell(outline.model_copy(update={"seconds": round(each * outline.games, 1)}), style)
-            return
+            found = {"seconds": round(each * outline.games, 1), "entries": entries}
+            foretell(outline.model_copy(update=found), style)
+            raise typer.Exit(int(any(entry.verdict == "would forfeit" for entry in entries)))
         run.python = crew_options.python and sandbox.python.executable
         run.stages, run.planned = [stage.model_dump() for stage, _ in checked], outline.games
         with database.writing() as session:
             runs.start(session, run, director.by_lot(run.seed, field.enrol(session, entrants)))
         with runs.exclusively(database, f"run-{run.id}", _busy(run)):
-            _announce(run.name, outline)
+            announce(run.title or run.name, outline)
             note(f"SHA-256 of the seed: {seed_hash(run.seed)}")
             _direct(database, run, crew)
     print_standings(database, run.name, style, warned=outline.warnings)
@@ -202,6 +212,19 @@ def resume_command(
     print_standings(database, run.name, style)
 
 
+def _gather_newest(database: Database, event: Config) -> Gathered:
+    """Uploads that wait for their verdict may change who plays, and in which version."""
+    if event.all:
+        wait_for_queue(database, None, note)
+    gathered = gather(database, event)
+    by_name = [each for each in gathered.entrants if not each.is_handed_in and "@" not in each.word]
+    if not event.all and wait_for_queue(
+        database, {each.team for each in by_name if each.team}, note
+    ):
+        return gather(database, event)
+    return gathered
+
+
 def _report_broken(broken: Sequence[BrokenBot], skip: bool) -> None:
     for error in broken:
         note(f"{'skipped' if skip else 'broken'}: {error}")
@@ -212,46 +235,6 @@ def _report_broken(broken: Sequence[BrokenBot], skip: bool) -> None:
             f"The field has {counted(len(broken), 'broken bot')}, listed above. Mend what is "
             "broken, or go on without it: --skip-broken."
         )
-
-
-def _announce(name: str | None, outline: Plan) -> None:
-    title = f"Tournament {name}" if name else "Tournament"
-    stages = "; then ".join(map(_describe, outline.stages))
-    note(f"{title}: {_at_most(outline)}{counted(outline.games, 'game')} ({stages}).")
-
-
-def _describe(stage: PlannedStage) -> str:
-    rounds = "rounds" if stage.settle else counted(stage.rounds, "round")
-    until = f", to settle {counted(stage.settle, 'place')}" if stage.settle else ""
-    return (
-        f"{stage.schedule}, {stage.bots} bots, {rounds} of {counted(stage.tables, 'table')}, "
-        f"{counted(stage.games, 'game')} a table{until}"
-    )
-
-
-def _at_most(outline: Plan) -> str:
-    return "at most " * any(stage.settle for stage in outline.stages)
-
-
-def _foretell(outline: Plan, style: Format) -> None:
-    _announce(outline.name, outline)
-    length = f"{_at_most(outline) or 'about '}{_duration(outline.seconds or 0)}"
-    note(f"By a short trial, that takes {length}.")
-    for number, stage in enumerate(outline.stages, start=1):
-        whose = f"After stage {number}" if len(outline.stages) > 1 else "By then"
-        note(
-            f"{whose}, a score is known to about ±{stage.precision:.3f}. Bots closer than "
-            f"{min(stage.precision * 2**0.5, 1):.3f} may be in the wrong order."
-        )
-    if style == Format.json:
-        print_json(outline.model_dump())
-
-
-def _duration(seconds: float) -> str:
-    for unit, size in ("day", 86_400), ("hour", 3600), ("minute", 60):
-        if seconds >= 2 * size:
-            return counted(round(seconds / size), unit)
-    return counted(max(round(seconds), 1), "second")
 
 
 def _busy(run: Run) -> str:

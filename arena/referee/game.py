@@ -81,6 +81,7 @@ class _Referee:
         self._seats, self._seed, self._play, self._recorded = seats, seed, play, recorded
         self._hidden = play.game.hidden
         self._moves: list[Move] = []
+        self._causes: dict[int, str | None] = {}
         self._faults: dict[int, Fault] = {}
         self._stand_ins: dict[int, random.Random] = {}
         # Where nothing is hidden, all seats share seat 0's news. Each has a mark for what it knows.
@@ -152,6 +153,7 @@ class _Referee:
 
     def _forfeit(self, number: int, forfeit: Forfeit, move: int | None) -> None:
         fault = self._faults[number] = Fault(forfeit.kind, move, forfeit.detail)
+        self._causes[number] = forfeit.cause and forfeit.cause.name
         self._stand_ins[number] = random.Random(derive_number(self._seed, "stand-in", number))
         for news in self._audiences:
             news.add([forfeit_event(number, fault)])
@@ -168,7 +170,13 @@ class _Referee:
                 line = _END % (to_json(places), _encode(play.view(number)), events)
                 seat.finish(Ending(line, len(self._moves), places, points, news.events[since:]))
         results = tuple(
-            SeatResult(places[n], points[n], self._faults.get(n), time_left=(*self._time_left[n],))
+            SeatResult(
+                places[n],
+                points[n],
+                self._faults.get(n),
+                time_left=(*self._time_left[n],),
+                cause=self._causes.get(n),
+            )
             for n in numbers
         )
         return Outcome(results, summary, tuple(self._moves), draws=tuple(play.chance.draws))

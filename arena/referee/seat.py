@@ -36,7 +36,7 @@ class Ending(NamedTuple):
 
 
 class Cause(Enum):
-    """Why a bot forfeited, for a program to act on. The detail says it to a person."""
+    """Why a bot forfeited, for a program to act on. The names are stored."""
 
     # timeout
     GAME_TIME = auto()
@@ -69,7 +69,6 @@ class Forfeit(NamedTuple):
     detail: str
     """Public, so it holds nothing that only this seat may know."""
     cause: Cause | None = None
-    """Known while the bot's process is at hand. It is not recorded."""
 
 
 class Seat(Protocol):

@@ -1,14 +1,14 @@
 """Who is in the first places, to show what a ruling changes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from sqlmodel import Session
 
 from arena.reports.leaderboard import leaderboard
 from arena.reports.models import Report
 from arena.reports.standings import standings
-from arena.store import runs
 from arena.store.database import Database
+from arena.store.schema import Run
 
 _PLACES = 3
 
@@ -29,12 +29,12 @@ class Change(Report):
         return f"{where}: the leaders change from {before} to {after}."
 
 
-def leaders(database: Database, session: Session, bot: str) -> Leaders:
-    """Overall, and in each tournament that `bot` has entered."""
+def leaders(database: Database, session: Session, among: Iterable[Run]) -> Leaders:
+    """Overall, and in each of these tournaments."""
     found: dict[str | None, list[str]] = {
         None: [r.bot for r in leaderboard(session).rows[:_PLACES]]
     }
-    for run in runs.entered_by(session, bot):
+    for run in among:
         found[run.name] = [row.bot for row in standings(database, session, run).rows[:_PLACES]]
     return found
 

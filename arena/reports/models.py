@@ -36,7 +36,7 @@ class Bot(Report):
     submitted_at: Moment | None
     """Null for a bundled bot that has not played here yet, which the API does not list."""
     retired: bool
-    """Whether its team has taken it out of future games."""
+    """Whether its team, or a withdrawal, has taken it out of future games."""
 
 
 class Version(Bot):
@@ -160,6 +160,25 @@ class Leaderboard(Report):
     rows: list[Rating]
 
 
+class Ruling(Report):
+    id: int
+    kind: str
+    """`disqualification`, `withdrawal`, `deadline` or `rerun`."""
+    made_at: Moment
+    text: str
+    reason: str
+    """Empty for a disqualification, whose reason is private."""
+    bot: str | None
+    team: str | None
+    tournament: str | None
+    games: list[int]
+    """Those that were played again."""
+    set_aside: list[int]
+    """For each of `games`, the unrated game that holds the result that does not count."""
+    undone_at: Moment | None
+    undone_for: str | None
+
+
 class Tournament(Report):
     name: str
     status: Literal["running", "interrupted", "finished"]
@@ -177,6 +196,8 @@ class Tournament(Report):
     rules: dict[str, Any]
     limits: dict[str, int]
     stages: list[dict[str, Any]]
+    title: str
+    """Its display name."""
 
 
 class Standing(Report):
@@ -217,6 +238,9 @@ class Standings(Tournament):
     ties: list[list[str]]
     """Each is a bot in one of those places, then those below it that are within the margin."""
     warnings: list[str]
+    withdrawn: list[str]
+    """They have no rank, but their games count for their rivals."""
+    rulings: list[Ruling]
 
 
 class PlannedStage(Report):
@@ -232,6 +256,15 @@ class PlannedStage(Report):
     """Half the 95% interval of a usual bot's score, once all these games are played."""
 
 
+class PlannedEntry(Report):
+    bot: str
+    ok: bool
+    verdict: str
+    """`accepted`, `would forfeit`, or `broken` if it cannot even be seated."""
+    detail: str
+    cure: str
+
+
 class Plan(Report):
     name: str | None
     games: int
@@ -239,3 +272,4 @@ class Plan(Report):
     warnings: list[str]
     seconds: float | None = None
     """How long the games are likely to take."""
+    entries: list[PlannedEntry] = []

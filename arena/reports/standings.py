@@ -10,6 +10,7 @@ from arena.game import SEATS
 from arena.ratings import standings as ranking
 from arena.reports import company
 from arena.reports.models import Standing, Standings, Tournament
+from arena.reports.rulings import ruling_rows
 from arena.schedule import schedule_of
 from arena.schedule.declaration import Field
 from arena.schedule.fields import references, with_fields
@@ -43,6 +44,7 @@ class Event:
         self.plan: list[tuple[Stage, Field]] = with_fields(settings, names, seats)
         self.references = references(settings)
         self.rounds = runs.rounds_by_stage(session, run.id)
+        self.withdrawn = runs.withdrawn(session, run.id)
 
     @property
     def last_stage(self) -> int:
@@ -51,6 +53,10 @@ class Event:
 
     def field(self, number: int) -> list[int]:
         """The version ids that a stage ranks, in the order of the lot. It must have begun."""
+        return [key for key in self._members(number) if key not in self.withdrawn]
+
+    def _members(self, number: int) -> list[int]:
+        """The withdrawn too, who have no rank but still count as opponents."""
         ranked = [
             key
             for key, each in self.entered.items()
@@ -70,7 +76,8 @@ class Event:
         from arena.ratings.certainty import judge  # It loads numpy.
 
         (stage, planned), field = self.plan[number - 1], self.field(number)
-        everyone, where = field + self.rivals(number), (self._session, self._run_id, number)
+        gone = [key for key in self._members(number) if key in self.withdrawn]
+        everyone, where = field + self.rivals(number) + gone, (self._session, self._run_id, number)
         met = stages.meetings(*where, everyone)
         lines = ranking.rank(everyone, stages.totals(*where), met.tolist(), len(field))
         moments = {row[0]: row[1:] for row in ratings.moments(*where).tolist()}
@@ -98,6 +105,7 @@ def summary(database: Database, session: Session, run: Run) -> Tournament:
         rules=run.rules,
         limits=run.limits,
         stages=run.stages,
+        title=run.title or str(run.name),
     )
 
 
@@ -142,6 +150,8 @@ def standings(database: Database, session: Session, run: Run, only: int | None =
         margin=stage.margin or MARGIN,
         ties=[[names[place] for place in group] for group in sure.ties],
         warnings=company.warnings(causes),
+        withdrawn=sorted(event.entered[key].player.name for key in event.withdrawn),
+        rulings=ruling_rows(session, run),
     )
 
 

@@ -1,5 +1,6 @@
 """Bots and their versions, and who owns a name."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sqlalchemy import func
@@ -8,11 +9,12 @@ from sqlmodel import Session, col, select
 from arena.errors import BrokenBot, InputError, suggest
 from arena.game import Game
 from arena.records import Player
-from arena.store import teams
+from arena.store import pseudonyms, teams
 from arena.store.contest import plugin_of
-from arena.store.schema import Bot, Source, Team, Version
+from arena.store.schema import Bot, Run, Source, Team, Version
 from arena.submissions.files import pack
 from arena.submissions.manifest import Recipe
+from arena.submissions.names import check_name, unused
 from arena.submissions.submission import Submission, bundled, bundled_names, is_reserved
 
 
@@ -30,6 +32,8 @@ class Stored(NamedTuple):
     team: str | None
     disqualified: bool
     retired: bool = False
+    """Or withdrawn: it plays no more, though its games count."""
+    withdrawn: bool = False
 
 
 class Claim(NamedTuple):
@@ -67,6 +71,10 @@ def versions(session: Session, *conditions: Any) -> list[Stored]:
 
 def by_id(session: Session) -> dict[int, Stored]:
     return {stored.player.id: stored for stored in versions(session)}
+
+
+def with_id(session: Session, version_id: int) -> Stored:
+    return versions(session, Version.id == version_id)[0]
 
 
 def versions_of(session: Session, name: str) -> list[Stored]:
@@ -112,7 +120,7 @@ def check_claim(session: Session, submission: Submission, claim: Claim = _BY_PAT
             raise BrokenBot(f"The name '{name}' belongs to a bundled bot. {rename}.")
         return
     team = session.get(Team, bot.team_id) if bot.team_id else None
-    same_team = bool(team and claim.team and team.name.lower() == claim.team.lower())
+    same_team = bool(team and claim.team and teams.is_called(team, claim.team))
     if claim.uploaded and not same_team:
         raise BrokenBot(f"The name '{name}' belongs to another team's bot. {rename}.")
     if claim.uploaded or claim.insisted:
@@ -137,6 +145,7 @@ def add(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> St
         is_bundled = _is_bundled(session, submission)
         name = submission.name.lower() if is_bundled else submission.name
         bot = Bot(name=name, bundled=is_bundled, origin=submission.origin)
+        bot.pseudonym = _pseudonym(session, claim.team)
         session.add(bot)
         session.flush()
     version = _version(session, bot, submission)
@@ -151,7 +160,7 @@ def add(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> St
     if claim.team:
         bot.team_id = teams.ensure(session, claim.team).id
     session.flush()
-    return versions(session, Version.id == version.id)[0]
+    return with_id(session, version.id)
 
 
 def hand_in(session: Session, submission: Submission, claim: Claim) -> HandedIn:
@@ -163,21 +172,60 @@ def hand_in(session: Session, submission: Submission, claim: Claim) -> HandedIn:
     return HandedIn(stored, stored.player.version > len(known), before if took_over else None)
 
 
+def add_mended(session: Session, name: str, submission: Submission) -> Stored:
+    """A version for one appeal. Which version plays elsewhere does not change."""
+    bot = _bot(session, name)
+    assert bot
+    version = _version(session, bot, submission) or _new_version(session, bot, submission)
+    session.flush()
+    return with_id(session, version.id)
+
+
 def set_team(session: Session, stored: Stored, team: str) -> Stored:
     bot = _bot(session, stored.player.name)
     assert bot
     bot.team_id = teams.ensure(session, team).id
-    return versions(session, Version.id == stored.player.id)[0]
+    return with_id(session, stored.player.id)
 
 
-def set_disqualified(session: Session, name: str, reason: str | None) -> bool:
-    """Disqualify a bot, or reinstate it with None. Returns whether the ratings must be rebuilt."""
-    bot = _bot(session, name)
+def name_for(session: Session, team: Team) -> str:
+    """A free name for a team's new bot."""
+    game = _game(session)
+    return unused(team.name, lambda name: _bot(session, name) or name in bundled_names(game))
+
+
+def rename(session: Session, old: str, new: str) -> None:
+    bot = _bot(session, old)
     if bot is None:
-        raise _unknown(session, name)
-    changed = (bot.disqualified is None) != (reason is None)
-    bot.disqualified = reason
-    return changed
+        raise _unknown(session, old)
+    if bot.bundled:
+        raise InputError(f"{bot.name} is a bundled bot, and keeps its name.")
+    if _bot(session, check_name(new)) not in (None, bot) or is_reserved(new, _game(session)):
+        raise InputError(f"There is already a bot '{new}'. Choose another name.")
+
+    def renamed(name: str | None) -> str | None:
+        return new if name == bot.name else name
+
+    for run in session.exec(select(Run).where(Run.kind == "tournament")).all():
+        run.stages = [
+            stage
+            | {key: renamed(stage[key]) for key in stage.keys() & {"challenger"}}
+            | {key: [*map(renamed, stage[key])] for key in stage.keys() & {"reference"}}
+            for stage in run.stages
+        ]
+    bot.former_name, bot.name = bot.former_name or bot.name, new
+
+
+def as_renamed(session: Session, submission: Submission, team: str | None = None) -> Submission:
+    """Under its new name, if it comes from the path or the team of a bot that was renamed."""
+    query = select(Bot).where(func.lower(Bot.former_name) == submission.name.lower())
+    for bot in session.exec(query):
+        owner = session.get(Team, bot.team_id) if bot.team_id else None
+        if (bot.origin and bot.origin == submission.origin) or (
+            team and owner and teams.is_called(owner, team)
+        ):
+            return replace(submission, name=bot.name)
+    return submission
 
 
 def disqualified(session: Session) -> set[int]:
@@ -188,6 +236,14 @@ def disqualified(session: Session) -> set[int]:
 
 def _bot(session: Session, name: str) -> Bot | None:
     return session.exec(select(Bot).where(Bot.name == name)).first()
+
+
+def _pseudonym(session: Session, team_name: str | None) -> str:
+    """A team's bots are called after it, so that it knows them all by the one word it was told."""
+    if not team_name:
+        return pseudonyms.fresh(pseudonyms.taken(session))
+    taken = set(session.exec(select(Bot.pseudonym)))
+    return unused(str(teams.ensure(session, team_name).pseudonym), taken.__contains__)
 
 
 def _version(session: Session, bot: Bot | None, submission: Submission) -> Version | None:
@@ -237,7 +293,8 @@ def _stored(version: Version, bot: Bot, team: str | None) -> Stored:
         bundled=bot.bundled,
         team=team,
         disqualified=bot.disqualified is not None,
-        retired=bot.retired,
+        retired=bot.retired or bot.withdrawn,
+        withdrawn=bot.withdrawn,
     )
 
 

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,10 +47,12 @@ def whole_numbers(
     return numbers.reshape(-1, len(columns))
 
 
-def engine_for(path: Path | None) -> Engine:
-    return create_engine(
-        "sqlite://", creator=lambda: connect(path), poolclass=QueuePool, max_overflow=-1
-    )
+def engine_for(path: Path | None, prepare: Callable[[sqlite3.Connection], object] = bool) -> Engine:
+    def creator() -> sqlite3.Connection:
+        prepare(connection := connect(path))
+        return connection
+
+    return create_engine("sqlite://", creator=creator, poolclass=QueuePool, max_overflow=-1)
 
 
 def connect(path: Path | None) -> sqlite3.Connection:

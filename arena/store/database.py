@@ -13,7 +13,7 @@ from sqlmodel import Session, SQLModel
 
 from arena.errors import ArenaError, HostError, InputError
 from arena.plugins import Plugin
-from arena.store import contest, locks
+from arena.store import contest, locks, pseudonyms
 from arena.store.connection import connect, copy, engine_for, insist, sql
 from arena.store.schema import SCHEMA_VERSION
 from arena.text import printable
@@ -34,13 +34,20 @@ class Database:
         self.folder = Path(os.path.abspath(folder))
         self.path = self.folder / "arena.db"
         self.cache = self.folder / "cache"
-        self._file = engine_for(self.path)
+        self._use(self.path)
+        self.pseudonyms = False
+        """Whether readers get pseudonyms in place of the names of teams and bots."""
         self._exists = False
         self._opening = threading.RLock()
         self._upgraded_copy: TemporaryDirectory[str] | None = None
 
+    def _use(self, path: Path) -> None:
+        self._in_use, self._file = path, engine_for(path)
+        self._disguised = engine_for(path, pseudonyms.disguise)
+
     def close(self) -> None:
         self._file.dispose()
+        self._disguised.dispose()
         if self._upgraded_copy:
             self._upgraded_copy.cleanup()
 
@@ -48,15 +55,17 @@ class Database:
     def reading(self) -> Iterator[Session]:
         """One unchanging view of the data. It neither waits for writers nor holds them up."""
         with self._explaining():
-            engine = self._file if self._found() else engine_for(None)
+            found = self._found()
+            stored = self._disguised if self.pseudonyms else self._file
+            engine = stored if found else engine_for(None)
             try:
                 with Session(engine, info=self._info) as session:
-                    if engine is not self._file:
+                    if not found:
                         SQLModel.metadata.create_all(session.connection())
                     sql(session).execute("BEGIN")
                     yield session
             finally:
-                if engine is not self._file:
+                if not found:
                     engine.dispose()
 
     @contextmanager
@@ -77,6 +86,25 @@ class Database:
                 yield session
                 if keep:
                     session.commit()
+
+    @contextmanager
+    def trying(self) -> Iterator[Session]:
+        """Like `writing` without `keep`, but it does not even make the database."""
+        with self._explaining():
+            found = self._found()
+        with self.writing(keep=False) if found else self.reading() as session:
+            yield session
+
+    def back_up(self, target: Path) -> None:
+        with self._explaining():
+            if not self._found():
+                raise InputError(f"There are no results in {self.folder}. {_ELSEWHERE}")
+        try:
+            copy(self._in_use, target)
+        except (sqlite3.Error, OSError) as error:
+            raise InputError(
+                f"{target} cannot be written: {error}. Check its folder, and the room there."
+            ) from None
 
     def is_blank(self) -> bool:
         """Whether there is a file, but no database in it."""
@@ -139,7 +167,7 @@ class Database:
             self._upgraded_copy = TemporaryDirectory(prefix="arena-")
             path = Path(self._upgraded_copy.name, self.path.name)
             copy(self.path, path)
-            self._file = engine_for(path)
+            self._use(path)
             upgrade(self._file, lambda _: None)
             return
 

@@ -24,13 +24,13 @@ _ADD_GAME = insertion(
 _ADD_SEAT = insertion(
     "seat",
     "game_id, seat, version_id, place, points, cpu_ms, slowest_ms, peak_kib, fault, fault_move, "
-    "fault_detail",
+    "fault_detail, fault_cause",
 )
 # One row a game, seats and all: each row costs a busy server a turn at the GIL.
 _GAME = """
     SELECT id, run_id, round, table_no, game_no, played_at, sandbox, {trace}, (
         SELECT json_group_array(json_array(seat, version_id, name, number, hash, place, points,
-            fault, fault_move, fault_detail, cpu_ms, slowest_ms, peak_kib))
+            fault, fault_move, fault_detail, cpu_ms, slowest_ms, peak_kib, fault_cause))
         FROM seat JOIN version ON version.id = version_id JOIN bot ON bot.id = bot_id
         WHERE game_id = game.id
     ) FROM game
@@ -47,7 +47,8 @@ def record(session: Session, run_id: int, batch: Sequence[Played]) -> list[int]:
         games.append((game_id, run_id, *spec.slot, played_at, outcome.sandbox, mark, trace))
         for number, (player, seat) in enumerate(zip(spec.players, outcome.seats, strict=True)):
             figures = (seat.place, seat.points, seat.cpu_ms, seat.slowest_ms, seat.peak_kib)
-            seats.append((game_id, number, player.id, *figures, *(seat.fault or (None,) * 3)))
+            fault = (*(seat.fault or (None,) * 3), seat.cause)
+            seats.append((game_id, number, player.id, *figures, *fault))
             if seat.log:
                 logs.append((game_id, number, codec.pack_log(seat.log)))
     connection.executemany(_ADD_GAME, games)
@@ -136,6 +137,6 @@ class _Reader:
         for seat, *row in sorted(json.loads(seated)):
             players.append(Player(*row[:4]))
             fault = Fault(*row[6:9]) if row[6] else None
-            fields = (*row[4:6], fault, *row[9:], clocks.get(seat, ()), logs.get(seat, ()))
-            seats.append(SeatResult._make(fields))
+            fields = (*row[4:6], fault, *row[9:12], clocks.get(seat, ()), logs.get(seat, ()))
+            seats.append(SeatResult._make((*fields, row[12])))
         return players, seats

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Literal
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, or_, select
 
 from arena.errors import InputError, suggest
 from arena.records import Slot
@@ -14,7 +14,7 @@ from arena.store.bots import Stored
 from arena.store.connection import sql
 from arena.store.database import Database
 from arena.store.schema import Bot, Entry, Round, Run, Version, now
-from arena.submissions.names import check_name
+from arena.submissions.names import check_name, check_title, is_name, simplified, unused
 
 
 def tournaments(session: Session) -> list[Run]:
@@ -37,7 +37,7 @@ def find(session: Session, name: str | None) -> Run:
 
 
 def check_name_free(session: Session, name: str) -> None:
-    if run := _named(session, check_name(name, "tournament")):
+    if run := _named(session, check_title(name, "tournament")):
         instead = "" if run.finished_at else f", or finish it with `arena resume {run.name}`"
         raise InputError(f"There is already a tournament '{name}'. Choose another --name{instead}.")
 
@@ -46,6 +46,9 @@ def start(session: Session, run: Run, field: Sequence[Stored] = ()) -> Run:
     """Store a new run. `field` is a tournament's, in the order of the lot."""
     if run.name:
         check_name_free(session, run.name)
+        if not is_name(run.name):
+            run.title = check_title(run.name, "tournament")
+            run.name = unused(simplified(run.title) or "tournament", lambda n: _named(session, n))
     elif run.kind == "tournament":
         names = (f"tournament-{n}" for n in itertools.count(len(tournaments(session)) + 1))
         run.name = next(name for name in names if not _named(session, name))
@@ -55,6 +58,19 @@ def start(session: Session, run: Run, field: Sequence[Stored] = ()) -> Run:
         team_id = teams.find(session, stored.team).id if stored.team else None
         session.add(Entry(run_id=run.id, lot=lot, version_id=stored.player.id, team_id=team_id))
     return run
+
+
+def rename(session: Session, run: Run, name: str | None, title: str | None) -> None:
+    for wanted in filter(None, (name and check_name(name, "tournament"), title)):
+        if _named(session, wanted) not in (None, run):
+            raise InputError(f"There is already a tournament '{wanted}'. Choose another name.")
+    run.name, run.title = name or run.name, title or run.title
+
+
+def withdrawn(session: Session, run_id: int) -> set[int]:
+    """Version ids."""
+    query = select(Entry.version_id).where(Entry.run_id == run_id, col(Entry.withdrawn))
+    return set(session.exec(query))
 
 
 def get(session: Session, run_id: int) -> Run:
@@ -130,4 +146,6 @@ def status(database: Database, run: Run) -> Literal["running", "interrupted", "f
 
 
 def _named(session: Session, name: str) -> Run | None:
-    return session.exec(select(Run).where(Run.name == name)).first()
+    """By its short name or its display name."""
+    either = or_(Run.name == name, Run.title == " ".join(name.split()))
+    return session.exec(select(Run).where(either)).first()

@@ -27,6 +27,10 @@ def _id() -> Any:
     return Field(default=None, primary_key=True)
 
 
+def _flag() -> Any:
+    return Field(default=False, sa_column_kwargs={"server_default": "0"})
+
+
 def _name(nullable: bool = False) -> Any:
     """Names that differ only in case are one name, so that none can pass for another."""
     kind: Any = String(collation="NOCASE")
@@ -56,6 +60,21 @@ class Team(SQLModel, table=True):
     token_hash: str | None = Field(default=None, unique=True)
     nominee_id: int | None = None
     """The bot that plays for it under --one-per-team; by default its newest."""
+    title: str | None = None
+    """Its display name, in any script."""
+    pseudonym: str | None = None
+    deadline: str | None = None
+    """Its own, in place of the contest's."""
+
+
+class Person(SQLModel, table=True):
+    id: int = _id()
+    key: str = ""
+    """The ID on the roster. It is private, as are the address and the logins."""
+    name: str = ""
+    address: str = ""
+    logins: list[str] = Field(default_factory=list, sa_type=JSON)
+    team_id: int = Field(foreign_key="team.id")
 
 
 class Bot(SQLModel, table=True):
@@ -71,8 +90,13 @@ class Bot(SQLModel, table=True):
     """Higher for the bot handed in later."""
     disqualified: str | None = None
     """The reason, which may be empty."""
-    retired: bool = Field(default=False, sa_column_kwargs={"server_default": "0"})
+    retired: bool = _flag()
     """Its team has taken it out of future games. Those that it has played still count."""
+    withdrawn: bool = _flag()
+    """The same by a ruling, which its team cannot take back."""
+    pseudonym: str | None = None
+    former_name: str | None = None
+    """Its first, if it was renamed. Its files may still say so."""
 
 
 class Source(SQLModel, table=True):
@@ -119,6 +143,23 @@ class Upload(SQLModel, table=True):
     """The number of the version that played until then, if it was another."""
 
 
+class HandIn(SQLModel, table=True):
+    """A team's latest entry in a download, and the verdict on it."""
+
+    __tablename__ = "hand_in"
+
+    team_id: int = Field(primary_key=True, foreign_key="team.id")
+    version_id: int | None = Field(default=None, foreign_key="version.id")
+    """The last that was accepted, which may be of an earlier download."""
+    hash: str | None = Field(default=None, foreign_key="source.hash")
+    file: str = ""
+    late: bool = False
+    ok: bool = False
+    detail: str = ""
+    cure: str = ""
+    output: str = ""
+
+
 class Challenge(SQLModel, table=True):
     """An unrated game that a team has asked for. It waits while it has no game and no failure."""
 
@@ -137,8 +178,9 @@ class Challenge(SQLModel, table=True):
 class Run(SQLModel, table=True):
     id: int = _id()
     kind: str
-    """`match`, `tournament`, `ladder` or `challenges`."""
+    """`match`, `tournament`, `ladder`, `challenges`, or `rerun` for games set aside."""
     name: str | None = _name(nullable=True)
+    title: str | None = None
     rated: bool = True
     seed: str
     rules: dict[str, Any] = Field(sa_type=JSON)
@@ -161,6 +203,7 @@ class Entry(SQLModel, table=True):
     lot: int = Field(primary_key=True)
     version_id: int = Field(foreign_key="version.id")
     team_id: int | None = Field(foreign_key="team.id")
+    withdrawn: bool = _flag()
 
 
 class Round(SQLModel, table=True):
@@ -205,6 +248,7 @@ class SeatRow(SQLModel, table=True):
     fault: str | None
     fault_move: int | None
     fault_detail: str | None
+    fault_cause: str | None
 
 
 Index(
@@ -227,6 +271,32 @@ class LogTotal(SQLModel, table=True):
 
     id: int = Field(primary_key=True)
     bytes: int
+
+
+# What the organiser decided.
+
+
+class Ruling(SQLModel, table=True):
+    id: int = _id()
+    kind: str
+    """`disqualification`, `withdrawal`, `deadline` or `rerun`."""
+    bot_id: int | None = Field(default=None, foreign_key="bot.id")
+    team_id: int | None = Field(default=None, foreign_key="team.id")
+    run_id: int | None = Field(default=None, foreign_key="run.id")
+    reason: str = ""
+    facts: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    """What it takes to undo it."""
+    made_at: str = Field(default_factory=now)
+    undone_at: str | None = None
+    undone_for: str | None = None
+
+
+class Replacement(SQLModel, table=True):
+    """A game that was played again, and the unrated game that holds the one that does not count."""
+
+    ruling_id: int = Field(primary_key=True, foreign_key="ruling.id")
+    game_id: int = Field(primary_key=True, foreign_key="game.id")
+    spare_id: int = Field(foreign_key="game.id", index=True)
 
 
 # The ratings. All of these can be rebuilt from the games.

@@ -6,8 +6,9 @@ import secrets
 from sqlmodel import Session, col, select
 
 from arena.errors import InputError, suggest
+from arena.store import pseudonyms
 from arena.store.schema import Bot, Team, Version
-from arena.submissions.names import check_name
+from arena.submissions.names import check_name, check_title, is_name, simplified, unused
 
 
 def all_teams(session: Session) -> list[Team]:
@@ -22,11 +23,31 @@ def find(session: Session, name: str) -> Team:
 
 
 def ensure(session: Session, name: str) -> Team:
-    """The team of that name, made without a token if it is new."""
-    team = _team(session, name) or Team(name=check_name(name, "team"))
-    session.add(team)
-    session.flush()
-    return team
+    """The team of that short name or display name, made without a token if it is new."""
+    if team := _team(session, name):
+        return team
+    return _add(session, Team(name=name)) if is_name(name) else create(session, name)
+
+
+def create(session: Session, title: str | None) -> Team:
+    """A new team, even if another has this display name."""
+    title = None if title is None else check_title(title, "team")
+    wanted = simplified(title or "").lower() or f"entry-{len(all_teams(session)) + 1}"
+    return _add(session, Team(name=unused(wanted, lambda n: _named(session, n)), title=title))
+
+
+def rename(session: Session, team: Team, name: str | None, title: str | None) -> None:
+    if name is not None and _named(session, check_name(name, "team")) not in (None, team):
+        raise InputError(f"There is already a team '{name}'. Choose another name.")
+    team.name, team.title = name or team.name, title or team.title
+
+
+def is_called(team: Team, name: str) -> bool:
+    return team.name.lower() == name.lower() or team.title == name
+
+
+def titles(session: Session) -> dict[str, str]:
+    return {team.name: team.title for team in all_teams(session) if team.title}
 
 
 def issue_token(session: Session, name: str) -> str:
@@ -36,6 +57,10 @@ def issue_token(session: Session, name: str) -> str:
             f"Team {team.name} has a token already. To replace it, first run "
             f"`arena team revoke {team.name}`."
         )
+    return new_token(team)
+
+
+def new_token(team: Team) -> str:
     token = f"sioux_{secrets.token_hex(24)}"
     team.token_hash = _hashed(token)
     return token
@@ -67,7 +92,8 @@ def nominate(session: Session, team: Team, name: str | None) -> None:
 
 def preference(session: Session, team: Team) -> list[str]:
     """The names of the bots that may play for `team`: the nominated one, then the newest."""
-    bots = [bot for bot in bots_of(session, team) if bot.disqualified is None and not bot.retired]
+    bots = [bot for bot in bots_of(session, team) if not (bot.retired or bot.withdrawn)]
+    bots = [bot for bot in bots if bot.disqualified is None]
     return [bot.name for bot in sorted(bots, key=lambda bot: bot.id != team.nominee_id)]
 
 
@@ -92,7 +118,24 @@ def notes(session: Session, team: Team) -> dict[int, str]:
     return dict(session.exec(query).all())
 
 
+def _add(session: Session, team: Team) -> Team:
+    team.pseudonym = pseudonyms.fresh(pseudonyms.taken(session))
+    session.add(team)
+    session.flush()
+    return team
+
+
 def _team(session: Session, name: str) -> Team | None:
+    if team := _named(session, name):
+        return team
+    titled = session.exec(select(Team).where(Team.title == " ".join(name.split()))).all()
+    if titled[1:]:
+        names = ", ".join(team.name for team in titled)
+        raise InputError(f"Several teams are called '{name}'. Give a short name: {names}.")
+    return next(iter(titled), None)
+
+
+def _named(session: Session, name: str) -> Team | None:
     return session.exec(select(Team).where(Team.name == name)).first()
 
 

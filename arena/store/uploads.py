@@ -3,13 +3,14 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from arena.store.bots import HandedIn
 from arena.store.connection import sql
 from arena.store.schema import Upload, as_stored
 
 _LARGEST_ID = 2**63 - 1
+DROPPED = "The organiser has dropped this upload."
 # Never the file itself, which may be megabytes.
 _ROWS = """
     SELECT upload.id, team.name AS team, filename, status, message, output, received_at,
@@ -27,6 +28,9 @@ class Waiting(NamedTuple):
     team_id: int
     stalled: bool
     tries: int
+    team: str
+    filename: str
+    received_at: str
 
 
 def add(session: Session, team_id: int, filename: str, name: str | None, data: bytes) -> int:
@@ -64,13 +68,20 @@ def times_since(session: Session, team_id: int, since: datetime) -> list[datetim
 
 def waiting(session: Session) -> list[Waiting]:
     """Oldest first."""
-    query = (
-        select(Upload.id, Upload.team_id, Upload.status, Upload.tries)
-        .where(col(Upload.status).in_(("queued", "stalled")))
-        .order_by(col(Upload.id))
-    )
-    rows = session.exec(query)
-    return [Waiting(key, team, status == "stalled", tries) for key, team, status, tries in rows]
+    query = """
+        SELECT upload.id, team_id, status = 'stalled', tries, team.name, filename, received_at
+        FROM upload JOIN team ON team.id = team_id
+        WHERE status IN ('queued', 'stalled') ORDER BY upload.id
+    """
+    return [Waiting(*row) for row in sql(session).execute(query)]
+
+
+def is_waiting(session: Session, upload_id: int) -> bool:
+    return any(each.id == upload_id for each in waiting(session))
+
+
+def drop(session: Session, upload_id: int) -> None:
+    fail(session, upload_id, DROPPED, "")
 
 
 def begin(session: Session, upload_id: int) -> Upload:
@@ -101,8 +112,9 @@ def fail(session: Session, upload_id: int, message: str, output: str) -> None:
 
 def stall(session: Session, upload_id: int, message: str) -> None:
     """The host has failed, so the tries so far are not held against the upload."""
-    upload = session.get_one(Upload, upload_id)
-    upload.status, upload.message, upload.tries = "stalled", message, 0
+    if is_waiting(session, upload_id):
+        upload = session.get_one(Upload, upload_id)
+        upload.status, upload.message, upload.tries = "stalled", message, 0
 
 
 def _rows(session: Session, clauses: str, *values: int | str) -> list[dict[str, Any]]:

@@ -47,7 +47,7 @@ _DAMAGE = (
 )
 
 
-class _Entry(NamedTuple):
+class Member(NamedTuple):
     name: str
     size: int
     read: Callable[[int], bytes]
@@ -71,14 +71,20 @@ def read_archive(name: str, data: bytes) -> Files:
         raise BrokenBot("only zip, tar and tar.gz archives are read. Pack it as one of these.")
     check_archive_size(len(data))
     is_zip = data.startswith(_ZIP) or (not is_tar and name.lower().endswith(".zip"))
+    if is_zip:
+        return unpack_members(_zip_entries(data))
+    return unpack_members(_tar_entries(data), "tar")
+
+
+def unpack_members(members: Iterable[Member], kind: str = "zip") -> Files:
+    """As one bot's files, with all the limits of one."""
     try:
-        return _unpack(_zip_entries(data) if is_zip else _tar_entries(data))
+        return _unpack(members)
     except _DAMAGE as error:
-        kind = "zip" if is_zip else "tar"
         raise BrokenBot(f"it is not a readable {kind} ({error}). Pack the folder again.") from None
 
 
-def _unpack(listed: Iterable[_Entry]) -> Files:
+def _unpack(listed: Iterable[Member]) -> Files:
     entries = _wanted(listed)
     sources = {name: _follow(name, entries) for name in entries}
     check_size(len(sources), sum(entry.size for entry in sources.values()))
@@ -88,7 +94,7 @@ def _unpack(listed: Iterable[_Entry]) -> Files:
     return {name: contents[entry] for name, entry in sources.items()}
 
 
-def _wanted(listed: Iterable[_Entry]) -> dict[str, _Entry]:
+def _wanted(listed: Iterable[Member]) -> dict[str, Member]:
     paths, held = [], defaultdict(set)
     for entry in listed:
         name = entry.name.replace("\\", "/")
@@ -102,7 +108,7 @@ def _wanted(listed: Iterable[_Entry]) -> dict[str, _Entry]:
             if not is_clutter(parts):
                 paths.append((parts, entry))
     marked = {at for at, names in held.items() if at and is_clutter_folder(names.__contains__)}
-    entries: dict[str, _Entry] = {}
+    entries: dict[str, Member] = {}
     for path, entry in paths:
         if not marked.isdisjoint(path[:depth] for depth in range(1, min(len(path), DEEPEST))):
             continue
@@ -116,7 +122,7 @@ def _wanted(listed: Iterable[_Entry]) -> dict[str, _Entry]:
     return entries
 
 
-def _follow(name: str, entries: dict[str, _Entry]) -> _Entry:
+def _follow(name: str, entries: dict[str, Member]) -> Member:
     """The entry with the content of `name`, which may be a link to another file of the bot."""
     target = name
     for _ in range(8):
@@ -130,13 +136,16 @@ def _follow(name: str, entries: dict[str, _Entry]) -> _Entry:
     raise escapes(f"the link '{name}'")
 
 
-def _zip_entries(data: bytes) -> Iterator[_Entry]:
+def _zip_entries(data: bytes) -> Iterator[Member]:
     check_entries(data.count(b"PK\x01\x02"))  # Before zipfile parses them, which takes seconds.
-    archive = zipfile.ZipFile(io.BytesIO(data))
+    yield from (member for member, _ in zip_members(zipfile.ZipFile(io.BytesIO(data))))
+
+
+def zip_members(archive: zipfile.ZipFile) -> Iterator[tuple[Member, zipfile.ZipInfo]]:
     for entry in archive.infolist():
         if not stat.S_ISDIR(mode := entry.external_attr >> 16):
             read = partial(_unzip, archive, entry)
-            yield _Entry(_zip_name(entry), entry.file_size, read, stat.S_ISLNK(mode))
+            yield Member(_zip_name(entry), entry.file_size, read, stat.S_ISLNK(mode)), entry
 
 
 def _zip_name(entry: zipfile.ZipInfo) -> str:
@@ -158,7 +167,7 @@ def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, most: int) -> bytes
         return file.read(most)
 
 
-def _tar_entries(data: bytes) -> Iterator[_Entry]:
+def _tar_entries(data: bytes) -> Iterator[Member]:
     """Header by header, since TarFile puts no bound on the time or memory that headers take."""
     stream = gzip.GzipFile(fileobj=io.BytesIO(data)) if data[:2] == _GZIP else io.BytesIO(data)
 
@@ -191,9 +200,9 @@ def _tar_entries(data: bytes) -> Iterator[_Entry]:
         is_sparse = header.type == tarfile.GNUTYPE_SPARSE or b"GNU.sparse" in notes
         if header.issym() or header.islnk():
             up = "../" * posixpath.normpath(name).count("/") * header.islnk()
-            yield _Entry(name, 0, partial(_constant, (up + link).encode(errors="replace")), True)
+            yield Member(name, 0, partial(_constant, (up + link).encode(errors="replace")), True)
         elif header.isreg() and not is_sparse:
-            yield _Entry(name, size, partial(read, start, size))
+            yield Member(name, size, partial(read, start, size))
         elif not header.isdir():
             raise BrokenBot(f"'{name[:100]}' is not an ordinary file. Put a plain copy there.")
         notes = {}

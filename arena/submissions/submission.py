@@ -89,6 +89,15 @@ def from_upload(filename: str, data: bytes, name: str | None = None) -> Submissi
         return _from_file(path, data, name, None)
 
 
+def from_files(files: Files, name: str) -> Submission:
+    """Take in files that have been read. Its complaints do not say whose they are."""
+    if len(files) == 1:
+        ((path, data),) = files.items()
+        if is_archive(path, data) or language_of(path) or path.endswith(notebooks.SUFFIX):
+            return _from_file(PurePath(PurePath(path).name), data, name, None)
+    return _assemble(files, name, [], None)
+
+
 def bundled_names(game: Game) -> tuple[str, ...]:
     return tuple(sorted(_bundled_folders(game)))
 
@@ -159,7 +168,7 @@ def _assemble(
     if name is None:
         name = manifest.name or None
     if name is None and not (name := simplified(next(filter(None, defaults), ""))):
-        raise BrokenBot(f'its name has no Latin letter. Write name = "..." in {MANIFEST}.')
+        raise BrokenBot(f'its name has no letter or digit. Write name = "..." in {MANIFEST}.')
     contents = sorted(content for path, content in files.items() if path != MANIFEST)
     commands = repr((recipe.build, recipe.run)).encode()
     return Submission(

@@ -17,7 +17,7 @@ from arena.schedule import schedule_of
 from arena.schedule.declaration import Field, History
 from arena.schedule.stage import Stage
 from arena.schedule.tables import Pairing
-from arena.store import bots, games, history, runs, stages
+from arena.store import bots, games, history, rulings, runs, stages
 from arena.store.bots import Stored
 from arena.store.database import Database
 from arena.store.schema import Round, Run
@@ -68,7 +68,9 @@ def finish(database: Database, run: Run) -> None:
 
 def seed_of(session: Session, game_id: int, slot: Slot) -> bytes:
     """The seed that a stored game was played with."""
-    run = games.run_of(session, game_id)
+    if (place := rulings.place_of(session, game_id)) != game_id:
+        slot = games.results(session, [place])[0].slot
+    run = games.run_of(session, place)
     if paired := runs.paired(session, run.id, slot.round):
         slot = schedule_of(Stage.model_validate(run.stages[paired.stage])).seed_slot(slot)
     return game_seed(run.seed, slot)
@@ -85,14 +87,17 @@ class Director:
             self._players = {key: each.player for key, each in event.entered.items()}
             self._teams = {each.version_id: each.team_id for each in runs.entries(session, run.id)}
             self._done = runs.last_slot(session, run.id)
-            self._out = bots.disqualified(session)
+            self._out = self._absent(session)
+
+    def _absent(self, session: Session) -> set[int]:
+        return bots.disqualified(session) | runs.withdrawn(session, self._run.id)
 
     def play(self, crew: Crew) -> Iterator[int]:
         """Play to the end. Yields the size of each batch of games stored."""
         for wave in self._waves():
             for batch in play_and_record(self._database, self._run, crew, wave):
                 with self._database.reading() as session:
-                    self._out = bots.disqualified(session)
+                    self._out = self._absent(session)
                 yield len(batch)
         finish(self._database, self._run)
 
@@ -157,7 +162,7 @@ class Director:
         self, session: Session, number: int, field: list[int], at: int, earlier: int
     ) -> Round:
         """Round `at` of the tournament, after `earlier` ones of its stage."""
-        (stage, planned), out = self._plan[number - 1], bots.disqualified(session)
+        (stage, planned), out = self._plan[number - 1], self._absent(session)
         field = [bot for bot in field if bot not in out]
 
         def so_far() -> History:

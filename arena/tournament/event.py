@@ -21,7 +21,8 @@ class Gathered(NamedTuple):
     stages: list[Stage]
     """With their challengers and references by name."""
     broken: list[BrokenBot]
-    disqualified: list[str]
+    left_out: dict[str, list[str]]
+    """Names, by why."""
 
 
 def gather(database: Database, event: Config) -> Gathered:
@@ -51,13 +52,16 @@ def gather(database: Database, event: Config) -> Gathered:
         entrants = field.with_teams(entrants, event.teams, strict=not broken)
         for entrant in entrants:
             field.check_claim(session, entrant)
-        barred = [entrant.name for entrant in entrants if entrant.disqualified]
-        entrants = [entrant for entrant in entrants if not entrant.disqualified]
+        left_out = {
+            "disqualified": [each.name for each in entrants if each.disqualified],
+            "withdrawn": [each.name for each in entrants if each.withdrawn],
+        }
+        entrants = [each for each in entrants if not (each.disqualified or each.withdrawn)]
         if event.one_per_team:
             rivals = [each for each in entrants if each.name in references(stages)]
             entries = [each for each in entrants if each not in rivals]
             entrants = field.one_per_team(session, entries) + rivals
-    return Gathered(entrants, stages, broken, barred)
+    return Gathered(entrants, stages, broken, left_out)
 
 
 def _with_names(

@@ -18,7 +18,7 @@ from arena.store.database import Database
 from arena.submissions.builder import Builder
 from arena.submissions.files import Files, unpack
 from arena.submissions.manifest import Recipe
-from arena.submissions.names import check_name
+from arena.submissions.names import check_title
 from arena.submissions.submission import Submission, bundled, bundled_names, from_path
 
 
@@ -36,6 +36,7 @@ class Entrant:
     source: Submission | Stored
     team: str | None = None
     disqualified: bool = False
+    withdrawn: bool = False
 
     @property
     def is_handed_in(self) -> bool:
@@ -54,7 +55,7 @@ def resolve(database: Database, session: Session, word: str) -> Entrant:
     name, at, number = word.partition("@")
     known = bots.versions_of(session, name)
     if os.path.exists(word) and not (known and number.isdigit()):
-        return from_submission(session, word, from_path(Path(word)))
+        return from_submission(session, word, bots.as_renamed(session, from_path(Path(word))))
     # A bundled bot is handed in afresh, since a new release may have changed it.
     game = plugin_of(session).game
     is_bundled = name.lower() in bundled_names(game) and all(each.bundled for each in known)
@@ -80,6 +81,7 @@ def from_submission(session: Session, word: str, submission: Submission) -> Entr
         source=submission,
         team=known.team if known else None,
         disqualified=bool(known and known.disqualified),
+        withdrawn=bool(known and known.withdrawn),
     )
 
 
@@ -94,6 +96,7 @@ def from_store(database: Database, stored: Stored, word: str | None = None) -> E
         source=stored,
         team=stored.team,
         disqualified=stored.disqualified,
+        withdrawn=stored.withdrawn,
     )
 
 
@@ -146,7 +149,7 @@ def with_teams(
             if strict and name not in names:
                 advice = suggest(name, names) or " Use the bot's name, not its path."
                 raise InputError(f"'teams.{team}': the field has no bot '{name}'.{advice}")
-            if team_of.setdefault(name, check_name(team, "team")) != team:
+            if team_of.setdefault(name, check_title(team, "team")) != team:
                 raise InputError(f"'teams': {name} is in {team_of[name]} and {team}. Keep one.")
     return [replace(each, team=team_of.get(each.name, each.team)) for each in entrants]
 

@@ -20,6 +20,8 @@ from arena.tournament.terms import Terms
 from arena.uploads.policy import Policy
 
 LOCK = "judge"
+KEEPER = f"{LOCK}-keeper"
+"""Held by the server that keeps a judge running."""
 BUSY = "Another server takes the uploads for these results. Stop it, or add --no-uploads."
 
 _LOOK_SECONDS = 0.2
@@ -64,6 +66,8 @@ class Judge:
         if (chosen := self._choose()) is None:
             return False
         with self._database.writing() as session:
+            if not uploads.is_waiting(session, chosen.id):
+                return True
             upload = uploads.begin(session, chosen.id)
             team = session.get_one(Team, upload.team_id)
         try:
@@ -125,6 +129,7 @@ class Judge:
         submission = from_upload(upload.filename, upload.data or b"", upload.name)
         claim = bots.Claim(team.name, uploaded=True)
         with self._database.reading() as session:
+            submission = bots.as_renamed(session, submission, team.name)
             self._check_right(session, upload, team, submission)
         warnings = try_out(self._sandbox, submission, self._terms.limits, self._terms.rules)
         with self._database.writing() as session:
@@ -137,6 +142,8 @@ class Judge:
     def _check_right(
         self, session: Session, upload: Upload, team: Team, submission: Submission
     ) -> None:
+        if not uploads.is_waiting(session, upload.id):
+            raise BrokenBot(uploads.DROPPED)
         bots.check_claim(session, submission, bots.Claim(team.name, uploaded=True))
         self._policy.check_room(session, team, submission.name)
         if uploads.is_overtaken(session, upload, submission.name):

@@ -35,14 +35,17 @@ class Policy(NamedTuple):
     challenges_an_hour: int = 0
     """The unrated games that a team may ask for. Only a ladder plays them."""
 
-    def why_closed(self) -> str | None:
-        if not self.closed and self.deadline and datetime.now(UTC) >= self.deadline:
-            return f"Entries closed at {self.deadline.astimezone(UTC):%Y-%m-%d %H:%M} UTC."
+    def why_closed(self, team: Team | None = None) -> str | None:
+        deadline = (
+            datetime.fromisoformat(team.deadline) if team and team.deadline else self.deadline
+        )
+        if not self.closed and deadline and datetime.now(UTC) >= deadline:
+            return f"Entries closed at {deadline.astimezone(UTC):%Y-%m-%d %H:%M} UTC."
         return self.closed
 
     def refusal(self, session: Session, team: Team) -> Refusal | None:
         """Why `team` cannot upload at this moment."""
-        if reason := self.why_closed():
+        if reason := self.why_closed(team):
             return Refusal("closed", reason)
         times = uploads.times_since(session, team.id, datetime.now(UTC) - _HOUR)
         if not (wait := _wait(times, self.an_hour - 1)):

@@ -8,8 +8,9 @@ from pydantic import BaseModel
 
 from arena.ratings.methods import DEFAULT_METHOD, MethodName
 from arena.reports.listings import game_rows
-from arena.reports.models import Bot, Game, Tournament, Version
+from arena.reports.models import Bot, Game, Ruling, Tournament, Version
 from arena.reports.narration import told
+from arena.reports.rulings import ruling_rows
 from arena.reports.standings import summary
 from arena.store import games, locks, search
 from arena.store.schema import OVERALL
@@ -160,6 +161,13 @@ def list_standings(
         return dict(report) | window.of_list(report.rows)
 
     return _shared(state, models.Paged_Standing_, (window, name, stage), make)
+
+
+@router.get("/rulings", response_model=Paged[Ruling])
+def list_rulings(state: TheState, window: TheWindow) -> Response:
+    """The organiser's rulings, oldest first."""
+    model = Paged[Ruling]
+    return _shared(state, model, (window,), lambda c: window.of_list(ruling_rows(c.session)))
 
 
 @router.get("/games", response_model=Paged[Game])

@@ -21,7 +21,7 @@ from arena.reports.models import (
     Version,
 )
 from arena.reports.standings import standings, summary
-from arena.store import bots, games, runs, search
+from arena.store import bots, games, runs, search, teams
 from arena.store.bots import Stored
 from arena.store.database import Database
 from arena.store.schema import OVERALL, Run
@@ -54,6 +54,9 @@ class Contest:
 
     def bot_rows(self) -> list[Bot]:
         return self._recall("bot rows", lambda s: listings.bot_rows(s, unplayed=False))
+
+    def team_titles(self) -> dict[str, str]:
+        return self._recall("team titles", teams.titles)
 
     def players(self) -> dict[tuple[str, int], Player]:
         """Every version, by name and number."""

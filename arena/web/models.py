@@ -91,6 +91,12 @@ class Replay(Game):
 
 class Team(_Model):
     team: str
+    title: str
+    """Its display name."""
+    pseudonym: str | None
+    """What the public pages call it, if they hide names."""
+    deadline: str | None
+    """Its own, if the organiser has given it one."""
     bots: list[str]
     """The one handed in last comes first."""
     nominee: str | None

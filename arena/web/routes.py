@@ -8,7 +8,7 @@ from arena.web import documents, links, pages
 from arena.web.contest import Contest, Missing
 from arena.web.links import GameList
 from arena.web.pages import Page
-from arena.web.views import bots, front, games, tournaments
+from arena.web.views import bots, front, games, rulings, tournaments
 
 _NAME, _NUMBER = r"[\w.~-]{1,41}", r"[0-9]{1,15}"
 _BOT, _TOURNAMENT = rf"bots/(?P<name>{_NAME})", rf"tournaments/(?P<name>{_NAME})"
@@ -20,6 +20,7 @@ _PAGED: dict[str, Callable[..., Page]] = {
     rf"{_TOURNAMENT}(?:/stage-(?P<stage>{_NUMBER}))?": tournaments.tournament,
     rf"{_TOURNAMENT}/elo": tournaments.elo,
     rf"{_TOURNAMENT}/round-(?P<number>{_NUMBER})": tournaments.round_of,
+    "rulings": rulings.rulings,
     "bots": bots.bots,
     _BOT: bots.bot,
     rf"{_BOT}/rivals(?:/(?P<tournament>{_NAME}))?": bots.rivals,
@@ -36,6 +37,8 @@ def page_at(contest: Contest, path: str) -> Page:
     page = _find(contest, path)
     rows = contest.bot_rows()
     marks = {
+        "team_titles": contest.team_titles(),
+        "tournament_titles": {each.name: each.title for each in contest.tournaments()},
         "disqualified": {row.bot for row in rows if row.disqualified},
         "retired": {row.bot for row in rows if row.retired},
     }

@@ -6,6 +6,8 @@ import zlib
 import sqlalchemy as sa
 from alembic import op
 
+from arena.store import pseudonyms
+
 revision = "2"
 down_revision = None
 
@@ -14,6 +16,8 @@ def upgrade() -> None:
     _ratings()
     _teams()
     _games()
+    _people()
+    _rulings()
     op.create_table(
         "log_total",
         sa.Column("id", sa.Integer, primary_key=True),
@@ -21,13 +25,73 @@ def upgrade() -> None:
     )
 
 
+def _texts(names: str, nullable: bool = False) -> list[sa.Column[str]]:
+    return [sa.Column(name, sa.String, nullable=nullable) for name in names.split()]
+
+
+def _link(name: str, table: str, **options: bool) -> sa.Column[int]:
+    return sa.Column(name, sa.Integer, sa.ForeignKey(f"{table}.id"), **options)  # type: ignore[arg-type]
+
+
+def _people() -> None:
+    added = {"team": "title pseudonym deadline", "bot": "pseudonym former_name", "run": "title"}
+    for table, names in added.items():
+        for column in _texts(names, nullable=True):
+            op.add_column(table, column)
+    taken: set[str] = set()
+    for table in "team", "bot":
+        for (key,) in op.get_bind().exec_driver_sql(f"SELECT id FROM {table}").all():
+            taken.add(name := pseudonyms.fresh(taken))
+            update = f"UPDATE {table} SET pseudonym = ? WHERE id = ?"
+            op.get_bind().exec_driver_sql(update, (name, key))
+    op.create_table(
+        "person",
+        sa.Column("id", sa.Integer, primary_key=True),
+        *_texts("key name address"),
+        sa.Column("logins", sa.JSON, nullable=False),
+        _link("team_id", "team", nullable=False),
+    )
+    op.create_table(
+        "hand_in",
+        _link("team_id", "team", primary_key=True),
+        _link("version_id", "version"),
+        sa.Column("hash", sa.String, sa.ForeignKey("source.hash")),
+        *(sa.Column(name, sa.Boolean, nullable=False) for name in ("late", "ok")),
+        *_texts("file detail cure output"),
+    )
+
+
+def _rulings() -> None:
+    for table in "bot", "entry":
+        op.add_column(table, sa.Column("withdrawn", sa.Boolean, nullable=False, server_default="0"))
+    op.create_table(
+        "ruling",
+        sa.Column("id", sa.Integer, primary_key=True),
+        *(_link(f"{table}_id", table) for table in ("bot", "team", "run")),
+        *_texts("kind reason made_at"),
+        *_texts("undone_at undone_for", nullable=True),
+        sa.Column("facts", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "replacement",
+        _link("ruling_id", "ruling", primary_key=True),
+        _link("game_id", "game", primary_key=True),
+        _link("spare_id", "game", nullable=False, index=True),
+    )
+    # Format 1 did not say when a bot was disqualified, so the ruling is dated today.
+    op.execute(
+        "INSERT INTO ruling (kind, bot_id, reason, facts, made_at) SELECT 'disqualification', id, "
+        "'', '{}', strftime('%Y-%m-%dT%H:%M:%SZ') FROM bot WHERE disqualified IS NOT NULL"
+    )
+
+
 def _games() -> None:
+    op.add_column("seat", sa.Column("fault_cause", sa.String))
     op.create_table(
         "held_game",
         sa.Column("id", sa.Integer, primary_key=True),
-        *(sa.Column(name, sa.String, nullable=False) for name in ("name", "address", "code_hash")),
+        *_texts("name address code_hash behaviour"),
         sa.Column("options", sa.JSON, nullable=False),
-        sa.Column("behaviour", sa.String, nullable=False),
     )
     connection = op.get_bind().connection.driver_connection
     assert connection

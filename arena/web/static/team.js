@@ -5,7 +5,8 @@
   async function load() {
     await ownBots.load();
     await Promise.all([ownUploads.load(), ownGames.load()]);
-    byId("team-name").textContent = session.team.team;
+    const { title, pseudonym } = session.team;
+    byId("team-name").textContent = pseudonym ? `${title}, shown to others as ${pseudonym}` : title;
     byId("sign-in").hidden = true;
     byId("team").hidden = false;
   }

@@ -9,7 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlmodel import Session
 
 from arena.errors import InputError
-from arena.store import bots, teams
+from arena.store import bots, pseudonyms, teams
 from arena.store.bots import Stored
 from arena.store.schema import Team
 from arena.text import one_line
@@ -32,6 +32,7 @@ Token = Annotated[str, Depends(_token)]
 
 def team_of(session: Session, token: str) -> Team:
     if team := teams.by_token(session, token):
+        pseudonyms.reveal_to(session, team.id)
         return team
     raise _unauthorized("The token is unknown or revoked. Copy it again, or ask the organiser.")
 

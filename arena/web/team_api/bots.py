@@ -37,7 +37,7 @@ def nominate(
 ) -> models.Team:
     """Choose the bot that plays for the team. It cannot be changed once entries have closed."""
     with writing(state, token) as (session, team):
-        _check_open(state, "the nominee")
+        _check_open(state, team, "the nominee")
         try:
             teams.nominate(session, team, bot)
         except InputError as error:
@@ -55,7 +55,7 @@ def change_bot(
 ) -> models.Team:
     """Choose which version of a bot plays, retire it, or bring it back, until entries close."""
     with writing(state, token) as (session, team):
-        _check_open(state, "which bots play")
+        _check_open(state, team, "which bots play")
         if version is None and retired is None:
             raise Refused("invalid", "Say what to change: `version`, `retired` or both.")
         chosen = own_version(session, team, name if version is None else f"{name}@{version}")
@@ -99,8 +99,8 @@ def put_note(
         teams.set_note(session, version.player.id, one_line(text))
 
 
-def _check_open(state: ServerState, what: str) -> None:
-    if reason := state.policy.why_closed():
+def _check_open(state: ServerState, team: Team, what: str) -> None:
+    if reason := state.policy.why_closed(team):
         raise Refused("closed", f"{reason} Only the organiser can change {what}.")
 
 
@@ -110,6 +110,9 @@ def _described(state: ServerState, session: Session, team: Team) -> models.Team:
     chosen = next((bot.name for bot in own if bot.id == team.nominee_id), None)
     return models.Team(
         team=team.name,
+        title=team.title or team.name,
+        pseudonym=team.pseudonym if state.database.pseudonyms else None,
+        deadline=team.deadline,
         bots=[bot.name for bot in own],
         nominee=nominee,
         nominated=chosen is not None and chosen == nominee,

@@ -45,12 +45,17 @@ def challenge(
             rules.check_seats(1 + len(rival), "Change the number of rivals.")
         except InputError as error:
             raise Refused("invalid", str(error)) from None
+        _store_bundled(session, rival, rules.game)
+    with state.database.reading() as session:  # Only a reader knows the rivals' pseudonyms.
+        team = team_of(session, token)
         table = [own_version(session, team, bot)]
-        table += [_rival(session, team, label, rules.game) for label in rival]
+        table += [_rival(session, team, label) for label in rival]
         for each in table:
             if each.disqualified or (each.retired and each.team != team.name):
                 why = "disqualified" if each.disqualified else "retired"
                 raise Refused("invalid", f"{each.player.name} is {why}. Choose another bot.")
+    with writing(state, token) as (session, team):
+        enforce(state.policy.challenge_refusal(session, team, games))
         versions, ids = {each.player.id: each for each in table}, [each.player.id for each in table]
         turns = (game % len(ids) for game in range(games))
         added = [challenges.add(session, team.id, ids[turn:] + ids[:turn]) for turn in turns]
@@ -67,15 +72,19 @@ def list_challenges(state: TheState, token: Token, window: TheWindow) -> Row:
         return window.of_newest([dict(_described(each, versions)) for each in found])
 
 
-def _rival(session: Session, team: Team, label: str, game: Game) -> Stored:
+def _store_bundled(session: Session, labels: list[str], game: Game) -> None:
+    for name in sorted({label.lower() for label in labels} & {*bundled_names(game)}):
+        if all(each.bundled for each in bots.versions_of(session, name)):
+            bots.add(session, bundled(name, game))
+
+
+def _rival(session: Session, team: Team, label: str) -> Stored:
     name, at, _ = label.partition("@")
     known = bots.versions_of(session, name)
     if at and known:
         if known[0].team != team.name:
             raise Refused("invalid", "Only your own bots' versions can be chosen. Leave out the @.")
         return own_version(session, team, label)
-    if label.lower() in bundled_names(game) and all(each.bundled for each in known):
-        return bots.add(session, bundled(label.lower(), game))
     if not known:
         raise Missing(f"There is no bot '{one_line(name)[:60]}'.")
     return next(each for each in known if each.latest)

@@ -1,6 +1,5 @@
 """A team's games, and what its bots printed in them."""
 
-import re
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -13,6 +12,7 @@ from arena.web.api import FaultsOnly, Id, InTournament, TheState, TheWindow, gam
 from arena.web.contest import Contest, Missing, Row
 from arena.web.models import Paged
 from arena.web.team_api.access import Token, own_version, team_of
+from arena.web.team_logs import without_paths
 
 router = APIRouter()
 
@@ -42,8 +42,7 @@ def list_logs(state: TheState, token: Token, id: Id) -> list[models.Log]:
             seat=number,
             bot=player.name,
             version=player.version,
-            # A traceback names the folder of the build, which is the host's business.
-            log=re.sub(rf"/[^\s\"']{{0,300}}/{player.hash}/", "", log_text(seat.log)),
+            log=without_paths(log_text(seat.log), player),
         )
         for number, (player, seat) in enumerate(
             zip(record.players, record.outcome.seats, strict=True)

@@ -1,0 +1,53 @@
+"""Everybody who is owed a grade, with their bots."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from sqlmodel import Session
+
+from arena.store import bots, hand_ins, people, runs, teams
+from arena.store.bots import Stored
+from arena.store.schema import HandIn, Person, Run, Team
+from arena.submissions.names import simplified, unused
+
+
+class Entrant(NamedTuple):
+    """A person; or where no people are known, a team or a lone bot."""
+
+    file_name: str
+    """For files about them. It is unique, and may hold their ID."""
+    name: str
+    person: Person | None
+    team: Team | None
+    versions: list[Stored]
+    playing: list[Stored]
+    """Those that played the tournament, or without one, each bot's latest."""
+    hand_in: HandIn | None
+
+
+def entrants(session: Session, run: Run | None) -> list[Entrant]:
+    entered = {entry.version_id for entry in runs.entries(session, run.id)} if run else None
+    members, by_owner = people.by_team(session), defaultdict(list)
+    for version in bots.versions(session):
+        if not version.bundled:
+            by_owner[version.team, "" if version.team else version.player.name].append(version)
+    found: list[Entrant] = []
+    taken = {"index"}
+
+    def add(name: str, person: Person | None, team: Team | None, versions: list[Stored]) -> None:
+        words = f"{simplified(name)}-{simplified(person.key)}" if person else simplified(name)
+        file_name = unused(words.strip("-").lower() or "entrant", taken.__contains__, 100)
+        taken.add(file_name)
+        playing = [v for v in versions if (v.latest if entered is None else v.player.id in entered)]
+        hand_in = hand_ins.of_team(session, team.id) if team else None
+        found.append(Entrant(file_name, name, person, team, versions, playing, hand_in))
+
+    for team in teams.all_teams(session):
+        persons: list[Person | None] = [*members[team.id][1]] if team.id in members else [None]
+        for person in persons:
+            name = (person and person.name) or team.title or team.name
+            add(name, person, team, by_owner[team.name, ""])
+    for (owner, name), versions in by_owner.items():
+        if owner is None:
+            add(name, None, None, versions)
+    return found

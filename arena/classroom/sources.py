@@ -1,0 +1,34 @@
+"""`arena sources`: the stored sources as folders, for marking."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from sqlmodel import Session
+
+from arena.classroom.entrants import Entrant
+from arena.store import bots
+from arena.submissions.files import Files, unpack
+
+
+def write_sources(session: Session, entrant: Entrant, folder: Path, every_version: bool) -> int:
+    """Returns how many folders it wrote."""
+    written = 0
+    for name, files in _folders(session, entrant, every_version):
+        written += 1
+        for path, content in files.items():
+            (target := folder / entrant.file_name / name / path).parent.mkdir(
+                parents=True, exist_ok=True
+            )
+            target.write_bytes(content)
+    return written
+
+
+def _folders(
+    session: Session, entrant: Entrant, every_version: bool
+) -> Iterator[tuple[str, Files]]:
+    for version in entrant.versions:
+        if every_version or version in entrant.playing:
+            player = version.player
+            yield f"{player.name}-v{player.version}", unpack(bots.source(session, player.hash))
+    if entrant.hand_in and not entrant.hand_in.ok and entrant.hand_in.hash:
+        yield "failed", unpack(bots.source(session, entrant.hand_in.hash))

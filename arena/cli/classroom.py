@@ -1,0 +1,172 @@
+"""`arena import`, `arena feedback` and `arena sources`."""
+
+import os
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from textwrap import fill, shorten
+from typing import Annotated
+
+import typer
+
+from arena.authoring.admission import verdict_on
+from arena.classroom import importing
+from arena.classroom.downloads import entries_in
+from arena.classroom.entrants import entrants
+from arena.classroom.importing import Imported
+from arena.classroom.roster import read_roster
+from arena.classroom.sources import write_sources
+from arena.cli.options import (
+    AllVersions,
+    HostOptions,
+    Pseudonyms,
+    TermsOptions,
+    database_of,
+    parse_time,
+)
+from arena.cli.output import AnyFormat, Column, Format, note, print_csv, print_rows, say, warn
+from arena.cli.progress import progress
+from arena.errors import InputError
+from arena.store import runs
+from arena.text import counted, listed, one_line
+
+_Folder = Annotated[Path, typer.Argument(metavar="DIR", help="New or empty.")]
+_MOST_IGNORED = 5
+_WHO = (
+    Column("ID", "{id}", "left", optional=True),
+    Column("who", "{name}", "left"),
+    Column(
+        "file",
+        lambda row: shorten(row["file"] or "", 40, placeholder="…") or (row["file"] or "")[:40],
+        "left",
+    ),
+    Column("version", lambda row: f"{row['bot']}@{row['version']}" if row["bot"] else "", "left"),
+    Column("verdict", "{verdict}", "left"),
+    Column("late", lambda row: "late" * row["late"], "left", optional=True),
+)
+_WHY = Column(
+    "why, and the cure",
+    lambda row: f"{row['detail']} {row['cure']}".strip(),
+    "left",
+    optional=True,
+    width=48,
+)
+
+
+def import_command(
+    context: typer.Context,
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A zip or a folder of entries.")],
+    terms_options: TermsOptions,
+    host_options: HostOptions,
+    roster: Annotated[Path | None, typer.Option(metavar="FILE", help="CSV or xlsx.")] = None,
+    deadline: Annotated[
+        str | None, typer.Option(metavar="TIME", help="An entry changed after this is marked late.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check, but store nothing.")] = False,
+    style: AnyFormat = Format.table,
+) -> None:
+    """Take in a Moodle or Canvas download, or a folder with one entry a person.
+
+    Each entry is matched to a person, built and checked. Only what has changed makes a version.
+    """
+    people, closing = read_roster(roster) if roster else [], parse_time(deadline)
+    terms = terms_options.terms(database := database_of(context))
+    with entries_in(path) as (entries, ignored):
+        if not entries:
+            raise InputError(
+                f"{path} holds no entry. It should have a folder, an archive or a source file "
+                "for each person."
+            )
+        with (
+            host_options.sandbox(database) as sandbox,
+            progress("Checking", len(entries)) as advance,
+        ):
+            judge = partial(verdict_on, sandbox, limits=terms.limits, rules=terms.rules)
+            checked = []
+            for entry in entries:
+                checked.append(importing.check_entry(entry, judge))
+                advance(1)
+    with database.trying() if dry_run else database.writing() as session:
+        rows = importing.store(session, people, checked, closing)
+    print_rows([row.to_json() for row in rows], (*_WHO, _WHY), style)
+    if ignored:
+        more = ["others"] * (len(ignored) > _MOST_IGNORED)
+        warn(f"Not an entry, and so left out: {one_line(listed(ignored[:_MOST_IGNORED] + more))}.")
+    note(_summary(rows) + " Nothing was stored." * dry_run)
+
+
+def _summary(rows: list[Imported]) -> str:
+    counts = Counter(row.verdict for row in rows)
+    late = f" Late: {late_ones}." if (late_ones := sum(row.late for row in rows)) else ""
+    return f"{listed(f'{number} {verdict}' for verdict, number in counts.most_common())}.{late}"
+
+
+def feedback_command(
+    context: typer.Context,
+    folder: _Folder,
+    tournament: Annotated[
+        str | None, typer.Option(metavar="NAME", help="By default the newest.")
+    ] = None,
+    pseudonyms: Pseudonyms = False,
+) -> None:
+    """Write one private page for each entrant: rank, faults with cures, and games to watch.
+
+    Each is one file, ready to be sent. index.csv lists whose each is, for a mail merge.
+    """
+    from arena.web.feedback import Feedback
+
+    database = database_of(context)
+    with database.reading() as session:
+        run = runs.find(session, tournament)
+        feedback, everybody = Feedback(database, session, run, pseudonyms), entrants(session, run)
+        _make_private(folder)
+        index = []
+        with progress("Writing", len(everybody)) as advance:
+            for entrant in everybody:
+                (page := folder / f"{entrant.file_name}.html").write_bytes(feedback.page(entrant))
+                key, address = (
+                    (entrant.person.key, entrant.person.address) if entrant.person else ("", "")
+                )
+                index.append(
+                    {"id": key, "name": entrant.name, "address": address, "file": page.name}
+                )
+                advance(1)
+    with open(folder / "index.csv", "w", encoding="utf-8-sig", newline="") as file:
+        print_csv(index, file)
+    if not run.finished_at:
+        warn(f"{run.name} has not finished, so these ranks may change.")
+    say(
+        f"Wrote {counted(len(index), 'page')} about {run.name} to {folder}. "
+        "Send each only to its owner."
+    )
+
+
+def sources_command(
+    context: typer.Context,
+    folder: _Folder,
+    tournament: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The versions that played in it.")
+    ] = None,
+    all_versions: AllVersions = False,
+) -> None:
+    """Write out the stored sources, a folder a person. An entry that failed is there too."""
+    with database_of(context).reading() as session:
+        everybody = entrants(
+            session, None if tournament is None else runs.find(session, tournament)
+        )
+        _make_private(folder)
+        counts = [write_sources(session, each, folder, all_versions) for each in everybody]
+    if nothing := [each.name for each, count in zip(everybody, counts, strict=True) if not count]:
+        note(fill(f"Nothing is stored for: {'; '.join(nothing)}.", 100))
+    say(f"Wrote the sources of {counted(sum(map(bool, counts)), 'entrant')} to {folder}.")
+
+
+def _make_private(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if os.listdir(folder):
+            raise InputError(
+                f"{folder} is not empty. Name a new folder, so that nothing is overwritten."
+            )
+    except OSError as error:
+        raise InputError(f"{folder} cannot be made: {error.strerror}. Name another.") from None

@@ -1,0 +1,136 @@
+"""One entrant's private page about a tournament. It is a single file that loads nothing."""
+
+import json
+from collections import defaultdict
+from typing import NamedTuple
+
+from sqlmodel import Session
+
+from arena.authoring.mistakes import diagnose_stored
+from arena.classroom.entrants import Entrant
+from arena.records import Fault, GameRecord, log_text
+from arena.referee.replay import seat_input
+from arena.reports import narration
+from arena.reports.models import Standing
+from arena.reports.standings import standings
+from arena.store import bots, games, pseudonyms, search
+from arena.store.bots import Stored
+from arena.store.contest import plugin_of
+from arena.store.database import Database
+from arena.store.schema import Run
+from arena.submissions.files import unpack
+from arena.submissions.languages.declaration import Mistake
+from arena.text import printable
+from arena.tournament.director import seed_of
+from arena.web.pages import Page
+from arena.web.render import Edition, render
+from arena.web.team_logs import without_paths
+
+_MOST_GAMES = 2000
+_MOST_FAULTS = 5
+_LOG_CHARACTERS = 4000
+
+
+class Trouble(NamedTuple):
+    """One way in which a bot forfeited, shown by its first game."""
+
+    fault: Fault
+    games: list[int]
+    mistake: Mistake
+    log: str
+
+
+class Pick(NamedTuple):
+    why: str
+    record: GameRecord
+    names: list[str]
+    scenes: list[narration.Scene]
+
+
+class Result(NamedTuple):
+    version: Stored
+    standing: Standing | None
+    troubles: list[Trouble]
+    picks: list[Pick]
+
+
+class Feedback:
+    def __init__(self, database: Database, session: Session, run: Run, disguised: bool) -> None:
+        self._session, self._run = session, run
+        self._report = standings(database, session, run)
+        self._rows = {row.bot: row for row in self._report.rows}
+        self._aliases = pseudonyms.of_bots(session)
+        self._disguised = disguised
+        self._edition = Edition(self._report.title, plugin_of(session).game, frozenset())
+
+    def page(self, entrant: Entrant) -> bytes:
+        context = {
+            "entrant": entrant,
+            "report": self._report,
+            "aliases": self._aliases,
+            "results": [self._result(version) for version in entrant.playing],
+        }
+        return render(Page("feedback.html", "feedback.html", context), self._edition)
+
+    def _result(self, version: Stored) -> Result:
+        own = search.Filter(self._run.id, [version.player.id])
+        found = (
+            search.older(self._session, f, _MOST_GAMES)
+            for f in (own, own._replace(faults_only=True))
+        )
+        played, forfeited = (games.results(self._session, ids)[::-1] for ids in found)
+        standing = self._rows.get(version.player.name)
+        return Result(
+            version, standing, self._troubles(version, forfeited), self._picks(version, played)
+        )
+
+    def _troubles(self, version: Stored, forfeited: list[GameRecord]) -> list[Trouble]:
+        alike = defaultdict(list)
+        for record in forfeited:
+            seat = record.outcome.seats[record.players.index(version.player)]
+            alike[seat.fault and seat.fault.kind, seat.cause].append(record.id)
+        commonest = sorted(alike.values(), key=len, reverse=True)[:_MOST_FAULTS]
+        return [self._trouble(version, ids) for ids in commonest]
+
+    def _trouble(self, version: Stored, ids: list[int]) -> Trouble:
+        session, player = self._session, version.player
+        record = games.get(session, ids[0], logs=True)
+        result = record.outcome.seats[seat := record.players.index(player)]
+        assert result.fault
+        heard = map(json.loads, seat_input(record, seed_of(session, record.id, record.slot), seat))
+        turns = [message["legal"] for message in heard if message["type"] == "turn"]
+        log = without_paths(log_text(result.log), player)[-_LOG_CHARACTERS:]
+        files, legal = unpack(bots.source(session, player.hash)), turns[-1] if turns else None
+        mistake = diagnose_stored(result, legal, log, version.recipe, files, record.limits)
+        return Trouble(result.fault, ids, mistake, printable(log))
+
+    def _picks(self, version: Stored, played: list[GameRecord]) -> list[Pick]:
+        """Of the games that it finished."""
+
+        def rivals(record: GameRecord) -> float:
+            rows = [self._rows.get(p.name) for p in record.players if p != version.player]
+            return sum(row.score if row else 0.5 for row in rows) / len(rows)
+
+        def behind(record: GameRecord) -> float:
+            return max(seat.points for seat in record.outcome.seats) - own[record.id].points
+
+        own = {r.id: r.outcome.seats[r.players.index(version.player)] for r in played}
+        clean = [record for record in played if not own[record.id].fault]
+        won, lost = (
+            [r for r in clean if (own[r.id].place == 1) == first] for first in (True, False)
+        )
+        candidates = {
+            "Your win against the strongest rivals": max(won, key=rivals, default=None),
+            "Your narrowest defeat": min(lost, key=behind, default=None),
+            "Your heaviest defeat": max(lost, key=behind, default=None),
+        }
+        chosen = {record.id: why for why, record in candidates.items() if record}
+        return [self._pick(why, game_id, version) for game_id, why in chosen.items()]
+
+    def _pick(self, why: str, game_id: int, version: Stored) -> Pick:
+        record = games.get(self._session, game_id)
+        if self._disguised:
+            aliases = self._aliases | {version.player.name: version.player.name}
+            players = (p._replace(name=aliases.get(p.name, p.name)) for p in record.players)
+            record = record._replace(players=tuple(players))
+        return Pick(why, record, narration.seat_names(record.players), narration.scenes(record))

@@ -1,0 +1,141 @@
+"""Appeals: every ruling has a reason, is listed, can be undone, and passes `verify`."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.driver import QUICK, write_bot, write_field
+from tests.tournament.test_rankings import SKILLS, hold
+
+WHY = ("--reason", "Appeal <upheld>")
+
+
+@pytest.fixture
+def cup(arena):
+    field = [*write_field(5), write_bot("unlucky", "print('last words'); raise ValueError")]
+    arena(
+        "tournament",
+        *field,
+        "--name",
+        "cup",
+        "--rounds",
+        3,
+        "--games",
+        2,
+        "--table-size",
+        3,
+        *QUICK,
+    )
+    return arena
+
+
+def state(arena):
+    return (
+        arena.games("--tournament", "cup"),
+        arena.json("standings")["rows"],
+        arena.json("leaderboard"),
+    )
+
+
+def test_a_game_played_again_is_the_same_and_changes_nothing(cup):
+    before = cup.export()
+    assert "exactly as before" in cup("rerun", 1).out
+    assert cup.export() == before
+    assert "needs a reason" in cup("rerun", 1, "--replace", status=2).err
+    assert "both --tournament and --bot" in cup("rerun", "--bot", "b00", status=2).err
+
+
+def test_a_game_that_went_otherwise_is_replaced_and_kept(arena):
+    fickle = write_bot("fickle", "import random; return random.SystemRandom().choice(turn.legal)")
+    arena("tournament", fickle, "random", "highest", "thief", "--name", "cup", "--rounds", 2)
+    before = state(arena)
+    said = arena("rerun", 2).out
+    assert "fickle chose" in said
+    assert "Tournament cup: the leaders" in said
+    assert state(arena) == before
+    ruling = arena.json("rerun", 2, "--replace", *WHY)["ruling"]
+    assert (ruling["games"], ruling["set_aside"]) == ([2], [3])
+    games = arena.games()
+    assert games[2]["moves"] == before[0][1]["moves"] != games[1]["moves"]
+    assert not games[2]["rated"]
+    assert (
+        arena("input", 3, "--seat", 0).out.splitlines()[0]
+        == arena("input", 2, "--seat", 0).out.splitlines()[0]
+    )
+    assert arena.json("verify")["ok"]
+    arena("rerun", 2, "--replace", *WHY)
+    assert "First `arena undo 2`" in arena("undo", 1, *WHY, status=2).err
+    for number in 2, 1:
+        arena("undo", number, *WHY)
+    assert state(arena) == before
+    assert arena.json("verify")["ok"]
+
+
+def test_an_entry_plays_its_games_again_in_a_mended_version(cup):
+    before = state(cup)
+    cup("feedback", "pages")
+    page = Path("pages/unlucky.html").read_text("utf-8")
+    assert all(words in page for words in ("Crash, in 6 games", "last words", "Mend the error"))
+    words = ("rerun", "--tournament", "cup", "--bot", "unlucky", "--with", write_bot("mended"))
+    assert "The pairings stay" in cup(*words).out
+    assert state(cup) == before
+    assert len(cup.json("bots", "--all")) == len(cup.json("bots"))
+    cup(*words, "--replace", *WHY)
+    (row,) = (row for row in cup.json("standings")["rows"] if row["bot"] == "unlucky")
+    assert (row["version"], row["games"], row["faults"]) == (2, 6, 0)
+    untouched = [game for game in before[0] if all(s["bot"] != "unlucky" for s in game["seats"])]
+    assert all(game in cup.games() for game in untouched)
+    assert cup.json("verify")["ok"]
+    cup("site", "public")
+    for path in "rulings.html", "tournaments/cup.html":
+        assert "Appeal &lt;upheld&gt;" in Path("public", path).read_text("utf-8")
+    cup("undo", 1, *WHY)
+    assert state(cup) == before
+    assert cup.json("verify")["ok"]
+    assert cup.json("rulings")[0]["undone_for"] == WHY[1]
+
+
+def test_a_withdrawal_takes_the_rank_but_leaves_the_games(cup):
+    games, rows, board = state(cup)
+    words = ("withdraw", rows[0]["bot"], "--tournament", "cup")
+    assert "needs a reason" in cup(*words, status=2).err
+    assert "the leaders change" in cup(*words, *WHY, "--dry-run").out
+    assert cup.json("rulings") == []
+    cup(*words, *WHY)
+    after = cup.json("standings")
+    assert (after["withdrawn"], after["disqualified"]) == ([rows[0]["bot"]], [])
+    assert [(r["bot"], r["score"], r["opponents"]) for r in after["rows"]] == [
+        (r["bot"], r["score"], r["opponents"]) for r in rows[1:]
+    ]
+    assert cup.json("leaderboard") == board
+    assert cup.json("verify")["ok"]
+    cup("withdraw", rows[0]["bot"], "--undo", *WHY)
+    assert state(cup) == (games, rows, board)
+
+
+def test_a_bot_that_withdraws_midway_is_paired_no_more(arena):
+    stages = (
+        {"schedule": "swiss", "rounds": 4, "table_size": 2},
+        {"schedule": "round-robin", "top": 4},
+    )
+    hold(arena, SKILLS, *stages, batches=2)
+    arena("withdraw", "ace", *WHY)
+    played = arena.json("games", "--bot", "ace")
+    report = hold(arena, SKILLS, *stages)
+    assert arena.json("games", "--bot", "ace") == played
+    assert [row["stage"] for row in report["rows"]] == [2, 2, 2, 2, 1]
+    lines = arena("standings", "--format", "csv").out.splitlines()
+    assert "stage_2_score" in lines[0]
+    column = lines[0].split(",").index("games")
+    first_stage = {
+        row["bot"]: row["games"] for row in arena.json("standings", "--stage", 1)["rows"]
+    }
+    assert {line.split(",")[1]: int(line.split(",")[column]) for line in lines[1:]} == first_stage
+
+
+def test_a_disqualification_is_listed_without_its_private_reason(cup):
+    cup("disqualify", "b00", "--reason", "private")
+    (ruling,) = cup.json("rulings")
+    assert (ruling["text"], ruling["reason"]) == ("b00 is disqualified.", "")
+    cup("undo", 1, *WHY)
+    assert cup.json("standings")["disqualified"] == []
