@@ -21,7 +21,7 @@ class Form:
     """Workers at whose tables each bot finishes by its skill plus seeded luck."""
 
     def __init__(self, skills):
-        self._skills, self._jobs = skills, []
+        self._skills, self._jobs, self.culprits = skills, [], set()
 
     def room(self):
         return 64
