@@ -29,6 +29,7 @@ GROUPS = {
         "match": ("match", "Play games at one table."),
         "compare": ("compare", "Find out whether a change made a bot better."),
         "score": ("compare", "Measure a bot, or a setting of it, against a field."),
+        "analyse": ("analyse", "Say why a bot loses."),
         "play": ("play", "Play against bots yourself."),
         "logs": ("game", "Show what bots printed in a game."),
         "input": ("game", "Print the exact input that a seat got."),

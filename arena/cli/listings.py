@@ -9,6 +9,7 @@ import typer
 
 from arena.cli.options import AllVersions, InTournament, database_of
 from arena.cli.output import AnyFormat, Column, Format, Row, note, print_csv, print_rows
+from arena.errors import InputError
 from arena.records import GameRecord
 from arena.reports import listings
 from arena.reports.models import GameWithTerms
@@ -73,11 +74,16 @@ def games_command(
     tournament: InTournament = None,
     bot: Annotated[str | None, typer.Option(metavar="NAME", help="Only this bot's games.")] = None,
     faults: Annotated[bool, typer.Option("--faults", help="Only games with a forfeit.")] = False,
+    losses: Annotated[
+        bool, typer.Option("--losses", help="Only those that --bot did not win.")
+    ] = False,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="At most this many.")] = 50,
     before: Annotated[int | None, typer.Option(metavar="ID", help="Only older games.")] = None,
     style: AnyFormat = Format.table,
 ) -> None:
     """List games, the newest first."""
+    if losses and bot is None:
+        raise InputError("--losses needs to know whose. Add --bot NAME.")
     with database_of(context).reading() as session:
         run_id = None if tournament is None else runs.find(session, tournament).id
         versions = None
@@ -86,7 +92,8 @@ def games_command(
             versions = [
                 v.player.id for v in ([named] if "@" in bot else bots.versions_of(session, bot))
             ]
-        found = search.older(session, search.Filter(run_id, versions, faults), limit + 1, before)
+        wanted = search.Filter(run_id, versions, faults, losses_only=losses)
+        found = search.older(session, wanted, limit + 1, before)
         records = games.results(session, found[:limit])
     if style == Format.csv:
         print_csv(_seat_rows(records))

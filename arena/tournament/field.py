@@ -19,6 +19,7 @@ from arena.submissions.builder import Builder
 from arena.submissions.files import Files, unpack
 from arena.submissions.manifest import Recipe
 from arena.submissions.names import check_title
+from arena.submissions.settings import setting, split
 from arena.submissions.submission import Submission, bundled, bundled_names, from_path
 
 
@@ -51,7 +52,11 @@ class Entrant:
 
 
 def resolve(database: Database, session: Session, word: str) -> Entrant:
-    """A path if one exists, else a stored or a bundled name."""
+    """A path if one exists, else a stored or a bundled name. Parameters may follow either."""
+    bot, given = (word, {}) if os.path.exists(word) else split(word)
+    if given:
+        plain = resolve(database, session, bot)
+        return from_submission(session, word, setting(plain.name, plain.files(), given))
     name, at, number = word.partition("@")
     known = bots.versions_of(session, name)
     if os.path.exists(word) and not (known and number.isdigit()):
