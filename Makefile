@@ -7,7 +7,7 @@ BUNDLED := boss copycat gambler highest patient random thief timid
 .PHONY: demo test test-slow lint bench
 
 demo: .venv/.base
-	$(BIN)/arena tournament $(BUNDLED) --schedule swiss --rounds 5 --games 8
+	$(BIN)/arena tournament $(BUNDLED) --schedule round-robin --rounds 20
 	@echo
 	$(BIN)/arena leaderboard
 

@@ -4,15 +4,16 @@ import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from arena.classroom.roster import read_roster
 from arena.cli.app import COMMANDS
-from tests.driver import QUICK, write_field
+from tests.classroom.downloads import write_moodle
+from tests.driver import QUICK, Arena, write_bot, write_field
 from tests.support import ROOT, blocks
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), ROOT / "results/README.md"]
@@ -44,18 +45,36 @@ def test_the_tutorial_beats_highest(arena):
     assert '"action": "ready"' in said[-1]
 
 
-def test_the_organisers_guide_goes_from_zips_to_a_ranking(arena):
-    for folder in write_field(6, "sources"):
-        shutil.make_archive(f"entries/{Path(folder).name}", "zip", folder)
-    Path("entries/broken.zip").write_text("not a zip")
-    for language, text in blocks("docs/organising.md"):
-        if language == "toml":
-            Path("spring.toml").write_text(text)
+def type_page(arena, page, quicker=""):
+    """`quicker` is added to each tournament."""
+    for language, text in blocks(page):
         for line in text.splitlines() if language == "sh" else ():
-            type_in(arena, line)
-    assert len(Path("standings.csv").read_text().splitlines()) == 1 + 6
-    assert len(Path("games.jsonl").read_text().splitlines()) == 4 * 2 * 4 + 16
-    assert "Spring Cup" in Path("public/tournaments/spring.html").read_text("utf-8")
+            type_in(arena, line + quicker * line.startswith("arena tournament"))
+
+
+def test_the_organisers_guide_goes_from_a_download_to_grades(arena):
+    write_moodle("download.zip")
+    write_bot("mended")
+    type_page(arena, "docs/organising.md", " --rule target=6")
+    assert len(Path("grades.csv").read_text("utf-8").splitlines()) == 1 + 4
+    assert [bool(each["undone_at"]) for each in arena.json("rulings")] == [False, True, False]
+    assert len(list(Path("feedback").glob("*.html"))) == 6
+    assert "Spring Cup" in Path("public/tournaments/Fruhjahr-2027.html").read_text("utf-8")
+    Path("example.csv").write_text(dict(blocks("docs/organising.md"))["csv"], "utf-8")
+    assert len(read_roster(Path("example.csv"))) == 2
+
+
+def test_the_event_file_plays_two_stages(arena):
+    write_field(9)
+    Path("spring.toml").write_text(dict(blocks("docs/schedules.md"))["toml"])
+    plan = arena.json("tournament", "--config", "spring.toml", "--dry-run", *QUICK)
+    assert [stage["bots"] for stage in plan["stages"]] == [9, 8]
+
+
+def test_the_page_on_games_writes_and_plays_one(arena):
+    type_page(arena, "docs/games.md")
+    assert "Nerve" in Path("public/rules.html").read_text("utf-8")
+    assert len(Arena("goofspiel").export()) == 1
 
 
 @pytest.mark.parametrize("page", ["README.md", "protocol/README.md"])
