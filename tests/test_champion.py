@@ -22,6 +22,7 @@ from tests.test_bundled import request
 FOLDER = ROOT / "bots/champion"
 
 
+@pytest.mark.slow
 def test_it_beats_the_boss():
     assert play_games(["champion", "boss"], games=4, seed=7).scores[0] >= 0.75
 
@@ -97,6 +98,7 @@ def test_a_users_own_champion_keeps_its_name(arena, name):
     assert (name, 2) in [(seat["bot"], seat["version"]) for seat in arena.export()[0]["seats"]]
 
 
+@pytest.mark.slow
 def test_where_the_bundled_one_has_played_its_name_is_taken(arena):
     arena("match", "champion", "random", *QUICK)
     assert [seat["fault"] for seat in arena.export()[0]["seats"]] == [None, None]

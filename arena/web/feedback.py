@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from functools import partial
 from typing import NamedTuple
 
 from sqlmodel import Session
@@ -11,6 +12,7 @@ from arena.classroom.entrants import Entrant
 from arena.records import Fault, GameRecord, log_text
 from arena.referee.replay import seat_input
 from arena.reports import narration
+from arena.reports.analysis import Analysis, analyse
 from arena.reports.models import Standing
 from arena.reports.standings import standings
 from arena.store import bots, games, pseudonyms, search
@@ -52,6 +54,7 @@ class Result(NamedTuple):
     standing: Standing | None
     troubles: list[Trouble]
     picks: list[Pick]
+    analysis: Analysis
 
 
 class Feedback:
@@ -80,9 +83,10 @@ class Feedback:
         )
         played, forfeited = (games.results(self._session, ids)[::-1] for ids in found)
         standing = self._rows.get(version.player.name)
-        return Result(
-            version, standing, self._troubles(version, forfeited), self._picks(version, played)
-        )
+        troubles, picks = self._troubles(version, forfeited), self._picks(version, played)
+        disguise = partial(self._as_shown_to, version)
+        analysis = analyse(self._session, version.player, self._run.id, disguise=disguise)
+        return Result(version, standing, troubles, picks, analysis)
 
     def _troubles(self, version: Stored, forfeited: list[GameRecord]) -> list[Trouble]:
         alike = defaultdict(list)
@@ -128,9 +132,12 @@ class Feedback:
         return [self._pick(why, game_id, version) for game_id, why in chosen.items()]
 
     def _pick(self, why: str, game_id: int, version: Stored) -> Pick:
-        record = games.get(self._session, game_id)
-        if self._disguised:
-            aliases = self._aliases | {version.player.name: version.player.name}
-            players = (p._replace(name=aliases.get(p.name, p.name)) for p in record.players)
-            record = record._replace(players=tuple(players))
+        record = self._as_shown_to(version, games.get(self._session, game_id))
         return Pick(why, record, narration.seat_names(record.players), narration.scenes(record))
+
+    def _as_shown_to(self, version: Stored, record: GameRecord) -> GameRecord:
+        if not self._disguised:
+            return record
+        aliases = self._aliases | {version.player.name: version.player.name}
+        players = (p._replace(name=aliases.get(p.name, p.name)) for p in record.players)
+        return record._replace(players=tuple(players))

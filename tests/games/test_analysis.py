@@ -104,6 +104,7 @@ def test_games_lists_a_bots_losses(manual):
     assert "Add --bot" in arena("games", "--losses", status=2).err
 
 
+@pytest.mark.slow
 def test_a_stand_ins_moves_are_not_the_bots(arena):
     arena("match", write_bot("crasher", "raise ValueError"), "random", "--games", 10, *QUICK)
     report = arena.json("analyse", "crasher")
@@ -111,6 +112,7 @@ def test_a_stand_ins_moves_are_not_the_bots(arena):
     assert figures(report)["won in hunts"][0] is None and report["moments"] == []
 
 
+@pytest.mark.slow
 def test_a_bot_without_games_gets_advice(arena):
     assert "Play some with `arena match`." in arena("analyse", write_bot("fox"), status=2).err
     arena("match", "fox", "fox", *QUICK)
@@ -119,6 +121,7 @@ def test_a_bot_without_games_gets_advice(arena):
     assert "from before it changed: fox@1" in arena("analyse", "fox", status=2).err
 
 
+@pytest.mark.slow
 def test_any_game_has_results_and_predictability(arena):
     arena("plugin", "new", "duel")
     (game,) = (path for path in Path("duel").glob("*.py") if "test" not in path.name)

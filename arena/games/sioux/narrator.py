@@ -1,6 +1,7 @@
 """Say each event of a game in a sentence that someone new to Sioux can follow."""
 
 from collections.abc import Callable, Iterable, Sequence
+from types import MappingProxyType
 
 from arena.game import Json, Narrator
 from arena.sioux import ANIMALS, CARDS, Event
@@ -20,6 +21,7 @@ _QUESTIONS = {
 
 class SiouxNarrator(Narrator):
     points = "victory points"
+    synonyms = MappingProxyType({"1": "raven"})
 
     def primer(self, rules: Json) -> str:
         return (

@@ -1,7 +1,7 @@
 """Replay a bot's games, and set its means beside the field's."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from heapq import nlargest
 from math import fsum, sqrt
 
@@ -27,12 +27,19 @@ _LEAST_GAMES = 10
 
 
 def analyse(
-    session: Session, player: Player, run_id: int | None = None, most: int = USUAL_GAMES
+    session: Session,
+    player: Player,
+    run_id: int | None = None,
+    most: int = USUAL_GAMES,
+    disguise: Callable[[GameRecord], GameRecord] = lambda record: record,
 ) -> Analysis:
-    """Study the `most` newest games of one version, in one run or in all."""
+    """Study the `most` newest games of one version, in one run or in all.
+
+    `disguise` may give its rivals other names.
+    """
     study = _Study(player)
     for game_id in search.older(session, search.Filter(run_id, [player.id]), most)[::-1]:
-        study.add(games.get(session, game_id))
+        study.add(disguise(games.get(session, game_id)))
     return study.report(plugin_of(session).game.analyst.measures)
 
 
