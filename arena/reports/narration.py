@@ -1,6 +1,6 @@
 """Tell a stored game in sentences. The game's own narrator finds the words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arena.game import Event, Game
@@ -38,47 +38,55 @@ def primer(rules: Ruleset) -> str:
         return rules.game.narrator.primer(rules.filled())
 
 
-def sentence(game: Game, event: Event, names: Names) -> str:
-    """`names` is by seat."""
+def sentence(game: Game, event: Event, names: Names, moment: str = "") -> str:
+    """`names` is by seat. A forfeit names its `moment`, as it is told before that move."""
     if event["type"] == "forfeit":
-        who = names[event["seat"]]
-        return f"{who} forfeits ({event['kind']}). A random stand-in plays on for it."
+        who, when = names[event["seat"]], f" in {moment}" if moment else ""
+        return f"{who} forfeits ({event['kind']}){when}. A random stand-in plays on for it."
     with blaming(game):
         return game.narrator.sentence(event, names)
 
 
 def told(record: GameRecord) -> list[Event]:
     """Every event of a game, each with its sentence as `text`."""
-    names = seat_names(record.players)
-    return [event for step in steps(record) for event in _told(record, step, names)]
+    return [event for _, events in _told_steps(record) for event in events]
 
 
 def scenes(record: GameRecord) -> list[Scene]:
     """A game move by move, for one that has no viewer of its own."""
     game, names, found = record.rules.game, seat_names(record.players), []
-    for step in steps(record):
-        view, texts = step.play.view(None), [event["text"] for event in _told(record, step, names)]
+    for step, events in _told_steps(record):
+        view, texts = step.play.view(None), [event["text"] for event in events]
         with blaming(game):
             title = "The deal" if step.move is None else f"Move {step.move}"
             found.append(Scene(title, texts, game.narrator.board(view, names)))
     return found
 
 
-def _told(record: GameRecord, step: Step, names: Names) -> list[Event]:
+def _told_steps(record: GameRecord) -> Iterator[tuple[Step, list[Event]]]:
     """Where the game has no event for a move, the move itself is told."""
-    events = [{**each, "text": sentence(record.rules.game, each, names)} for each in step.events]
-    if step.move is not None and not step.play.events(None):
-        chosen = zip(names, record.outcome.moves[step.move].actions, strict=True)
-        text = listed(f"{name} plays {action}" for name, action in chosen if action is not None)
-        events.append({"type": "move", "move": step.move, "text": f"{text}."})
-    return events
+    game, names, moment = record.rules.game, seat_names(record.players), ""
+    fateful = {seat.fault.move for seat in record.outcome.seats if seat.fault}
+    for following, step in enumerate(steps(record)):
+        events = [{**each, "text": sentence(game, each, names, moment)} for each in step.events]
+        if step.move is not None and not step.play.events(None):
+            chosen = zip(names, record.outcome.moves[step.move].actions, strict=True)
+            text = listed(f"{name} plays {action}" for name, action in chosen if action is not None)
+            events.append({"type": "move", "move": step.move, "text": f"{text}."})
+        if following in fateful:
+            with blaming(game):
+                moment = game.narrator.moment(step.play.view(None))
+        yield step, events
 
 
 def verdict(record: GameRecord) -> str:
-    """Who won."""
+    """Who won, and why points do not help those who forfeited."""
     names, results = seat_names(record.players), record.outcome.seats
     first = [seat for seat, result in enumerate(results) if result.place == 1 and not result.fault]
     if not first:
         return "Every seat forfeited, so nobody wins."
     who, wins = listed(names[seat] for seat in first), "share the win" if first[1:] else "wins"
-    return f"{who} {wins} with {results[first[0]].points} {record.rules.game.narrator.points}."
+    said = f"{who} {wins} with {results[first[0]].points} {record.rules.game.narrator.points}."
+    if out := [name for name, result in zip(names, results, strict=True) if result.fault]:
+        said += f" {listed(out)} forfeited, which means last place whatever a stand-in scores."
+    return said

@@ -15,6 +15,7 @@ from arena.game import Game
 from arena.text import decode
 
 PAGES = ("rules.html", "protocol.html")
+_ATTACHED = (".json", ".jsonl", ".png", ".svg")
 
 
 class Document(NamedTuple):
@@ -32,11 +33,15 @@ def _sources(game: Game) -> dict[str, Path]:
 
 @cache
 def attachments(game: Game) -> dict[str, Path]:
-    """The JSON files that the protocol's page links to, by their place on the site."""
-    page = _sources(game)["protocol.html"]
-    text = decode(page.read_bytes())
-    files = [file for file in sorted(page.parent.iterdir()) if f"({file.name})" in text]
-    return {f"protocol/{file.name}": file for file in files if file.suffix in (".json", ".jsonl")}
+    """The pictures and JSON files that the pages name, by their place on the site."""
+    found = {}
+    for page, source in _sources(game).items():
+        for name in re.findall(r"\]\(([\w./-]+)\)", decode(source.read_bytes())):
+            file = source.parent / name
+            is_below = not name.startswith("/") and ".." not in name
+            if file.suffix in _ATTACHED and is_below and file.is_file():
+                found[f"{page.removesuffix('.html')}/{file.name}"] = file
+    return found
 
 
 @cache
@@ -59,11 +64,16 @@ def document(page: str, game: Game) -> Document:
 
 
 def _relink(inline: list[Token], game: Game) -> None:
-    """Point links at our own pages. One to a file that is not published becomes plain text."""
+    """Point links and pictures at our own files. Any that is not published becomes plain text."""
     published = {source.name: page for page, source in _sources(game).items()}
     published |= {PurePosixPath(place).name: place for place in attachments(game)}
     dead = False
     for token in inline:
+        if token.type == "image":
+            if place := published.get(PurePosixPath(str(token.attrs["src"])).name):
+                token.attrs["src"] = place
+            else:
+                token.type = "text"
         if token.type == "link_open":
             path, mark, anchor = str(token.attrs["href"]).partition("#")
             target = published.get(PurePosixPath(path).name) if path and ":" not in path else path

@@ -21,6 +21,7 @@ def game(contest: Contest, game_id: int) -> Page:
     names, events = seat_names(record.players), told(record)
     with blaming(record.rules.game):
         own = record.rules.game.narrator.viewer_data(record.rules.filled())
+    defaults = record.rules.game.defaults
     replay = {
         **own,
         "names": names,
@@ -32,6 +33,11 @@ def game(contest: Contest, game_id: int) -> Page:
         "game": record,
         "names": names,
         "replay": replay,
+        "changed": {
+            key: (value, defaults[key])
+            for key, value in record.rules.options.items()
+            if key in defaults and value != defaults[key]
+        },
         "primer": primer(record.rules),
         "scenes": partial(scenes, record),
     }

@@ -97,6 +97,7 @@ def _environment(game: Game) -> Environment:
         "chance": chance,
         "ordinal": _ordinal,
         "moment": _moment,
+        "json": json.dumps,
         "settings": lambda values: ", ".join(f"{k}={json.dumps(v)}" for k, v in values.items()),
         "seats_by_place": _seats_by_place,
     }

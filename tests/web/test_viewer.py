@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from arena.sioux import Position, Rules
+from tests.driver import Arena, write_bot
+from tests.web.browsing import is_too_wide
 
 # Presses a button, and counts the things of one kind that it sets in motion.
 MOVING = """([button, kind]) => {
@@ -26,6 +29,20 @@ READ_HUNTS = """() => {
   }
   return hunts;
 }"""
+PLACES_OF_STEP = """() => {
+  const step = document.getElementById("next");
+  return Array.from({ length: document.getElementById("slider").max }, () => {
+    step.click();
+    return JSON.stringify(step.getBoundingClientRect());
+  });
+}"""
+# Names that are cut short, and points that lie under a bar.
+CUT_OR_COVERED = """() => [...document.querySelectorAll(".seat")].filter((seat) => {
+  const box = (query) => seat.querySelector(query).getBoundingClientRect();
+  const [name, a, b] = [seat.querySelector(".who a"), box(".points"), box(".track")];
+  const covered = a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  return covered || name.scrollWidth > name.clientWidth;
+}).map((seat) => seat.textContent)"""
 
 
 def engine_hunts(record):
@@ -60,8 +77,9 @@ def test_the_board_shows_what_the_engine_has(page, site, contest):
         assert rarity in story
 
 
-def test_the_controls_of_a_replay(page, site):
-    address, moment = (site / "games/1.html").as_uri(), page.locator("#moment")
+def test_the_controls_of_a_replay(page, site, contest):
+    clean = next(g["id"] for g in contest.export() if not any(s["fault"] for s in g["seats"]))
+    address, moment = (site / f"games/{clean}.html").as_uri(), page.locator("#moment")
     page.goto(address + "#winter-2-hunt-2")
     expect(moment).to_have_text("Winter 2, hunt 2")
     page.keyboard.press("Shift+ArrowLeft")
@@ -80,3 +98,65 @@ def test_the_controls_of_a_replay(page, site):
     expect(moment).to_have_text("Winter 1")
     page.get_by_role("link", name="Winter 3, hunt 1", exact=True).click()
     expect(moment).to_have_text("Winter 3, hunt 1")
+
+
+@pytest.fixture(scope="module")
+def crowded(tmp_path_factory):
+    """The address of a game of five long names, one of which forfeits as hunt 3 begins."""
+    folder = tmp_path_factory.mktemp("crowded")
+    arena, name = Arena(folder / "results"), "Wolfeschlegelsteinhausenbergerdorff_no_{}".format
+    field = [write_bot(folder / name(number)) for number in range(4)]
+    late = "return 'joker' if turn.position.hunt == 3 else turn.rng.choice(turn.legal)"
+    arena("match", *field, write_bot(folder / name(4), late), "--rule", "target=25", "--seed", 1)
+    arena("site", folder / "site")
+    return (folder / "site/games/1.html").as_uri()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(360, 640), (740, 360), (800, 1200), (1280, 720)])
+def test_the_controls_stay_put_and_on_the_screen(page, crowded, size):
+    page.emulate_media(reduced_motion="reduce")
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.goto(crowded + "#winter-1-hunt-1")
+    expect(page.locator("#next")).to_be_in_viewport(ratio=1)
+    assert len(set(page.evaluate(PLACES_OF_STEP))) == 1
+    assert not is_too_wide(page)
+    assert page.evaluate(CUT_OR_COVERED) == []
+
+
+@pytest.mark.slow
+def test_a_forfeit_and_changed_rules_are_explained(page, crowded):
+    page.goto(crowded + "#winter-1-hunt-3")
+    expect(page.locator("#sentence")).to_contain_text("forfeits (illegal) in winter 1, hunt 3")
+    expect(page.locator("#story [aria-current]")).to_contain_text("forfeits")
+    page.keyboard.press("End")
+    expect(page.locator("#sentence")).to_contain_text("_4 forfeited, which means last place")
+    expect(page.locator(".seat.forfeited .call")).to_have_text("forfeited")
+    expect(page.locator("#changed")).to_contain_text("target=25 (usually 20)")
+
+
+@pytest.mark.slow
+def test_keys_scrolling_and_back_do_what_a_reader_expects(page, crowded):
+    page.clock.install()
+    page.goto(crowded)
+    slider, story = page.locator("#slider"), page.locator("#story")
+    story.get_by_role("link", name="Winter 1, hunt 2", exact=True).click()
+    page.go_back()
+    expect(slider).to_have_value("0")
+
+    page.get_by_label("Speed").focus()
+    page.keyboard.press("ArrowRight")
+    expect(slider).to_have_value("1")
+    expect(page.get_by_label("Speed")).to_have_value("1")
+    page.get_by_role("button", name="Step forward").click()
+    page.keyboard.press("Space")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+    story.evaluate("list => list.scrollTop = 2000")
+    before = int(slider.input_value())
+    page.clock.run_for(20_000)
+    assert int(slider.input_value()) > before
+    assert story.evaluate("list => list.scrollTop") == 2000
+
+    page.get_by_role("searchbox").press_sequentially("a b")
+    expect(page.get_by_role("searchbox")).to_have_value("a b")

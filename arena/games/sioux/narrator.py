@@ -165,7 +165,8 @@ def _winter_end(event: Event, names: Names) -> str:
     else:
         why = f"is called off after {event['hunts']} hunts"
     earned = ", ".join(f"{names[seat]} +{event['earned'][seat]}" for seat in best_first)
-    return f"Winter {event['winter']} {why}. Victory points: {earned}."
+    tie = " Those level on prey all get the lower of their awards." * (len({*totals}) < len(totals))
+    return f"Winter {event['winter']} {why}. Victory points: {earned}.{tie}"
 
 
 _SENTENCES: dict[str, Callable[[Event, Names], str]] = {

@@ -14,6 +14,16 @@ class Board {
     this.seats = [...document.querySelectorAll(".seat")];
   }
 
+  /** Keeps room for each seat's largest pile and for every sentence, so that nothing moves. */
+  reserve(frames) {
+    const unseen = (...content) => element("div", { class: "reserved", "aria-hidden": true }, ...content);
+    this.seats.forEach((place, number) => {
+      const most = Math.max(...frames.map((frame) => frame.seats[number].pile.length));
+      place.querySelector(".room").append(unseen(...Array.from({ length: most }, () => element("span", {}))));
+    });
+    byId("sentence").after(...[...new Set(frames.map((frame) => frame.text))].map((text) => unseen(text)));
+  }
+
   /** `ms` is how long the change may take. */
   draw(frame, ms) {
     const before = new Map(this.#preyCards().map((prey) => [prey.dataset.id, prey.getBoundingClientRect()]));
@@ -40,6 +50,7 @@ class Board {
   #drawSeat(place, seat) {
     const part = (name) => place.querySelector(name);
     place.classList.toggle("acting", Boolean(seat.call) && !seat.aside);
+    place.classList.toggle("forfeited", Boolean(seat.forfeited));
     part(".call").textContent = seat.call || (seat.forfeited ? "stand-in" : "");
     part(".points").textContent = `${seat.points} point${seat.points === 1 ? "" : "s"}`;
     part(".total b").textContent = seat.total;

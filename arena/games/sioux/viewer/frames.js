@@ -73,23 +73,31 @@ function framesOf(replay) {
         Object.assign(seat, { points: event.points[number], call: `earns ${event.earned[number]}`, aside: true });
       });
     },
-    forfeit(event, seats) {
+    forfeit(event, seats, frame, following) {
+      // It is told before the move that the seat failed to make, which may open a hunt.
+      if (following.type === "reveal") {
+        frame.hunt = following.hunt;
+        for (const seat of seats) seat.played = [];
+      }
       Object.assign(seats[event.seat], { forfeited: true, call: "forfeits" });
     },
     result(event, seats, frame) {
       frame.over = true;
       replay.places.forEach((place, number) => {
-        Object.assign(seats[number], { call: `${ordinal(place)} place`, aside: place > 1 });
+        const { forfeited } = seats[number];
+        Object.assign(seats[number], { call: forfeited ? "forfeited" : `${ordinal(place)} place`, aside: forfeited || place > 1 });
       });
     },
   };
 
   const bare = () => ({ hand: replay.cards, played: [], pile: [], total: 0, points: 0 });
   let last = { winter: 1, hunt: 0, seats: replay.names.map(bare) };
-  return [...replay.events, { type: "result", text: replay.verdict }].map((event) => {
+  const events = [...replay.events, { type: "result", text: replay.verdict }];
+  return events.map((event, index) => {
+    const following = events.slice(index).find(({ type }) => type !== "forfeit");
     const frame = Object.assign(structuredClone(last), { type: event.type, text: event.text });
     for (const seat of frame.seats) Object.assign(seat, { call: "", aside: false });
-    effects[event.type]?.(event, frame.seats, frame);
+    effects[event.type]?.(event, frame.seats, frame, following);
     event.totals?.forEach((total, number) => (frame.seats[number].total = total));
     return (last = frame);
   });

@@ -6,11 +6,13 @@
   const frames = framesOf(replay);
   const board = new Board(replay);
   const last = frames.length - 1;
-  const [slider, toggle, story] = ["slider", "toggle", "story"].map(byId);
+  const [viewer, slider, toggle, story] = ["viewer", "slider", "toggle", "story"].map(byId);
   const pace = () => 1 / byId("speed").value;
   let at = 0;
   let timer = null;
   let addressing = null;
+  let storyAt = 0;
+  let byPointer = false;
 
   const anchorOf = (frame) => (frame.over ? "result" : `winter-${frame.winter}${frame.hunt ? `-hunt-${frame.hunt}` : ""}`);
   const titleOf = (frame) => (frame.over ? "The result" : `Winter ${frame.winter}${frame.hunt ? `, hunt ${frame.hunt}` : ""}`);
@@ -38,7 +40,9 @@
     slider.setAttribute("aria-valuetext", titleOf(frame));
     story.querySelector("[aria-current]")?.removeAttribute("aria-current");
     entry.setAttribute("aria-current", "step");
+    if (timer !== null && story.scrollTop !== storyAt) return; // The reader has scrolled away.
     story.scrollTop = entry.offsetTop - story.clientHeight / 3;
+    storyAt = story.scrollTop;
   }
 
   function move(index) {
@@ -79,10 +83,17 @@
   for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
   slider.addEventListener("input", () => go(Number(slider.value)));
 
+  // A control that was clicked hands the keys back. One reached by Tab keeps them.
+  const release = () => byPointer && viewer.focus({ preventScroll: true });
+  viewer.addEventListener("pointerdown", () => (byPointer = true));
+  viewer.addEventListener("click", (event) => event.target.closest("button") && release());
+  byId("speed").addEventListener("change", release);
+
   document.addEventListener("keydown", (event) => {
+    byPointer = false;
     // A key that means something to the browser, or to what has the focus, is left to it.
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("select, .scroll")) return;
-    if (event.key === " " && event.target.closest("button")) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest(".find, .scroll")) return;
+    if (event.key === " " && event.target.closest("button, select")) return;
     const action = {
       " ": actions.toggle,
       ArrowLeft: actions[event.shiftKey ? "previous-hunt" : "previous"],
@@ -95,16 +106,23 @@
     action();
   });
 
+  function bringIntoView() {
+    const { top, bottom } = viewer.querySelector(".stage").getBoundingClientRect();
+    if (top < 0 || bottom > innerHeight) viewer.scrollIntoView();
+  }
+
   function followAddress() {
     const hunt = hunts.get(location.hash.slice(1));
     clearTimeout(addressing);
     setPlaying(false);
-    show(hunt?.first ?? at, Boolean(hunt));
+    show(hunt?.first ?? (location.hash ? at : 0), Boolean(hunt));
+    if (hunt) bringIntoView();
   }
   window.addEventListener("hashchange", followAddress);
   story.addEventListener("click", (event) => event.target.hash === location.hash && followAddress());
 
   slider.max = last;
-  byId("viewer").hidden = false;
+  board.reserve(frames);
+  viewer.hidden = false;
   followAddress();
 })();
