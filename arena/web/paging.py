@@ -28,7 +28,8 @@ class Paging(NamedTuple, Generic[T]):
         return links.page(self.first_path, self.number)
 
 
-def paging(rows: Sequence[T], number: int, first_path: str, size: int = ROWS) -> Paging[T]:
+def paging(rows: Sequence[T], number: int, first_path: str, size: int | None = None) -> Paging[T]:
+    size = size or ROWS
     last = ceil(len(rows) / size) or 1
     if number > last:
         raise Missing(f"This list has no page {number}. Its last is page {last}.")

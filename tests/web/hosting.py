@@ -1,5 +1,6 @@
 """A real `arena serve` on loopback, and a small contest to show."""
 
+import html
 import json
 import re
 from contextlib import closing
@@ -88,6 +89,11 @@ class Server:
 
     def upload(self, token, filename, content, **query):
         return self.verdict(token, self.send(token, filename, content, **query))
+
+
+def text_of(page):
+    """A page's words, with a space wherever a tag was."""
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
 
 
 def bearer(token):

@@ -1,4 +1,4 @@
-"""The pages in headless Chromium."""
+"""The pages in a browser."""
 
 import re
 
@@ -55,3 +55,22 @@ def test_every_kind_of_page_fits_a_phone_in_light_and_dark(page, site):
         page.emulate_media(color_scheme=scheme)
         backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert len(backgrounds) == 2
+
+
+def test_a_bot_or_a_game_is_found_on_a_site_opened_from_disk(page, site):
+    def find(text, box="Find a bot or game"):
+        page.get_by_role("searchbox", name=box).fill(text)
+        page.keyboard.press("Enter")
+
+    page.goto((site / "tournaments/cup/round-1.html").as_uri())
+    find("INJECTED")  # Its author.
+    expect(page).to_have_url((site / "bots/o~tter.html").as_uri())
+    find("7")
+    expect(page).to_have_url((site / "games/7.html").as_uri())
+    find("4900")
+    expect(page.locator(".found")).to_contain_text("no replay of game 4900")
+    find("tter x")
+    expect(page.locator(".found")).to_contain_text("No bot")
+    page.goto((site / "games/forfeits/newest.html").as_uri())
+    find("crash", "Bot's name")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Forfeits of crasher")

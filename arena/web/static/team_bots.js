@@ -50,8 +50,8 @@ const ownBots = (() => {
       return `The note on ${name} is saved.`;
     };
     form.addEventListener("submit", action(save));
-    const games = element("small", { class: "byline" }, ` ${version.games} rated game${version.games === 1 ? "" : "s"}`);
-    const about = element("div", {}, `Version ${version.version} `, version.latest && tag("current", "accepted"), " ", when(version.submitted_at), games);
+    const games = `, ${version.games} rated game${version.games === 1 ? "" : "s"}`;
+    const about = element("div", {}, `Version ${version.version} `, version.latest && tag("current", "accepted"), " ", when(version.submitted_at, games));
     return element("li", {}, about, form);
   }
 

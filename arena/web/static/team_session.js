@@ -58,9 +58,9 @@ function button(text, label, work) {
 }
 
 /** In UTC, as on every other page and in the server's messages. */
-function when(time) {
+function when(time, more = "") {
   const [, day, month, year, clock] = new Date(time).toUTCString().split(" ");
-  return element("small", { class: "byline" }, `${Number(day)} ${month} ${year}, ${clock.slice(0, 5)} UTC`);
+  return element("small", { class: "byline" }, `${Number(day)} ${month} ${year}, ${clock.slice(0, 5)} UTC${more}`);
 }
 
 const tag = (text, kind = "") => element("span", { class: `tag ${kind}` }, text);

@@ -1,0 +1,70 @@
+"""Every kind of page passes axe, and fits a phone, whatever its names."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.driver import QUICK, Arena, write_bot
+from tests.web.browsing import is_too_wide, sign_in
+from tests.web.hosting import Server
+
+pytestmark = pytest.mark.slow
+
+BOT, CUP, TEAM = "W" * 40, "M" * 40, "O" * 40
+AUTHOR = "Wolfeschlegelsteinhausenbergerdorff-Łukasiewicz 王伟 محمد"
+PAGES = [
+    *("index", "tournaments", "bots", "games", "rules", "protocol", "api", "nothing"),
+    *(f"tournaments/{CUP}{part}" for part in ("", "/stage-1", "/elo", "/round-1")),
+    *(f"bots/{BOT}{part}" for part in ("", "/rivals")),
+    *(f"games/bot-{BOT}/tournament-{CUP}/forfeits/newest", "games/1"),
+]
+LOOKS = {"light": {"width": 1280, "height": 800}, "dark": {"width": 360, "height": 700}}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("long-names")
+    arena = Arena(folder / "results")
+    flaky = write_bot(folder / BOT, "raise SystemExit", author=AUTHOR, description=AUTHOR)
+    arena("submit", flaky, "--team", TEAM, "--force")
+    field = (BOT, "random", "highest", "thief")
+    arena("tournament", *field, "--name", CUP, "--rounds", 2, *QUICK)
+    arena("disqualify", "thief")
+    yield Server(arena, "--ladder", "--workers", 1, "--pace", 1, "--title", CUP)
+    arena.stop_all()
+
+
+def faults(page):
+    found = Axe().run(page).response["violations"]
+    named = [(each["id"], node["html"][:80]) for each in found for node in each["nodes"][:2]]
+    return named + ["too wide"] * is_too_wide(page)
+
+
+@pytest.mark.parametrize("scheme", LOOKS)
+def test_every_kind_of_page(page, server, scheme):
+    page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+    page.set_viewport_size(LOOKS[scheme])
+    found = {}
+    for name in PAGES:
+        assert page.goto(f"{server.url}{name}.html").ok == (name != "nothing")
+        found[name] = faults(page)
+    page.keyboard.press("End")
+    page.get_by_role("searchbox").fill("w")
+    expect(page.locator(".found a").first).to_be_visible()
+    found["a result and a search"] = faults(page)
+    page.goto(server.url + "team.html")
+    found["signed out"] = faults(page)
+    server.arena("team", "revoke", TEAM)
+    sign_in(page, server.url, server.team(TEAM))
+    page.get_by_text("Log", exact=True).first.click()
+    found["signed in"] = faults(page)
+    assert {name: each for name, each in found.items() if each} == {}
+
+
+def test_the_viewer_of_a_game_that_has_none(page, arena, tmp_path):
+    arena("plugin", "new", "bluff")
+    arena("--game", "bluff/game.py", "match", *["random"] * 3)
+    arena("site", "site")
+    page.set_viewport_size(LOOKS["dark"])
+    page.goto((tmp_path / "site/games/1.html").as_uri())
+    assert faults(page) == []
