@@ -105,6 +105,8 @@ class Team(_Model):
     """False if the nominee is simply its newest bot."""
     passed_over: str | None
     """The bot that it nominated, if that is disqualified or retired and so is not the nominee."""
+    closed: str | None
+    """Why it can no longer change which bots and versions play; null if it can."""
     refusal: str | None
     """Why it cannot upload at this moment; null if it can."""
     challenges_left: int

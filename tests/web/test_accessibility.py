@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 BOT, CUP, TEAM = "W" * 40, "M" * 40, "O" * 40
 AUTHOR = "Wolfeschlegelsteinhausenbergerdorff-Łukasiewicz 王伟 محمد"
 PAGES = [
-    *("index", "tournaments", "bots", "games", "rules", "protocol", "api", "nothing"),
+    *("index", "tournaments", "bots", "games", "rules", "protocol", "rulings", "api", "nothing"),
     *(f"tournaments/{CUP}{part}" for part in ("", "/stage-1", "/elo", "/round-1")),
     *(f"bots/{BOT}{part}" for part in ("", "/rivals")),
     *(f"games/bot-{BOT}/tournament-{CUP}/forfeits/newest", "games/1"),

@@ -33,7 +33,7 @@ def test_it_listens_on_loopback(server):
 def test_it_serves_the_pages_of_the_static_site(server, site):
     def content(html):
         main = html[html.index("<main") : html.index("</main>")]
-        return re.sub(r".*Your team's log.*", "", main).rstrip()
+        return re.sub(r"<p><a [^>]*>Your team's log.*", "", main).rstrip()
 
     for file in site.rglob("*.*"):
         if file.name.startswith("."):

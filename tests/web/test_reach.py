@@ -90,6 +90,7 @@ def test_a_site_says_what_it_leaves_out(contest, tmp_path):
     assert "Older games are left out" in text
 
 
+@pytest.mark.slow
 def test_forfeits_and_finals_get_the_replays(arena, tmp_path):
     (tmp_path / "quitter.py").write_text("raise SystemExit")
     (tmp_path / "cup.toml").write_text(

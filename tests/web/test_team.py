@@ -61,6 +61,13 @@ def test_a_retired_bot_frees_its_place_and_enters_nothing(server):
     assert server.call("PATCH", "team/bots/old?retired=false", token)["nominee"] == "old"
 
 
+def test_a_team_cannot_undo_a_withdrawal(server):
+    give(server.arena, "leavers", "gone")
+    server.arena("withdraw", "gone", "--reason", "moved away")
+    route, token = "team/bots/gone?retired=false", server.team("leavers")
+    assert "organiser has withdrawn" in server.refusal("PATCH", route, token, 403)
+
+
 def test_a_team_cannot_retire_bots_without_end(server):
     token = server.team("hoarders")
     for number in range(MOST_RETIRED + 1):

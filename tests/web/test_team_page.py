@@ -135,3 +135,17 @@ def test_a_challenge_is_played_and_linked(page, arena):
     expect(page.locator("#challenges").get_by_role("link")).to_have_count(2)
     expect(page.locator("#challenges")).to_contain_text("otter v2, timid v1, otter v1")
     expect(page.locator("#challenges-left")).to_have_text("58")
+
+
+def test_the_page_goes_by_the_teams_own_deadline(page, arena):
+    give(arena, "otters", "otter")
+    server = Server(arena, "--deadline", "2001-02-03T04:05Z")
+    sign_in(page, server.url, server.team("otters"))
+    expect(page.locator("#finalist")).to_contain_text("otter v1")
+    expect(page.locator("#closed")).to_contain_text("Entries closed at 2001")
+    expect(page.get_by_role("button", name=re.compile("Upload|Retire"))).to_have_count(0)
+    arena("team", "deadline", "otters", "2999-01-02T03:04Z", "--reason", "illness")
+    page.reload()
+    expect(page.locator("#own-deadline")).to_contain_text("2 Jan 2999, 03:04 UTC")
+    expect(page.locator("#closed")).to_be_hidden()
+    expect(page.get_by_role("button", name=re.compile("Upload|Retire"))).to_have_count(2)

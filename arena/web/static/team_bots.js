@@ -2,7 +2,6 @@
 "use strict";
 
 const ownBots = (() => {
-  const closed = "closed" in byId("team").dataset;
   const playing = (bot) => session.versions.find((each) => each.bot === bot && each.latest);
   const whyOut = (bot) => ["disqualified", "retired"].find((state) => playing(bot)?.[state]);
 
@@ -41,7 +40,7 @@ const ownBots = (() => {
       note,
       element("button", { "aria-label": `Save note on ${name}` }, "Save note"),
       version.upload && button("Download", `Download ${name}`, () => download(version)),
-      !closed && !version.latest && button("Play this", `Play this version: ${name}`, choose),
+      !session.team.closed && !version.latest && button("Play this", `Play this version: ${name}`, choose),
     );
     const save = async () => {
       const route = `team/bots/${version.bot}/versions/${version.version}/note`;
@@ -67,7 +66,7 @@ const ownBots = (() => {
     return element(
       "section",
       { class: "own-bot" },
-      element("div", { class: "row" }, title, !closed && button(verb, `${verb} ${bot}`, toggle)),
+      element("div", { class: "row" }, title, !session.team.closed && button(verb, `${verb} ${bot}`, toggle)),
       element("ul", { class: "games" }, ...versions.map(versionItem)),
     );
   }
@@ -81,18 +80,27 @@ const ownBots = (() => {
   }
 
   function showNomination() {
-    const { bots, nominee, nominated, passed_over: passed } = session.team;
+    const { bots, closed, nominee, nominated, passed_over: passed } = session.team;
     byId("finalist").textContent = finalist();
     byId("finalist").className = passed ? "warning" : "";
-    byId("nomination").hidden = closed || bots.length < 2;
+    byId("nomination").hidden = Boolean(closed) || bots.length < 2;
     offer(byId("nominee"), [["", "our newest bot"], ...bots.filter((bot) => !whyOut(bot)).map((bot) => [bot, bot])]);
     byId("nominee").value = nominated ? nominee : "";
+  }
+
+  /** A team may have a deadline of its own. */
+  function showDeadline() {
+    const { closed, deadline } = session.team;
+    Object.assign(byId("closed"), { textContent: closed, hidden: !closed });
+    byId("own-deadline").hidden = !deadline;
+    byId("own-deadline").textContent = deadline && `Your team's own deadline is ${inUtc(deadline)}.`;
   }
 
   async function load() {
     // In this order, every bot of the team has its versions.
     const team = await api("team");
     Object.assign(session, { versions: (await rowsOf("team/versions")).rows, team });
+    showDeadline();
     showNomination();
     showBots();
     document.dispatchEvent(new Event("teamchange"));

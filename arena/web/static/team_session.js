@@ -58,11 +58,12 @@ function button(text, label, work) {
 }
 
 /** In UTC, as on every other page and in the server's messages. */
-function when(time, more = "") {
+function inUtc(time) {
   const [, day, month, year, clock] = new Date(time).toUTCString().split(" ");
-  return element("small", { class: "byline" }, `${Number(day)} ${month} ${year}, ${clock.slice(0, 5)} UTC${more}`);
+  return `${Number(day)} ${month} ${year}, ${clock.slice(0, 5)} UTC`;
 }
 
+const when = (time, more = "") => element("small", { class: "byline" }, inUtc(time), more);
 const tag = (text, kind = "") => element("span", { class: `tag ${kind}` }, text);
 const versionName = ({ bot, version }) => `${bot} v${version}`;
 const versionLabel = ({ bot, version }) => `${bot}@${version}`;

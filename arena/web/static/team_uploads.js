@@ -29,6 +29,7 @@ const ownUploads = (() => {
   }
 
   function showChoices() {
+    byId("upload").hidden = Boolean(session.team.closed);
     const own = session.team.bots.map((bot) => [bot, `a new version of ${bot}`]);
     const wasAlone = byId("upload-for").length < 2;
     offer(byId("upload-for"), [...(own.length ? [["", "Choose…"]] : []), ...own, [NEW, "a new bot"]]);

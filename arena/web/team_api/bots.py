@@ -59,6 +59,8 @@ def change_bot(
         if version is None and retired is None:
             raise Refused("invalid", "Say what to change: `version`, `retired` or both.")
         chosen = own_version(session, team, name if version is None else f"{name}@{version}")
+        if chosen.withdrawn:
+            raise Refused("closed", f"The organiser has withdrawn {name}. Only they can undo that.")
         teams.choose_version(session, chosen.player.id)
         if retired is not None and retired != chosen.retired:
             check = state.policy.check_retirement if retired else state.policy.check_room
@@ -117,6 +119,7 @@ def _described(state: ServerState, session: Session, team: Team) -> models.Team:
         nominee=nominee,
         nominated=chosen is not None and chosen == nominee,
         passed_over=None if chosen == nominee else chosen,
+        closed=state.policy.why_closed(team),
         refusal=refusal.message if refusal else None,
         challenges_left=state.policy.challenges_left(session, team),
     )
