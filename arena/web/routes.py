@@ -34,7 +34,11 @@ _GAME_LIST = (
 
 
 def page_at(contest: Contest, path: str) -> Page:
-    page = _find(contest, path)
+    return with_names(contest, _find(contest, path)._replace(path=path))
+
+
+def with_names(contest: Contest, page: Page) -> Page:
+    """Adds what parts.html needs to print a name."""
     rows = contest.bot_rows()
     marks = {
         "team_titles": contest.team_titles(),
@@ -42,7 +46,7 @@ def page_at(contest: Contest, path: str) -> Page:
         "disqualified": {row.bot for row in rows if row.disqualified},
         "retired": {row.bot for row in rows if row.retired},
     }
-    return page._replace(path=path, context=marks | page.context)
+    return page._replace(context=marks | page.context)
 
 
 def _find(contest: Contest, path: str) -> Page:

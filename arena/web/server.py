@@ -107,7 +107,7 @@ def make_app(state: ServerState) -> FastAPI:
 
     def page_at(contest: Contest, path: str) -> Page:
         if path == "team.html":
-            return team.home(contest, state.policy, state.terms)
+            return routes.with_names(contest, team.home(contest, state.policy, state.terms))
         if path == "api.html":
             return Page(path, path, {"description": app.openapi()})
         return routes.page_at(contest, path)
