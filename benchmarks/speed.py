@@ -157,8 +157,8 @@ def races() -> list[Race]:
         return decisions / seconds
 
     return [
-        Race("fresh Python bots", "games/s", fresh, "dimensions-ai", dimensions, 7),
-        Race("fresh C bots", "games/s", in_c, "a bare loop", bare, 0.6),
+        Race("fresh Python bots", "games/s", fresh, "dimensions-ai", dimensions, 12),
+        Race("fresh C bots", "games/s", in_c, "a bare loop", bare, 0.75),
         Race("kept alive, one core", "decisions/s", alive, "kaggle-environments", kaggle, 10),
         Race("engine, `play_out`", "decisions/s", playouts, "open-spiel", goofspiel, 0.75),
         Race("engine, `step`", "decisions/s", by_step, "open-spiel", goofspiel, 0.75),

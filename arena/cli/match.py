@@ -21,8 +21,8 @@ from arena.records import GameRecord, Slot
 from arena.schedule.stage import MOST_GAMES
 from arena.store import games as stored_games
 from arena.store import runs
-from arena.store.codec import fingerprint
 from arena.store.database import Database
+from arena.store.repeats import count_repeats
 from arena.text import counted
 from arena.tournament import director, field
 from arena.tournament.field import Entrant
@@ -80,10 +80,8 @@ def match_command(
             for game in range(1, games + 1)
         )
         advance = stack.enter_context(progress("Playing", games))
-        distinct: set[int] = set()
         for batch in director.play_and_record(database, run, crew, specs):
             advance(len(batch))
-            distinct.update(fingerprint(*played) for _, played in batch)
             for game_id, (_, outcome) in batch if script else ():
                 for seat, direction, line in outcome.transcript:
                     entry = {"game": game_id, "seat": seat, "direction": direction, "line": line}
@@ -94,7 +92,7 @@ def match_command(
         if style == Format.json:
             _print_records(records, logs)
         else:
-            _summarise(records, games - len(distinct), logs, style)
+            _summarise(records, count_repeats(session, run.id), logs, style)
 
 
 def _check_entrants(database: Database, entrants: Sequence[Entrant], unrated: bool) -> None:

@@ -21,3 +21,9 @@ def without_repeats(session: Session, batch: Iterable[Played]) -> list[Played]:
         for mark, game in first.items()
         if not connection.execute(query, (OVERALL, mark)).fetchone()
     ]
+
+
+def count_repeats(session: Session, run_id: int) -> int:
+    """How many games of a run repeat an earlier one of it."""
+    query = "SELECT count(*) - count(DISTINCT fingerprint) FROM game WHERE run_id = ?"
+    return int(sql(session).execute(query, (run_id,)).fetchone()[0])
