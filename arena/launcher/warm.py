@@ -32,12 +32,14 @@ def run_as_main(argv: list[str]) -> NoReturn:
     _yield_to_own_modules(sys.path[0])
     main = sys.modules["__main__"] = ModuleType("__main__")
     vars(main).update(
-        __annotations__={},
         __builtins__=builtins,
-        __cached__=None,
         __file__=script,
         __loader__=SourceFileLoader("__main__", script),
     )
+    if sys.version_info < (3, 14):
+        main.__annotations__ = {}
+    if sys.version_info < (3, 15):
+        vars(main)["__cached__"] = None
     status = 0
     try:
         if not (code := _precompiled(script)):

@@ -14,13 +14,18 @@ _ISOLATION = (
 
 
 def wrap(
-    bwrap: str, argv: Sequence[str], folder: str, readable: Sequence[str], writable: Sequence[str]
+    bwrap: str,
+    argv: Sequence[str],
+    folder: str,
+    readable: Sequence[str],
+    writable: Sequence[str],
+    empty: Sequence[str],
 ) -> list[str]:
-    """The command line that runs `argv` with only these paths in sight."""
+    """The command line that runs `argv` with only these paths in sight, and `empty` folders."""
     links: dict[Path, str] = {}
     modes = {_follow(Path(path), links): "--ro-bind" for path in readable if path[:6] != "/proc/"}
     modes |= {_follow(Path(path), links): "--bind" for path in writable}
-    mounts = []
+    mounts = [word for path in empty for word in ("--dir", str(_follow(Path(path), links)))]
     for path, mode in sorted(modes.items()):
         if path.is_relative_to("/dev"):
             mounts += ["--dev-bind", str(path), str(path)]

@@ -32,6 +32,8 @@ class Python:
     env: dict[str, str]
     library: str
     """The folder with the bots' copy of `arena`."""
+    linked: tuple[str, ...]
+    """The folders that its `.pth` files name. It complains at each start if one is not there."""
 
 
 @cache
@@ -56,9 +58,11 @@ def find_python(executable: str | None, cache_folder: Path) -> Python:
         "PYTHONDONTWRITEBYTECODE": "1",
         "PYTHONNOUSERSITE": "1",
     }
-    return Python(
-        executable, tuple(filter(os.path.exists, paths + search_path)), env, search_path[0]
-    )
+    runtime = tuple(filter(os.path.exists, paths + search_path))
+    links = (file for folder in packages for file in Path(folder).glob("*.pth"))
+    lines = (line for file in links for line in os.fsdecode(file.read_bytes()).splitlines())
+    linked = tuple(line for line in lines if os.path.isabs(line) and os.path.isdir(line))
+    return Python(executable, runtime, env, search_path[0], linked)
 
 
 def _describe(executable: str) -> tuple[str, str, str, list[str]]:

@@ -187,7 +187,7 @@ class Sandbox:
         else:
             bwrap = shutil.which("bwrap") or "bwrap"
             orders["argv"] = bubblewrap.wrap(
-                bwrap, command.argv, command.folder, readable, writable
+                bwrap, command.argv, command.folder, readable, writable, self.python.linked
             )
         return orders
 

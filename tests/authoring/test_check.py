@@ -272,7 +272,9 @@ def test_a_mistake_in_another_language_is_explained(tool, mistake, words, sandbo
 
 
 def test_the_log_is_the_raw_end_of_the_output(sandbox):
-    log = check(sandbox, python(r'print("noise\n" * 9999); sys.exit("\x1b[31mlast")')).failure.log
+    log = check(
+        sandbox, python(r'print("noise\n" * 9999, flush=True); sys.exit("\x1b[31mlast")')
+    ).failure.log
     assert len(log) < 1000 and "\x1b[31mlast" in log
 
 

@@ -21,7 +21,9 @@ def machine(tmp_path, monkeypatch):
     monkeypatch.setattr(capacity, "cores", lambda: list(range(16)))
     monkeypatch.setattr(os, "sysconf", lambda name: 1 << 20)
     limit = {}
-    monkeypatch.setattr(resource, "getrlimit", lambda of: (limit.get(of, -1),) * 2)
+    monkeypatch.setattr(
+        resource, "getrlimit", lambda of: (limit.get(of, resource.RLIM_INFINITY),) * 2
+    )
 
     def describe(files=(), **ulimits):
         limit.update({getattr(resource, f"RLIMIT_{name}"): n for name, n in ulimits.items()})

@@ -152,7 +152,7 @@ def test_without_a_sandbox_nothing_is_asked_of_linux(cache_folder, tmp_path):
             (time, "clock_gettime"),
         ):
             for name in names.split():
-                delattr(module, name)
+                vars(module).pop(name, None)
         sys.modules.update(dict.fromkeys(["pyseccomp", "arena.launcher.confine"]))
 
         def forbid_linux(event, arguments):

@@ -10,7 +10,7 @@ from tests.sandbox.rig import under
 SCRIPTS = {
     "main": """
         import sys
-        print(__name__, __file__, __spec__, __package__, __cached__, __doc__, sorted(globals()))
+        print(__name__, __file__, __spec__, __package__, __doc__, sorted(globals()))
         print(type(__loader__).__name__, __builtins__.__name__)
         print(vars(sys.modules["__main__"]) is globals())
         """,

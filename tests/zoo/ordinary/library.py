@@ -35,7 +35,7 @@ async def tasks():
     assert await reader.readline() == b""
     one, other = socket.socketpair()
     _, writer = await asyncio.open_connection(sock=one)
-    writer.writelines([b"a", b"b"])
+    writer.write(b"ab")
     await writer.drain()
     assert other.recv(2) == b"ab"
     return await asyncio.to_thread(sum, [1, 2])
