@@ -41,7 +41,6 @@ async def tasks():
     return await asyncio.to_thread(sum, [1, 2])
 
 
-@functools.cache
 def depth(n):
     return n and 1 + depth(n - 1)
 
@@ -52,8 +51,9 @@ with concurrent.futures.ThreadPoolExecutor(32) as pool:
     assert sum(pool.map(lambda n: time.sleep(0.01) or n, range(32))) == 496
 
 sys.setrecursionlimit(10**6)
-if sys.version_info[:2] not in ((3, 12), (3, 13)):  # These have a fixed limit for C's frames.
-    assert depth(100_000) == 100_000
+if sys.version_info < (3, 12):  # Later ones have their own limit on calls that pass through C.
+    depth = functools.cache(depth)
+assert depth(100_000) == 100_000
 threading.stack_size(256 << 20)
 (thread := threading.Thread(target=queue.Queue().put, args=(1,))).start()
 thread.join()
