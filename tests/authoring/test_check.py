@@ -211,7 +211,7 @@ def test_a_missing_reply_is_explained(bot, cause, cure, sandbox):
         ({"turn": 'reply["id"] = 0'}, "earlier request's id", "its own id"),
         (
             {"turn": 'reply["action"] = phase and "13" or "ready"'},
-            "not in legal",
+            "not among the legal",
             "was: accept, challenge",
         ),
         ({"turn": 'reply["action"] = None'}, "null", "every phase"),

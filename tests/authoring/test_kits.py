@@ -28,7 +28,7 @@ def test_a_kit_builds_passes_the_check_and_plays(language, tmp_path):
     needs(*TOOLS[language])
     folder = tmp_path / "fox"
     kit, bot = write_kit(folder, language, make_ruleset()), from_path(folder)
-    assert kit == ("fox", language, bot.recipe.entry, sorted(bot.files))
+    assert kit[:4] == ("fox", language, bot.recipe.entry, sorted(bot.files))
     assert (bot.name, bot.recipe.language) == ("fox", language)
     assert b"choose" in bot.files[kit.entry]
 
@@ -49,7 +49,7 @@ def test_a_language_has_other_names(word, language, tmp_path):
 
 @pytest.mark.parametrize(
     ("folder", "name"),
-    [("a/b/Renée's {bot}", "Renee-s-bot"), ("Random", "my-Random"), ("狐", "my-bot")],
+    [("a/b/Renée's {bot}", "Renee-s-bot"), ("Random", "my-Random"), ("!?", "my-bot")],
 )
 def test_the_name_is_valid_and_free(folder, name, tmp_path):
     assert (
@@ -68,7 +68,7 @@ def test_the_readme_has_commands_to_paste(tmp_path, monkeypatch):
         "arena match 'my fox' random random random --games 100",
         "arena logs ID",
         "arena compare 'my fox' highest",
-        "arena play highest random",
+        "arena play random random random",
     ]
 
 

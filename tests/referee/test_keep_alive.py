@@ -5,7 +5,7 @@ import pytest
 
 from arena.errors import HostError
 from arena.records import log_text
-from arena.referee import table
+from arena.referee import runner
 from arena.sandbox import procfs
 from tests.referee.seats import Meddler, started
 from tests.sandbox.rig import BACKENDS, eventually, is_running, launcher_pid, under
@@ -98,7 +98,7 @@ def test_bots_parked_with_a_launcher_that_died_cost_no_game(own_rig):
 
 
 def test_only_so_many_are_kept(own_rig, monkeypatch):
-    monkeypatch.setattr(table, "_MOST_KEPT", 2)
+    monkeypatch.setattr(runner, "_MOST_KEPT", 2)
     for number in range(4):
         logs(own_rig, own_rig.prepare(f"{COUNTS_GAMES}# {number}"), Meddler())
     assert len(started(own_rig)) == 2

@@ -52,9 +52,9 @@ def test_debug_prints(line):
         (b'{"id":7,"action":true}', "protocol", "a boolean"),
         (b'{"id":7,"action":["13"]}', "protocol", "a list"),
         (b'{"id":7,"action":13.5}', "protocol", "a fraction"),
-        (b'{"id":7,"action":12}', "illegal", '"12", which is not in legal'),
-        (b'{"id":7,"action":"Raven"}', "illegal", "not in legal"),
-        (b'{"id":7,"action":1%b}' % (b"0" * 1000), "illegal", "not in legal"),
+        (b'{"id":7,"action":12}', "illegal", '"12", which was not among the legal ones'),
+        (b'{"id":7,"action":"Raven"}', "illegal", "not among the legal"),
+        (b'{"id":7,"action":1%b}' % (b"0" * 1000), "illegal", "not among the legal"),
     ],
 )
 def test_refused_replies(line, kind, cause):

@@ -11,7 +11,7 @@ import pytest
 
 from arena.errors import HostError
 from arena.records import GameSpec, Slot, log_text
-from arena.referee import bot_seat, table
+from arena.referee import bot_seat, runner
 from arena.referee.output import LONGEST_LINE, read_answer
 from arena.referee.verdicts import BARRED
 from arena.sandbox import procfs
@@ -53,7 +53,7 @@ def test_figures_are_recorded(rig):
 
 @under(*BACKENDS)
 def test_last_words_are_logged(rig, monkeypatch):
-    monkeypatch.setattr(table, "_GOODBYE", 60)
+    monkeypatch.setattr(runner, "_GOODBYE", 60)
     bot = rig.prepare("from manners import play; play(); print('good game', end='')")
     outcome = rig.play(bot, rig.rival)
     assert outcome.seats[0].log == ((len(outcome.moves), "good game"),)
@@ -201,14 +201,14 @@ def test_running_out_of_descriptors_is_the_hosts_failure_and_leaks_none(rig, mon
 
 
 def test_the_wall_clock_ceiling_blames_no_bot(rig, monkeypatch):
-    monkeypatch.setattr(table, "ceiling_seconds", lambda limits, seats: 0.1)
+    monkeypatch.setattr(runner, "ceiling_seconds", lambda limits, seats: 0.1)
     with pytest.raises(HostError, match="overloaded"):
         rig.play(rig.from_zoo("forfeiting/sleeps.py"), rig.rival)
     assert started(rig) == []
 
 
 def test_a_table_with_a_person_has_no_ceiling(rig, monkeypatch):
-    monkeypatch.setattr(table, "ceiling_seconds", lambda limits, seats: 0)
+    monkeypatch.setattr(runner, "ceiling_seconds", lambda limits, seats: 0)
     outcome = rig.play(rig.rival, Meddler())
     assert (faults(outcome), log_text(outcome.seats[0].log)) == ([None, None], "")
 

@@ -5,10 +5,11 @@ from contextlib import suppress
 import pytest
 
 from arena.errors import Breakdown, HostError
+from arena.rulesets import make_ruleset
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.store import uploads
 from arena.store.database import Database
-from arena.tournament.terms import Terms, make_limits, make_rules
+from arena.tournament.terms import Terms, make_limits
 from arena.uploads import judge
 from arena.uploads.policy import Policy
 from tests.web.hosting import source
@@ -35,7 +36,7 @@ def judge_all(arena, monkeypatch):
         with database.writing() as session:
             for name in ("wolf.py", "fox.py"):
                 uploads.add(session, 1, name, None, source())
-        terms = Terms("seed", make_rules({"target": 3}, 2), make_limits({}), False)
+        terms = Terms("seed", make_ruleset(target=3), make_limits({}), False)
         with Sandbox(Host.detect(database.prepare_cache())) as sandbox:
             each = judge.Judge(database, sandbox, terms, Policy(), warnings.append)
             for _ in range(12):

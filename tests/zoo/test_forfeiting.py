@@ -30,7 +30,7 @@ VERDICTS = [
     ("blames_bubblewrap.c", {}, "crash", ["exited with status 1"]),
     ("answers_twice.py", {}, "protocol", ["answer twice", "id was 3"]),
     ("null_action.py", {}, "protocol", ["action was null"]),
-    ("illegal_card.py", {}, "illegal", ['"19", which is not in legal']),
+    ("illegal_card.py", {}, "illegal", ['"19", which was not among the legal ones']),
     ("endless_line.py", {}, "flood", ["a line of more than 64 KiB"]),
     ("endless_stderr.py", {}, "flood", ["more than 16 MiB"]),
     ("endless_debug_prints.py", {}, "flood", ["more than 16 MiB"]),
