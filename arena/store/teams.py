@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from unicodedata import normalize
 
 from sqlmodel import Session, col, select
 
@@ -43,7 +44,12 @@ def rename(session: Session, team: Team, name: str | None, title: str | None) ->
 
 
 def is_called(team: Team, name: str) -> bool:
-    return team.name.lower() == name.lower() or team.title == name
+    """By its short name or its display name, however that is capitalised or encoded."""
+    wanted, *own = (
+        normalize("NFKC", " ".join(each.split())).casefold()
+        for each in (name, team.name, team.title or team.name)
+    )
+    return wanted in own
 
 
 def titles(session: Session) -> dict[str, str]:
@@ -128,7 +134,7 @@ def _add(session: Session, team: Team) -> Team:
 def _team(session: Session, name: str) -> Team | None:
     if team := _named(session, name):
         return team
-    titled = session.exec(select(Team).where(Team.title == " ".join(name.split()))).all()
+    titled = [team for team in all_teams(session) if is_called(team, name)]
     if titled[1:]:
         names = ", ".join(team.name for team in titled)
         raise InputError(f"Several teams are called '{name}'. Give a short name: {names}.")

@@ -159,7 +159,7 @@ def test_no_entry_can_stop_the_others(arena):
 
 def test_tokens_go_into_one_private_file_and_are_never_replaced(arena):
     Path("roster.csv").write_text(
-        "ID,Name,Email,Team\n1,Ann,a@x.org,Équipe 1\n2,Bo,,Équipe 1\n3,Cy,,\n", "utf-8"
+        "ID,Name,Email,Team\n1,Ann,a@x.org,Équipe 1\n2,Bo,,e\u0301quipe 1\n3,Cy,,\n", "utf-8"
     )
     arena("team", "import", "roster.csv")
     ann, bo, cy = csv.DictReader(io.StringIO(Path("tokens.csv").read_text("utf-8-sig")))
