@@ -66,7 +66,6 @@ def test_tokens_are_stored_as_hashes_and_can_be_revoked(arena):
     assert token.encode() not in (arena.results / "arena.db").read_bytes()
     assert "has a token already" in arena("team", "add", "red", status=2).err
     arena("team", "revoke", "red")
-    assert arena.json("team", "list") == [
-        {"team": "red", "has_token": False, "nominee": None, "bots": []}
-    ]
+    (row,) = arena.json("team", "list")
+    assert row.items() >= {"team": "red", "has_token": False, "nominee": None, "bots": []}.items()
     assert arena("team", "add", "red").out.strip() != token

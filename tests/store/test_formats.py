@@ -17,7 +17,7 @@ import pytest
 from arena.store import games, locks
 from arena.store.database import Database
 from arena.store.schema import SCHEMA_VERSION
-from tests.driver import QUICK, Arena
+from tests.driver import QUICK, Arena, write_bot
 
 FORMATS = Path(__file__).with_name("formats")
 SAVED = sorted(int(dump.stem) for dump in FORMATS.glob("*.sql"))
@@ -65,8 +65,12 @@ def test_a_saved_database_opens_whole_and_plays_on(arena, version):
 def test_a_migrated_database_has_the_schema_of_a_new_one(arena, tmp_path, version):
     def shape(results):
         return results.sql(
-            "SELECT t.name, c.* FROM sqlite_master t, pragma_table_info(t.name) c "
-            "UNION SELECT t.name, c.*, 0, 0, 0 FROM sqlite_master t, pragma_index_info(t.name) c"
+            'SELECT t.name, c.name, c.type, "notnull", dflt_value, pk '
+            "FROM sqlite_master t, pragma_table_info(t.name) c "
+            "UNION SELECT t.name, c.name, seqno, 0, 0, 0 "
+            "FROM sqlite_master t, pragma_index_info(t.name) c "
+            'UNION SELECT t.name, "from", "table", "to", 0, 0 '
+            "FROM sqlite_master t, pragma_foreign_key_list(t.name)"
         )
 
     restore(saved := Arena(tmp_path / "saved"), version)
@@ -84,6 +88,19 @@ def test_a_restored_backup_takes_games_while_somebody_reads(arena, tmp_path):
         assert games.count(session) == 1
         restored("match", "random", "thief", *QUICK)
     assert restored.stored_games() == 2
+
+
+def test_a_bot_keeps_its_path_and_its_disqualification(arena):
+    restore(arena, 1)
+    folder = Path(write_bot("Łoś")).resolve()
+    arena.sql(
+        "UPDATE bot SET name = 'os', origin = ?, disqualified = '' WHERE name = 'otter'",
+        str(folder),
+    )
+    assert "Stored os@" in arena("submit", folder, *QUICK).out
+    assert "os is disqualified." in [each["text"] for each in arena.json("rulings")]
+    arena("disqualify", "os", "--undo")
+    assert "os" not in arena.json("standings", "cup")["disqualified"]
 
 
 def test_an_upgrade_first_makes_a_backup_and_happens_once(arena):

@@ -119,8 +119,9 @@ def test_a_given_name_beats_the_manifest_which_beats_the_path(folder_of):
 def test_an_upload_is_named_without_its_path():
     assert from_upload("C:\\Users\\me\\fox.py", b"").name == "fox"
     assert from_upload("../../fox.py", b"").files == {"fox.py": b""}
-    with pytest.raises(BrokenBot, match="no Latin letter"):
-        from_upload("狐.py", b"")
+    assert from_upload("狐.py", b"").name == "Hu"
+    with pytest.raises(BrokenBot, match="no letter or digit"):
+        from_upload("!?.py", b"")
 
 
 @pytest.mark.parametrize("name", ["a", "7", "Fox_2.0-b", "x" * 40])

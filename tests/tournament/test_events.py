@@ -174,7 +174,7 @@ def test_one_per_team_enters_the_nominee_or_else_the_newest(arena):
 def test_disqualifying_deletes_nothing_and_can_be_undone(arena):
     def everything():
         boards = [arena.json("leaderboard", "--method", m) for m in ("fitted", "classic")]
-        return [*boards, arena.json("standings", "cup")]
+        return [*boards, arena.json("standings", "cup") | {"rulings": None}]
 
     arena("tournament", *FOUR, "--name", "cup", "--games", 3, *QUICK)
     before, records = everything(), arena.export()

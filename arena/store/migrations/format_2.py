@@ -2,11 +2,14 @@
 
 import json
 import zlib
+from pathlib import PurePath
 
 import sqlalchemy as sa
 from alembic import op
 
 from arena.store import pseudonyms
+from arena.submissions.archives import bare_name
+from arena.submissions.names import simplified
 
 revision = "2"
 down_revision = None
@@ -44,6 +47,11 @@ def _people() -> None:
             taken.add(name := pseudonyms.fresh(taken))
             update = f"UPDATE {table} SET pseudonym = ? WHERE id = ?"
             op.get_bind().exec_driver_sql(update, (name, key))
+    # A path such as `Łoś` used to give the name `os`, and now gives `Los`. It is still that bot.
+    for key, origin in op.get_bind().exec_driver_sql("SELECT id, origin FROM bot").all():
+        if origin and not (stem := bare_name(PurePath(origin).name)).isascii():
+            update = "UPDATE bot SET former_name = ? WHERE id = ?"
+            op.get_bind().exec_driver_sql(update, (simplified(stem), key))
     op.create_table(
         "person",
         sa.Column("id", sa.Integer, primary_key=True),
