@@ -1,6 +1,6 @@
 """How a bot has done, version by version and over time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlmodel import Session
 
@@ -33,17 +33,22 @@ def _version_row(session: Session, version: Stored) -> Version:
     )
 
 
-def curves(session: Session, players: Sequence[Player]) -> list[Curve]:
-    """The classic Elo of each that has rated games.
+def classic_elo(session: Session) -> dict[int, float]:
+    """By version id. It is costly while an earlier run plays on beside a later one."""
+    return history.classic_elo(session, OVERALL, ratings.tallies(session, OVERALL))
+
+
+def curves(session: Session, players: Sequence[Player], today: Mapping[int, float]) -> list[Curve]:
+    """The classic Elo of each that has one `today`, by version id.
 
     Each point but the last is the mean over a stretch of games, as single games make a line jump.
     """
-    spans = {each: span for each in players if (span := summaries.game_span(session, each.id))}
+    rated = (each for each in players if each.id in today)
+    spans = {each: span for each in rated if (span := summaries.game_span(session, each.id))}
     if not spans:
         return []
     firsts, lasts = zip(*spans.values(), strict=True)
     step = (max(lasts) - min(firsts)) // _POINTS + 1
-    today = history.classic_elo(session, OVERALL, [player.id for player in spans])
     return [
         Curve(
             bot=player.name,

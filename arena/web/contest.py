@@ -83,7 +83,8 @@ class Contest:
         raise Missing(f"There is no bot '{one_line(name)[:60]}'.")
 
     def curves(self, players: list[Player]) -> list[Curve]:
-        return self._recall(("curves", *players), lambda s: careers.curves(s, players))
+        today = self._recall("classic Elo", careers.classic_elo)
+        return self._recall(("curves", *players), lambda s: careers.curves(s, players, today))
 
     def tournaments(self) -> list[Tournament]:
         """The newest first."""
