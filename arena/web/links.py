@@ -1,6 +1,7 @@
 """Where each page is, from the top of the site. The static site and the server agree."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 DIRECTORY = "directory.js"
@@ -31,6 +32,7 @@ def name_of(text: str) -> str:
     return text.removeprefix("_").replace("~", ".")
 
 
+@lru_cache(maxsize=4096)  # A page may ask hundreds of times.
 def bot(name: str) -> str:
     return f"bots/{slug(name)}.html"
 

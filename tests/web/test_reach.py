@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 
 from arena.web import paging
-from arena.web.views import games, tournaments
+from arena.web.views import bots, games, tournaments
 from tests.driver import QUICK
 from tests.web.hosting import text_of
 
@@ -34,6 +34,7 @@ def small_pages(contest, tmp_path_factory):
         patch.setattr(games, "GAMES_A_PAGE", 10)
         patch.setattr(tournaments, "_TABLES_A_PAGE", 1)
         patch.setattr(tournaments, "_GAMES_A_TABLE", 3)
+        patch.setattr(bots, "_RIVALS_A_PAGE", 3)
         patch.setattr(paging, "ROWS", 4)
         contest("site", folder, "--replays", 0)
     return folder

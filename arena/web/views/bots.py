@@ -2,7 +2,7 @@
 
 from arena.reports import listings
 from arena.reports.models import Rating
-from arena.store import runs, search
+from arena.store import ratings, runs, search
 from arena.store.schema import OVERALL
 from arena.web import charts, links
 from arena.web.contest import Contest
@@ -12,6 +12,7 @@ from arena.web.paging import paging
 RECENT_GAMES = 10
 _RECENT_FORFEITS = 5
 _NEAREST_RIVALS = 10
+_RIVALS_A_PAGE = 100
 _VERSIONS_A_PAGE = 30
 
 
@@ -66,12 +67,15 @@ def rivals(contest: Contest, page: int, name: str, tournament: str | None = None
     scope = run.id if run else OVERALL
     ranked = contest.players_of(contest.leaderboard(scope).rows)
     own = [player for player in ranked if player.name == name]
-    records = listings.head_to_head(contest.session, scope, own, ranked)
-    shown = paging(records, page, links.rivals(name, run.name if run else None))
+    records = ratings.records(contest.session, scope, [p.id for p in own], [p.id for p in ranked])
+    met = {rival for _, rival in records}
+    first_path = links.rivals(name, run.name if run else None)
+    shown = paging([each for each in ranked if each.id in met], page, first_path, _RIVALS_A_PAGE)
     context = {
         "name": name,
         "tournament": run and run.name,
         "tournaments": [each.name for each in runs.entered_by(contest.session, name)[::-1]],
+        "records": listings.head_to_head(contest.session, scope, own, shown.rows),
         "paging": shown,
     }
     return Page(shown.path, "rivals.html", context)
