@@ -10,12 +10,12 @@ import json
 import subprocess
 import sys
 import tempfile
-from math import sqrt
 from statistics import fmean
 
 from tabulate import tabulate
 
 from arena.assets import asset
+from arena.ratings.shares import Share
 
 A_FIFTH = ("--move-ms", 200, "--game-ms", 2000, "--start-ms", 1000)
 ENDLESS = ("--rule", "target=1000", "--rule", "max_hunts=1000")
@@ -62,18 +62,13 @@ def against_rivals(folder: str, options: argparse.Namespace) -> bool:
     rows = []
     for title, rivals, target in trials:
         games = Arena(folder, options).play("match", "champion", *rivals, "--games", options.games)
-        winners = [[seat for seat in seats if seat["place"] == 1] for seats in games]
-        wins = fmean(len(champions(seats)) / len(seats) for seats in winners)
-        rows.append((title, wins, *wilson(wins, len(games)), target))
+        wins = Share()
+        for seats in games:
+            winners = [seat for seat in seats if seat["place"] == 1]
+            wins.add(len(champions(winners)) / len(winners))
+        rows.append((title, wins.mean, *wins.interval(), target))
     show(f"{options.games} games each", rows, ("rivals", "wins", "low", "high", "target"), ".1%")
     return all(target is None or wins >= target for _, wins, _, _, target in rows)
-
-
-def wilson(share: float, games: int) -> tuple[float, float]:
-    """A 95% interval that stays honest near 100%."""
-    extra = 1.96**2 / games
-    spread = sqrt(extra * share * (1 - share) + extra**2 / 4)
-    return (share + extra / 2 - spread) / (1 + extra), (share + extra / 2 + spread) / (1 + extra)
 
 
 def round_robin(folder: str, options: argparse.Namespace) -> bool:

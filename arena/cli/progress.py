@@ -41,7 +41,8 @@ def status() -> Iterator[Callable[[Callable[[], str]], None]]:
     from rich.live import Live
 
     on_terminal, shown = sys.stderr.isatty(), time.monotonic()
-    line = Live(console=Console(stderr=True, markup=False), transient=True, redirect_stdout=False)
+    console = Console(stderr=True, markup=False, highlight=False)
+    line = Live(console=console, transient=True, redirect_stdout=False)
 
     def show(state: Callable[[], str]) -> None:
         nonlocal shown

@@ -5,25 +5,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import settings
 
 from arena.batch import ACTIONS, Batch
 from arena.sioux import IllegalAction, Position, Rules
 from tests.driver import QUICK, write_bot
+from tests.sioux.strategies import any_game
 
-any_game = given(
-    players=st.integers(2, 5),
-    seed=st.integers(0, 2**32),
-    rules=st.builds(
-        Rules,
-        target=st.integers(1, 30),
-        max_hunts=st.integers(1, 25),
-        victory_points=st.none() | st.tuples(*[st.tuples(*[st.integers(0, 1000)] * 5)] * 3),
-        raven_wins_prey=st.booleans(),
-        prey_supply=st.none() | st.tuples(*[st.integers(0, 6)] * 5),
-    ),
-)
 seeded = settings(derandomize=True, deadline=None, max_examples=25, database=None)
 
 

@@ -4,10 +4,10 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import settings
 
 from arena.sioux import CARDS, IllegalAction, Position, Rules
+from tests.sioux.strategies import any_game
 
 GAMES = list(map(json.loads, Path(__file__).with_name("games.jsonl").read_text().splitlines()))
 
@@ -132,18 +132,6 @@ def test_reference_game(game):
     assert (position.points, position.places()) == (game["points"], game["places"])
 
 
-any_game = given(
-    players=st.integers(2, 5),
-    seed=st.integers(0, 2**32),
-    rules=st.builds(
-        Rules,
-        target=st.integers(1, 30),
-        max_hunts=st.integers(1, 40),
-        victory_points=st.none() | st.just(((9, 5, 3, 1, 0),) * 3),
-        raven_wins_prey=st.booleans(),
-        prey_supply=st.none() | st.tuples(*[st.integers(0, 6)] * 5),
-    ),
-)
 seeded = settings(derandomize=True, deadline=None, max_examples=80, database=None)
 
 
