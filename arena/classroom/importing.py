@@ -34,6 +34,8 @@ class Imported(Report):
     verdict: Status
     detail: str
     cure: str
+    output: str
+    """What the compiler or the bot printed."""
     late: bool
 
 
@@ -72,6 +74,7 @@ def store(
     """A row for each person, by name, then one for each entry that is nobody's."""
     people.enrol(session, roster)
     by_team, strays = _owners(session, checked)
+    doubtful = {person.team_id for _, candidates in strays for person in candidates}
     late_keys = {each.key for each in roster if each.was_late}
     members = people.by_team(session)
     rows = []
@@ -79,7 +82,10 @@ def store(
     for team_id in sorted(members, key=lambda key: _content(by_team.get(key, []))):
         team, persons = members[team_id]
         if not (handed := by_team.get(team_id)):
-            verdict = Verdict(False, "Nothing was handed in.")
+            verdict = Verdict(
+                False,
+                "No entry is clearly theirs." if team_id in doubtful else "Nothing was handed in.",
+            )
             rows += [_row(session, each, team, None, "missing", verdict) for each in persons]
             continue
         _, chosen = max(
@@ -95,7 +101,7 @@ def store(
             if person.id in other:
                 why = Verdict(False, f"The team's newer entry, {chosen.entry.label}, counts.")
                 rows.append(_row(session, person, team, other[person.id].entry, "passed over", why))
-    return sorted(rows, key=lambda row: row.name.casefold()) + strays
+    return sorted(rows, key=lambda row: row.name.casefold()) + [_stray(*each) for each in strays]
 
 
 def _content(handed: Sequence[tuple[Person, Checked]]) -> list[str]:
@@ -104,8 +110,8 @@ def _content(handed: Sequence[tuple[Person, Checked]]) -> list[str]:
 
 def _owners(
     session: Session, checked: Sequence[Checked]
-) -> tuple[dict[int, list[tuple[Person, Checked]]], list[Imported]]:
-    """Each team's entries, and rows for those that are nobody's. Without a roster, all are new."""
+) -> tuple[dict[int, list[tuple[Person, Checked]]], list[tuple[Entry, list[Person]]]]:
+    """Each team's entries; and the others, with whose they may be. With no roster, all are new."""
     known = people.everyone(session)
     directory, has_roster = Directory(known), any(person.key for person, _ in known)
     found = [(each, directory.candidates(each.entry)) for each in checked]
@@ -125,7 +131,7 @@ def _owners(
         ):
             by_team[candidates[0].team_id].append((candidates[0], each))
         else:
-            strays.append(_stray(entry, candidates))
+            strays.append((entry, candidates))
     return by_team, strays
 
 
@@ -144,6 +150,7 @@ def _stray(entry: Entry, candidates: Sequence[Person]) -> Imported:
         else "It fits nobody on the roster.",
         cure=f"Put '{one_line(entry.number or entry.name)}' on the right line of the roster, "
         "in a column Login.",
+        output="",
         late=entry.marked_late,
     )
 
@@ -197,5 +204,6 @@ def _row(
         verdict=status,
         detail=verdict.detail + stays,
         cure=verdict.cure,
+        output=verdict.output,
         late=late,
     )

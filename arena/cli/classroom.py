@@ -24,7 +24,17 @@ from arena.cli.options import (
     database_of,
     parse_time,
 )
-from arena.cli.output import AnyFormat, Column, Format, note, print_csv, print_rows, say, warn
+from arena.cli.output import (
+    AnyFormat,
+    Column,
+    Format,
+    note,
+    print_csv,
+    print_rows,
+    say,
+    warn,
+    why_and_cure,
+)
 from arena.cli.progress import progress
 from arena.errors import InputError
 from arena.store import runs
@@ -46,10 +56,10 @@ _WHO = (
 )
 _WHY = Column(
     "why, and the cure",
-    lambda row: f"{row['detail']} {row['cure']}".strip(),
+    why_and_cure,
     "left",
     optional=True,
-    width=48,
+    width=64,
 )
 
 

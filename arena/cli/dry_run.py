@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from arena.authoring.admission import Verdict, verdict_on
-from arena.cli.output import Column, Format, note, print_rows
+from arena.cli.output import Column, Format, note, print_rows, why_and_cure
 from arena.cli.progress import progress
 from arena.errors import BrokenBot
 from arena.reports.models import Plan, PlannedEntry, PlannedStage
@@ -16,9 +16,7 @@ from arena.tournament.terms import Terms
 _ENTRIES = (
     Column("entry", "{bot}", "left"),
     Column("verdict", "{verdict}", "left"),
-    Column(
-        "why, and the cure", lambda row: f"{row['detail']} {row['cure']}".strip(), "left", True, 64
-    ),
+    Column("why, and the cure", why_and_cure, "left", True, 64),
 )
 
 
@@ -33,18 +31,29 @@ def check_entries(
     entries = []
     with progress("Checking", len(entrants)) as advance:
         for entrant in entrants:
-            ok, detail, cure, _ = verdict_on(
+            ok, detail, cure, output = verdict_on(
                 sandbox, commands[entrant.hash], terms.limits, terms.rules
             )
             verdict = "accepted" if ok else "would forfeit"
             entries.append(
-                PlannedEntry(bot=entrant.name, ok=ok, verdict=verdict, detail=detail, cure=cure)
+                PlannedEntry(
+                    bot=entrant.name,
+                    ok=ok,
+                    verdict=verdict,
+                    detail=detail,
+                    cure=cure,
+                    output=output,
+                )
             )
             advance(1)
     for error in broken:
         word, _, why = str(error).partition(": ")
-        _, detail, cure, _ = Verdict.of_error(BrokenBot(why, error.output))
-        entries.append(PlannedEntry(bot=word, ok=False, verdict="broken", detail=detail, cure=cure))
+        _, detail, cure, output = Verdict.of_error(BrokenBot(why, error.output))
+        entries.append(
+            PlannedEntry(
+                bot=word, ok=False, verdict="broken", detail=detail, cure=cure, output=output
+            )
+        )
     return entries
 
 

@@ -46,7 +46,7 @@ class Column(NamedTuple):
     optional: bool = False
     """Left out if all its cells are empty."""
     width: int | None = None
-    """In a terminal, longer cells are wrapped."""
+    """In a terminal, its cells keep their lines, and longer ones are wrapped."""
 
     def text(self, row: Row) -> str:
         if callable(self.cell):
@@ -96,12 +96,7 @@ def table(rows: Sequence[Row], columns: Sequence[Column], style: Format = Format
     from tabulate import tabulate
 
     columns = [c for c in columns if not c.optional or any(c.text(row) for row in rows)]
-    cells = [[printable(column.text(row)).replace("\n", " ") for column in columns] for row in rows]
-    if style == Format.table:
-        cells = [
-            [fill(t, c.width) if c.width else t for t, c in zip(line, columns, strict=True)]
-            for line in cells
-        ]
+    cells = [[_cell(column, row, style) for column in columns] for row in rows]
     if style == Format.markdown:
         cells = [[_markdown(cell) for cell in line] for line in cells]
     return tabulate(
@@ -111,6 +106,20 @@ def table(rows: Sequence[Row], columns: Sequence[Column], style: Format = Format
         colalign=[column.align for column in columns] if cells else None,
         disable_numparse=True,
     )
+
+
+def _cell(column: Column, row: Row, style: Format) -> str:
+    lines = printable(column.text(row)).split("\n")
+    if column.width and style == Format.table:
+        return "\n".join(fill(line, column.width) for line in lines)
+    return " ".join(lines)
+
+
+def why_and_cure(row: Row) -> str:
+    """A verdict's `detail` and `cure`, then the lines of its `output` that say the most."""
+    lines = [line[:200] for line in row["output"].splitlines() if line.strip()]
+    telling = lines[:4] if "compiler" in row["cure"] else lines[-4:]
+    return "\n".join([f"{row['detail']} {row['cure']}".strip(), *(f"| {each}" for each in telling)])
 
 
 def print_csv(rows: Iterable[Row], file: TextIO | None = None) -> None:

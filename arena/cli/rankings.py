@@ -12,7 +12,7 @@ from arena.errors import InputError
 from arena.ratings.methods import DEFAULT_METHOD, METHODS, MethodName
 from arena.records import Player
 from arena.reports import listings
-from arena.reports.grades import grade_rows
+from arena.reports.grades import grade_rows, ungraded
 from arena.reports.leaderboard import ENOUGH_GAMES, latest_rated, leaderboard
 from arena.reports.standings import standings, verdict
 from arena.store import bots, runs
@@ -24,7 +24,7 @@ _WHO = (
     Column("#", "{rank}"),
     Column("bot", "{bot}", "left"),
     Column("version", "{version}"),
-    Column("team", "{team}", "left", optional=True),
+    Column("team", "{team_title}", "left", optional=True),
 )
 _WINS = Column("wins", lambda row: figure(row["wins"]))
 _ELO = Column("Elo", "{elo:.0f}")
@@ -114,6 +114,7 @@ def print_standings(
         rows = (
             grade_rows(database, session, report, stage) if style == Format.csv else whole["rows"]
         )
+        absent = ungraded(session, report) if style == Format.csv else []
     staged = [Column("stage", "{stage}")] if len(report.stages) > 1 else []
     if style == Format.table:
         games = f"{report.games:,} of {report.planned_games:,} games"
@@ -130,6 +131,8 @@ def print_standings(
                 say(f"Ruling {ruling.id}: {ruling.text} Reason: {ruling.reason}")
         say(f"Seed: {report.seed or '(secret until the end)'}")
         say(f"SHA-256 of the seed: {report.seed_hash}")
+    if absent:
+        note(f"Without a rank, and so without a line: {'; '.join(absent)}.")
     for warning in report.warnings:
         if warning not in warned:
             warn(warning)

@@ -41,3 +41,10 @@ def grade_rows(
         persons = [(each.key, each.name) for each in members.get(standing.team or "", ())]
         rows += [row | {"id": key, "name": name} | by_stage for key, name in persons or [("", "")]]
     return rows
+
+
+def ungraded(session: Session, report: Standings) -> list[str]:
+    """The people whose team has no ranked bot."""
+    ranked = {row.team for row in report.rows}
+    absent = (person for person, team in people.everyone(session) if team.name not in ranked)
+    return [f"{person.name} {person.key}".strip() for person in absent]

@@ -103,6 +103,7 @@ def _row(rank: int, version: Stored, estimate: Estimate, tally: Tally) -> Rating
         faults=tally.faults,
         provisional=tally.distinct_games < ENOUGH_GAMES,
         team=version.team,
+        team_title=version.team_title,
         author=version.author,
     )
 

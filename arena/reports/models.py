@@ -152,6 +152,8 @@ class Rating(Report):
     provisional: bool
     team: str | None
     author: str
+    team_title: str | None
+    """The team's display name."""
 
 
 class Leaderboard(Report):
@@ -223,6 +225,8 @@ class Standing(Report):
     rank_low: int
     """The best and the worst rank in this stage that its results leave open."""
     rank_high: int
+    team_title: str | None
+    """The team's display name."""
 
 
 class Standings(Tournament):
@@ -263,6 +267,8 @@ class PlannedEntry(Report):
     """`accepted`, `would forfeit`, or `broken` if it cannot even be seated."""
     detail: str
     cure: str
+    output: str
+    """What the compiler or the bot printed."""
 
 
 class Plan(Report):

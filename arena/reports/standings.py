@@ -168,6 +168,7 @@ def _figures(
         "decided_by": line.decided_by or None,
         "games": line.games,
         "team": version.team,
+        "team_title": version.team_title,
         "author": version.author,
         "score_low": round(scores[0], 6),
         "score_high": round(scores[1], 6),

@@ -34,6 +34,7 @@ class Stored(NamedTuple):
     retired: bool = False
     """Or withdrawn: it plays no more, though its games count."""
     withdrawn: bool = False
+    team_title: str | None = None
 
 
 class Claim(NamedTuple):
@@ -60,7 +61,7 @@ _BY_PATH = Claim()
 def versions(session: Session, *conditions: Any) -> list[Stored]:
     """Every version, by name and number."""
     query = (
-        select(Version, Bot, Team.name)
+        select(Version, Bot, Team.name, Team.title)
         .join(Bot, col(Bot.id) == Version.bot_id)
         .outerjoin(Team, col(Team.id) == Bot.team_id)
         .where(*conditions)
@@ -280,7 +281,7 @@ def _new_version(session: Session, bot: Bot, submission: Submission) -> Version:
     return version
 
 
-def _stored(version: Version, bot: Bot, team: str | None) -> Stored:
+def _stored(version: Version, bot: Bot, team: str | None, title: str | None) -> Stored:
     recipe = Recipe(**version.recipe)
     return Stored(
         player=Player(version.id, bot.name, version.number, version.hash),
@@ -295,6 +296,7 @@ def _stored(version: Version, bot: Bot, team: str | None) -> Stored:
         disqualified=bot.disqualified is not None,
         retired=bot.retired or bot.withdrawn,
         withdrawn=bot.withdrawn,
+        team_title=title or team,
     )
 
 

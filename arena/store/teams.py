@@ -16,6 +16,10 @@ def all_teams(session: Session) -> list[Team]:
     return list(session.exec(select(Team).order_by(col(Team.name))))
 
 
+def get(session: Session, team_id: int) -> Team:
+    return session.get_one(Team, team_id)
+
+
 def find(session: Session, name: str) -> Team:
     if team := _team(session, name):
         return team

@@ -10,7 +10,7 @@ from sqlmodel import Session
 from arena.authoring.admission import try_out
 from arena.errors import ArenaError, Breakdown, BrokenBot, HostError
 from arena.sandbox.sandbox import Host, Sandbox
-from arena.store import bots, runs, uploads
+from arena.store import bots, runs, teams, uploads
 from arena.store.database import Database
 from arena.store.schema import Team, Upload
 from arena.store.uploads import Waiting
@@ -69,7 +69,7 @@ class Judge:
             if not uploads.is_waiting(session, chosen.id):
                 return True
             upload = uploads.begin(session, chosen.id)
-            team = session.get_one(Team, upload.team_id)
+            team = teams.get(session, upload.team_id)
         try:
             if upload.tries > _MOST_TRIES:
                 self._blame(upload, team)

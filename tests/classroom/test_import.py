@@ -25,7 +25,7 @@ def test_a_class_from_the_download_to_its_grades(arena):
     tried = take(arena, "week1.zip", "--roster", "roster.csv", "--dry-run")
     assert not (arena.results / "arena.db").exists()
     first = take(arena, "week1.zip", "--roster", "roster.csv")
-    assert first == tried
+    assert verdicts(first) == verdicts(tried)
     assert verdicts(first) == {
         "=Ada O'Neil": ("new", 1),
         "Al Absent": ("missing", None),
@@ -36,6 +36,7 @@ def test_a_class_from_the_download_to_its_grades(arena):
     }
     assert first["Øyvind Łukasiewicz"]["bot"] == "oyvind-lukasiewicz"
     assert "pandas_that_is_missing" in first["Sam Diaz"]["detail"]
+    assert "ModuleNotFoundError" in first["Sam Diaz"]["output"]
     assert "Nothing is downloaded" in first["Sam Diaz"]["cure"]
 
     # Moodle's numbers differ from one assignment to the next.
