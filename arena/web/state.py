@@ -1,6 +1,8 @@
 """What the requests of one server share."""
 
 import asyncio
+import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
@@ -29,6 +31,8 @@ class ServerState:
         # Enough threads that some can wait for a report. More would only take turns at the GIL.
         self._answers = Cache(most=500, threads=8)
         self._reports = Cache(most=2000, threads=3)
+        self._reading = threading.Lock()
+        self._last_revision, self._read_at = 0, time.monotonic()
 
     def close(self) -> None:
         self._answers.close()
@@ -42,20 +46,31 @@ class ServerState:
                 contest.standings(contest.tournament(newest.name))
 
     @contextmanager
-    def contest(self) -> Iterator[Contest]:
+    def contest(self, now: int | None = None) -> Iterator[Contest]:
+        """`now` is the revision, if the caller has just read it."""
+        recall = partial(self._recall, self._revision() if now is None else now)
         with self.database.reading() as session:
-            yield Contest(self.database, session, partial(self._recall, revision(session)))
+            yield Contest(self.database, session, recall)
 
     def shared(self, key: Hashable, make: Callable[[Contest], T]) -> T:
         """A public answer. It may lack the newest games, but is never of an earlier revision."""
+        now = self._revision()
 
         def answer() -> T:
-            with self.contest() as contest:
+            with self.contest(now) as contest:
                 return make(contest)
 
-        with self.database.reading() as session:
-            now = revision(session)
         return self._answers.get((now, key), answer)
+
+    def _revision(self) -> int:
+        """Read no earlier than this call. Those who wait their turn share the next reading."""
+        asked_at = time.monotonic()
+        with self._reading:
+            if self._read_at <= asked_at:
+                started = time.monotonic()
+                with self.database.reading() as session:
+                    self._last_revision, self._read_at = revision(session), started
+            return self._last_revision
 
     def _recall(self, now: int, key: Hashable, make: Callable[[Session], T]) -> T:
         def report() -> T:
