@@ -15,7 +15,6 @@ from arena.cli.output import note, warn
 from arena.errors import InputError
 from arena.game import SEATS
 from arena.records import Limits
-from arena.referee.verdicts import BARRED
 from arena.rulesets import USUAL_TABLE, make_ruleset
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
@@ -165,6 +164,8 @@ class CrewOptions(HostOptions):
     def crew(
         self, host: Host, entrants: list[Entrant], commands: Mapping[str, Command], games: int
     ) -> Iterator[Crew]:
+        from arena.referee.verdicts import BARRED  # Commands that only read need no referee.
+
         with self._crew(host, entrants, commands, games) as crew:
             try:
                 yield crew

@@ -80,6 +80,17 @@ def test_a_cluster_that_loses_a_worker_plays_the_games_of_a_local_run(arena, das
     assert arena.json("leaderboard") == local.json("leaderboard")
 
 
+@pytest.mark.slow
+def test_a_game_in_a_file_travels_to_the_workers(arena, dask, tmp_path):
+    dask.add_worker("far")
+    arena("plugin", "new", "nerve")
+    words = ("--game", "nerve/game.py", "match", "random", "random", "--games", 6, "--seed", "7")
+    arena(*words, "--cluster", dask.address)
+    (local := Arena(tmp_path / "local"))(*words)
+    assert len(arena.games()) == 6
+    assert arena.games() == local.games()
+
+
 def test_no_scheduler_is_bad_input(arena, monkeypatch):
     monkeypatch.setattr("arena.tournament.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as silent:
