@@ -18,7 +18,8 @@ from arena.store import bots, games, runs, search
 
 
 def _marks(row: Row) -> str:
-    return ", ".join(mark for mark in ("bundled", "disqualified", "retired") if row[mark])
+    absence = "withdrawn" if row["withdrawn"] else "retired"
+    return ", ".join(mark for mark in ("bundled", "disqualified", absence) if row[mark])
 
 
 def _result(row: Row) -> str:

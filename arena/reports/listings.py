@@ -28,6 +28,7 @@ def bot_row(version: Stored, games: int) -> Bot:
         games=games,
         submitted_at=version.submitted_at or None,
         retired=version.retired,
+        withdrawn=version.withdrawn,
     )
 
 

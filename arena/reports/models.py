@@ -37,6 +37,7 @@ class Bot(Report):
     """Null for a bundled bot that has not played here yet, which the API does not list."""
     retired: bool
     """Whether its team, or a withdrawal, has taken it out of future games."""
+    withdrawn: bool
 
 
 class Version(Bot):

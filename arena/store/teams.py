@@ -100,6 +100,12 @@ def nominate(session: Session, team: Team, name: str | None) -> None:
     session.add(team)
 
 
+def passed_over(session: Session, team: Team) -> str | None:
+    """The bot that `team` nominated, if it may not play."""
+    chosen = next((bot.name for bot in bots_of(session, team) if bot.id == team.nominee_id), None)
+    return None if chosen in preference(session, team) else chosen
+
+
 def preference(session: Session, team: Team) -> list[str]:
     """The names of the bots that may play for `team`: the nominated one, then the newest."""
     bots = [bot for bot in bots_of(session, team) if not (bot.retired or bot.withdrawn)]

@@ -8,7 +8,7 @@ from sqlmodel import Session
 from arena.errors import BrokenBot, InputError
 from arena.schedule.fields import references
 from arena.schedule.stage import Stage
-from arena.store import runs
+from arena.store import runs, teams
 from arena.store.database import Database
 from arena.tournament import field
 from arena.tournament.config import Config
@@ -58,6 +58,8 @@ def gather(database: Database, event: Config) -> Gathered:
         }
         entrants = [each for each in entrants if not (each.disqualified or each.withdrawn)]
         if event.one_per_team:
+            nominees = (teams.passed_over(session, team) for team in teams.all_teams(session))
+            left_out["nominated but unable to play"] = [name for name in nominees if name]
             rivals = [each for each in entrants if each.name in references(stages)]
             entries = [each for each in entrants if each not in rivals]
             entrants = field.one_per_team(session, entries) + rivals

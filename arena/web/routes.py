@@ -44,7 +44,7 @@ def with_names(contest: Contest, page: Page) -> Page:
         "team_titles": contest.team_titles(),
         "tournament_titles": {each.name: each.title for each in contest.tournaments()},
         "disqualified": {row.bot for row in rows if row.disqualified},
-        "retired": {row.bot for row in rows if row.retired},
+        "absent": {r.bot: "withdrawn" if r.withdrawn else "retired" for r in rows if r.retired},
     }
     return page._replace(context=marks | page.context)
 

@@ -4,7 +4,7 @@ from contextlib import closing
 
 from arena.store import teams, uploads
 from arena.store.database import Database
-from tests.driver import QUICK, wait_for
+from tests.driver import QUICK
 from tests.web.hosting import Server, give, source
 
 FINAL = ("tournament", "--all", "--table-size", 2, *QUICK)
@@ -67,8 +67,8 @@ def test_a_team_sees_its_own_names_and_only_its_rivals_pseudonyms(arena):
     server.call("POST", "team/challenges?bot=otter&rival=heron", token, 404)
     (asked,) = server.call("POST", f"team/challenges?bot=otter&rival={masks['blue']}", token, 202)
     assert [seat["bot"] for seat in asked["seats"]] == ["otter", masks["blue"]]
+    server.call("POST", f"team/challenges?bot=otter&rival={own['pseudonym']}", token, 202)
     assert "heron" not in str(server.get("team/games", token))
-    wait_for(lambda: server.get("team/challenges", token)["rows"][0]["game"])
     routes = ("bots", "leaderboard", "games", "games/1", "tournaments/cup/standings")
     public = str([server.get(route) for route in routes]) + server.http.get("index.html").text
     assert masks["blue"] in public

@@ -3,7 +3,7 @@
 
 const ownBots = (() => {
   const playing = (bot) => session.versions.find((each) => each.bot === bot && each.latest);
-  const whyOut = (bot) => ["disqualified", "retired"].find((state) => playing(bot)?.[state]);
+  const whyOut = (bot) => ["disqualified", "withdrawn", "retired"].find((state) => playing(bot)?.[state]);
 
   function finalist() {
     const { nominee, nominated, passed_over: passed } = session.team;

@@ -109,7 +109,6 @@ def _check_open(state: ServerState, team: Team, what: str) -> None:
 def _described(state: ServerState, session: Session, team: Team) -> models.Team:
     own, refusal = teams.bots_of(session, team), state.policy.refusal(session, team)
     nominee = next(iter(teams.preference(session, team)), None)
-    chosen = next((bot.name for bot in own if bot.id == team.nominee_id), None)
     return models.Team(
         team=team.name,
         title=team.title or team.name,
@@ -117,8 +116,8 @@ def _described(state: ServerState, session: Session, team: Team) -> models.Team:
         deadline=team.deadline,
         bots=[bot.name for bot in own],
         nominee=nominee,
-        nominated=chosen is not None and chosen == nominee,
-        passed_over=None if chosen == nominee else chosen,
+        nominated=any(bot.id == team.nominee_id and bot.name == nominee for bot in own),
+        passed_over=teams.passed_over(session, team),
         closed=state.policy.why_closed(team),
         refusal=refusal.message if refusal else None,
         challenges_left=state.policy.challenges_left(session, team),

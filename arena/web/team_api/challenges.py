@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from arena.errors import InputError
 from arena.game import Game
-from arena.store import bots, challenges
+from arena.store import bots, challenges, teams
 from arena.store.bots import Stored
 from arena.store.schema import Challenge, Team
 from arena.submissions.submission import bundled, bundled_names
@@ -80,7 +80,8 @@ def _store_bundled(session: Session, labels: list[str], game: Game) -> None:
 
 def _rival(session: Session, team: Team, label: str) -> Stored:
     name, at, _ = label.partition("@")
-    known = bots.versions_of(session, name)
+    own = {bot.pseudonym: bot.name for bot in teams.bots_of(session, team)}
+    known = bots.versions_of(session, own.get(name, name))
     if at and known:
         if known[0].team != team.name:
             raise Refused("invalid", "Only your own bots' versions can be chosen. Leave out the @.")
