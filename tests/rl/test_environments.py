@@ -12,7 +12,10 @@ from arena.batch import ACTIONS, Batch
 from arena.sioux import Position, Rules
 
 # The libraries' checks only warn of many faults.
-pytestmark = pytest.mark.filterwarnings("error")
+# Older PettingZoos warn of any observation that comes with a mask of actions.
+pytestmark = pytest.mark.filterwarnings(
+    "error", "ignore:Observation space for each agent", "ignore:Observation is not a NumPy"
+)
 
 SHORT = Rules(target=8, raven_wins_prey=True, prey_supply=(4, 4, 0, 4, 4))
 TABLES = [
