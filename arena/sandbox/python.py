@@ -18,7 +18,15 @@ import arena
 from arena.errors import InputError
 from arena.sandbox.command import BASE_ENV
 
-_LIBRARY = ("__init__.py", "bot.py", "sioux/*.py", "batch/*.py", "launcher/*.py", "launcher/*.c")
+_LIBRARY = (
+    "__init__.py",
+    "bot.py",
+    "sioux/*.py",
+    "batch/*.py",
+    "launcher/*.py",
+    "launcher/*.c",
+    "launcher/*.sh",
+)
 _DESCRIBE = (
     "import json, site, sys; print(json.dumps([sys.version_info >= (3, 11), sys.executable, "
     "sys.prefix, sys.base_prefix, site.getsitepackages()]))"
@@ -99,6 +107,7 @@ def _copy_library(cache_folder: Path) -> Path:
         for name, content in files.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(content)
+            (draft / name).chmod(0o755)
         compileall.compile_dir(draft, quiet=2)
         if folder.is_dir() and not _holds(folder, files):  # A cleaner of old files has been at it.
             shutil.rmtree(folder)

@@ -81,8 +81,10 @@ def _organisers_folders() -> list[str]:
 
 def _search_path(programs: dict[str, str]) -> str:
     folders = [f"{folder}/bin" for folder in _organisers_folders()]
-    folders += [*map(os.path.dirname, programs.values()), *BASE_ENV["PATH"].split(os.pathsep)]
-    return os.pathsep.join(dict.fromkeys(folders))
+    # The system's come last, or rustup's cargo would start the system's older rustc.
+    system = BASE_ENV["PATH"].split(os.pathsep)
+    folders += [each for each in map(os.path.dirname, programs.values()) if each not in system]
+    return os.pathsep.join(dict.fromkeys(folders + system))
 
 
 def _locate(name: str, language: Language) -> str:

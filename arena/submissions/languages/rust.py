@@ -8,6 +8,7 @@ from arena.submissions.languages.declaration import Language, Layout, Probe, Pro
 from arena.submissions.languages.reading import likeliest, setting, stem, table
 
 _CARGO = "Cargo.toml"
+_LINKER = "{library}/arena/launcher/runnable-gcc.sh"
 _FLAGS = "-C strip=debuginfo -C link-arg={library}/arena/launcher/stack.c"
 
 
@@ -98,7 +99,11 @@ RUST = Language(
     build=f"rustc -O --edition 2021 --crate-name bot {_FLAGS} -o .bot {{entry}}",
     aliases=("rs",),
     words={"target": _target},
-    build_env={"CARGO_NET_OFFLINE": "true"},
+    build_env={
+        "CARGO_NET_OFFLINE": "true",
+        "CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER": _LINKER,
+        "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER": _LINKER,
+    },
     named_entry=_named_entry,
     project_file=_CARGO,
     layouts={"cargo": _BY_CARGO},
