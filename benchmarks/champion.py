@@ -26,11 +26,11 @@ class Arena:
 
     def __init__(self, folder: str, options: argparse.Namespace) -> None:
         self._folder = tempfile.mkdtemp(dir=folder)
-        self._terms = (*A_FIFTH, "--seed", options.seed, "--workers", options.workers)
+        self._settings = (*A_FIFTH, "--seed", options.seed, "--workers", options.workers)
 
     def play(self, *words: object) -> list[list[dict]]:
         """The seats of each game. A fault would spoil the figures, so it ends the benchmark."""
-        self._run(*words, *self._terms)
+        self._run(*words, *self._settings)
         games = [json.loads(line)["seats"] for line in self._run("export").splitlines()]
         if faulty := [seat for seats in games for seat in seats if seat["fault"]]:
             sys.exit(f"{faulty[0]['bot']} made a fault: {faulty[0]['fault']}")

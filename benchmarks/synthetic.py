@@ -25,15 +25,15 @@ from arena.store.database import Database
 from arena.submissions.submission import bundled, from_upload
 from arena.tournament import director
 from arena.tournament.dispatch import Job, Report
-from arena.tournament.terms import Terms
+from arena.tournament.run_settings import RunSettings
 
 SEATS = 4
-TERMS = Terms("synthetic", make_ruleset(), Limits())
+SETTINGS = RunSettings("synthetic", make_ruleset(), Limits())
 
 
 class RandomSeat:
     def __init__(self, rng: random.Random) -> None:
-        self._rng, self._left = rng, TERMS.limits.game_ms
+        self._rng, self._left = rng, SETTINGS.limits.game_ms
 
     def time_left_ms(self) -> int:
         self._left -= self._rng.randrange(30)  # A bot that thinks, whose clock takes more space.
@@ -49,7 +49,7 @@ class RandomSeat:
         pass
 
 
-class InstantCrew:
+class InstantWorkers:
     """Workers that take no time. Their outcomes arrive pickled, as those of real ones do."""
 
     def __init__(self) -> None:
@@ -81,15 +81,15 @@ def fill(folder: Path, games: int, bots: int, stored: Callable[[int], None] = in
 
     `stored` is told the count after each batch.
     """
-    database, source = Database(folder), bundled("random", TERMS.rules.game).files["bot.py"]
+    database, source = Database(folder), bundled("random", SETTINGS.rules.game).files["bot.py"]
     each = ceil(games / len(covering(bots, SEATS)))
     stages = [Stage(schedule="round-robin", rounds=1, games=each).model_dump()]
     with database.writing() as session:
         entries = [from_upload(f"bot-{n}.py", source + b"# %d\n" % n) for n in range(bots)]
         field = [stored_bots.add(session, entry) for entry in entries]
-        run = director.new_run("tournament", TERMS, stages=stages, planned=games)
+        run = director.new_run("tournament", SETTINGS, stages=stages, planned=games)
         runs.start(session, run, field)
-    for count in accumulate(director.Director(database, run).play(InstantCrew())):
+    for count in accumulate(director.Director(database, run).play(InstantWorkers())):
         stored(count)
         if count >= games:
             break
@@ -107,6 +107,6 @@ def _ranked(places: list[float]) -> tuple[int, ...]:
 
 
 def _outcome(rng: random.Random) -> Outcome:
-    outcome = referee([RandomSeat(rng) for _ in range(SEATS)], b"", TERMS.rules, TERMS.limits)
+    outcome = referee([RandomSeat(rng) for _ in range(SEATS)], b"", SETTINGS.rules, SETTINGS.limits)
     seats = [seat._replace(cpu_ms=900, slowest_ms=30, peak_kib=11_000) for seat in outcome.seats]
     return outcome._replace(seats=tuple(seats), sandbox="landlock")

@@ -7,7 +7,7 @@ from arena.schedule.draws import Draws
 from arena.store.database import Database
 from arena.submissions.submission import bundled
 from arena.tournament.field import Entrant, from_submission
-from arena.tournament.terms import Terms
+from arena.tournament.run_settings import RunSettings
 
 
 def default_field(database: Database, compared: Sequence[Entrant]) -> list[Entrant]:
@@ -24,9 +24,9 @@ class Tables:
     """Seats each of the `tried` bots in turn with rivals that are drawn from `field`."""
 
     def __init__(
-        self, tried: Sequence[Entrant], field: Sequence[Entrant], size: int, terms: Terms
+        self, tried: Sequence[Entrant], field: Sequence[Entrant], size: int, settings: RunSettings
     ) -> None:
-        self.tried, self.field, self.terms, self._size = tried, field, terms, size
+        self.tried, self.field, self.settings, self._size = tried, field, settings, size
         self.names = sorted(rival.name for rival in field)
 
     def specs(self, games_each: int) -> Iterator[GameSpec]:
@@ -36,11 +36,13 @@ class Tables:
         players = [Player(ids[each.hash], each.name, 0, each.hash) for each in everyone]
         tried, field = players[: len(self.tried)], players[len(self.tried) :]
         for number in range(1, games_each + 1):
-            draws = Draws(derive_number(self.terms.seed, "rivals", number))
+            draws = Draws(derive_number(self.settings.seed, "rivals", number))
             rivals = (draws.shuffled(field) * self._size)[: self._size - 1]
             seat = (number - 1) % self._size
             for player in tried:
-                yield self.terms.spec(Slot(1, 1, number), [*rivals[:seat], player, *rivals[seat:]])
+                yield self.settings.spec(
+                    Slot(1, 1, number), [*rivals[:seat], player, *rivals[seat:]]
+                )
 
     def seat_in(self, spec: GameSpec) -> int:
         """Where the bot on trial sits."""

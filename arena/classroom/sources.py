@@ -5,12 +5,12 @@ from pathlib import Path
 
 from sqlmodel import Session
 
-from arena.classroom.entrants import Entrant
+from arena.classroom.participants import Participant
 from arena.store import bots
 from arena.submissions.files import Files, unpack
 
 
-def write_sources(session: Session, entrant: Entrant, folder: Path, every_version: bool) -> int:
+def write_sources(session: Session, entrant: Participant, folder: Path, every_version: bool) -> int:
     """Returns how many folders it wrote."""
     written = 0
     for name, files in _folders(session, entrant, every_version):
@@ -24,7 +24,7 @@ def write_sources(session: Session, entrant: Entrant, folder: Path, every_versio
 
 
 def _folders(
-    session: Session, entrant: Entrant, every_version: bool
+    session: Session, entrant: Participant, every_version: bool
 ) -> Iterator[tuple[str, Files]]:
     for version in entrant.versions:
         if every_version or version in entrant.playing:

@@ -9,7 +9,7 @@ import typer
 from arena.authoring.check import Finding, check_bot
 from arena.authoring.kits import write_kit
 from arena.cli import lineup
-from arena.cli.options import Bots, HostOptions, TermsOptions, database_of
+from arena.cli.options import Bots, HostOptions, RunOptions, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, quoted, say
 from arena.errors import BrokenBot
 from arena.rulesets import make_ruleset
@@ -20,7 +20,7 @@ from arena.submissions.submission import Submission
 from arena.text import counted, one_line
 from arena.tournament.config import expand
 from arena.tournament.field import Entrant
-from arena.tournament.terms import Terms
+from arena.tournament.run_settings import RunSettings
 
 
 def new_command(
@@ -38,7 +38,7 @@ def new_command(
 def check_command(
     context: typer.Context,
     bots: Bots,
-    terms_options: TermsOptions,
+    run_options: RunOptions,
     host_options: HostOptions,
     style: TextOrJson = TextFormat.table,
 ) -> None:
@@ -46,7 +46,7 @@ def check_command(
 
     Nothing is stored. The exit status is 1 if a bot fails. For several, the JSON is a list.
     """
-    terms = terms_options.terms(database := database_of(context))
+    settings = run_options.settings(database := database_of(context))
     words = [found for word in bots for found in expand(word, Path())]
     many, reports = words != bots[:1], []
     resolved = [_resolved(database, word, many) for word in words]
@@ -55,7 +55,7 @@ def check_command(
             if isinstance(entrant, Finding):
                 name, findings = word, [entrant]
             else:
-                name, findings = entrant.name, _findings(sandbox, entrant, terms)
+                name, findings = entrant.name, _findings(sandbox, entrant, settings)
             ok = all(finding.status != "failed" for finding in findings)
             reports.append({"bot": name, "ok": ok, "findings": [f._asdict() for f in findings]})
             if style == TextFormat.table:
@@ -82,9 +82,9 @@ def _resolved(database: Database, word: str, many: bool) -> Entrant | Finding:
         return Finding("files", "failed", str(error))
 
 
-def _findings(sandbox: Sandbox, entrant: Entrant, terms: Terms) -> list[Finding]:
+def _findings(sandbox: Sandbox, entrant: Entrant, settings: RunSettings) -> list[Finding]:
     try:
-        command = lineup.build_all(sandbox, [entrant], terms.limits)[entrant.hash]
+        command = lineup.build_all(sandbox, [entrant], settings.limits)[entrant.hash]
     except BrokenBot as error:
         cure = "Mend the first error below." if error.output else ""
         findings = [Finding("build", "failed", str(error), cure, error.output)]
@@ -92,7 +92,7 @@ def _findings(sandbox: Sandbox, entrant: Entrant, terms: Terms) -> list[Finding]
         start = one_line(entrant.recipe.entry or shlex.join(entrant.recipe.run))
         detail = f"{entrant.name}, in {entrant.recipe.language}. It starts {start}"
         findings = [Finding("build", "ok", detail)]
-        findings += check_bot(sandbox, command, terms.limits, terms.rules).findings
+        findings += check_bot(sandbox, command, settings.limits, settings.rules).findings
     if isinstance(entrant.source, Submission) and entrant.source.doubt:
         findings.insert(1, Finding("entry", "warning", *entrant.source.doubt))
     return findings

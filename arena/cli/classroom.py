@@ -12,15 +12,15 @@ import typer
 from arena.authoring.admission import verdict_on
 from arena.classroom import importing
 from arena.classroom.downloads import entries_in
-from arena.classroom.entrants import entrants
 from arena.classroom.importing import Imported
+from arena.classroom.participants import participants
 from arena.classroom.roster import read_roster
 from arena.classroom.sources import write_sources
 from arena.cli.options import (
     AllVersions,
     HostOptions,
     Pseudonyms,
-    TermsOptions,
+    RunOptions,
     database_of,
     parse_time,
 )
@@ -66,7 +66,7 @@ _WHY = Column(
 def import_command(
     context: typer.Context,
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A zip or a folder of entries.")],
-    terms_options: TermsOptions,
+    run_options: RunOptions,
     host_options: HostOptions,
     roster: Annotated[Path | None, typer.Option(metavar="FILE", help="CSV or xlsx.")] = None,
     deadline: Annotated[
@@ -80,7 +80,7 @@ def import_command(
     Each entry is matched to a person, built and checked. Only what has changed makes a version.
     """
     people, closing = read_roster(roster) if roster else [], parse_time(deadline)
-    terms = terms_options.terms(database := database_of(context))
+    settings = run_options.settings(database := database_of(context))
     with entries_in(path) as (entries, ignored):
         if not entries:
             raise InputError(
@@ -91,7 +91,7 @@ def import_command(
             host_options.sandbox(database) as sandbox,
             progress("Checking", len(entries)) as advance,
         ):
-            judge = partial(verdict_on, sandbox, limits=terms.limits, rules=terms.rules)
+            judge = partial(verdict_on, sandbox, limits=settings.limits, rules=settings.rules)
             checked = []
             for entry in entries:
                 checked.append(importing.check_entry(entry, judge))
@@ -128,7 +128,10 @@ def feedback_command(
     database = database_of(context)
     with database.reading() as session:
         run = runs.find(session, tournament)
-        feedback, everybody = Feedback(database, session, run, pseudonyms), entrants(session, run)
+        feedback, everybody = (
+            Feedback(database, session, run, pseudonyms),
+            participants(session, run),
+        )
         _make_private(folder)
         index = []
         with progress("Writing", len(everybody)) as advance:
@@ -161,7 +164,7 @@ def sources_command(
 ) -> None:
     """Write out the stored sources, a folder a person. An entry that failed is there too."""
     with database_of(context).reading() as session:
-        everybody = entrants(
+        everybody = participants(
             session, None if tournament is None else runs.find(session, tournament)
         )
         _make_private(folder)

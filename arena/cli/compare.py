@@ -10,8 +10,8 @@ from arena.authoring.score import Scorecard
 from arena.authoring.sparring import Tables, default_field
 from arena.cli import lineup
 from arena.cli.options import (
-    CrewOptions,
-    TermsOptions,
+    RunOptions,
+    WorkerOptions,
     database_of,
     table_size_option,
 )
@@ -22,9 +22,9 @@ from arena.schedule.stage import MOST_GAMES
 from arena.store.database import Database
 from arena.text import counted
 from arena.tournament import dispatch, field
-from arena.tournament.dispatch import Crew
+from arena.tournament.dispatch import Workers
 from arena.tournament.field import Entrant
-from arena.tournament.terms import Terms
+from arena.tournament.run_settings import RunSettings
 
 _Rivals = Annotated[
     list[str] | None,
@@ -39,8 +39,8 @@ def compare_command(
     context: typer.Context,
     new: Annotated[str, typer.Argument(metavar="NEW")],
     old: Annotated[str, typer.Argument(metavar="OLD")],
-    terms_options: TermsOptions,
-    crew_options: CrewOptions,
+    run_options: RunOptions,
+    worker_options: WorkerOptions,
     more_rivals: _MoreRivals = None,
     rivals: _Rivals = None,
     table_size: _TableSize = None,
@@ -55,17 +55,17 @@ def compare_command(
     """
     if more_rivals and not rivals:
         raise InputError(f"Two bots are compared. To name rivals, write --field {more_rivals[0]}.")
-    terms = terms_options.terms(database := database_of(context))
+    settings = run_options.settings(database := database_of(context))
     pair = lineup.resolve_all(database, [new, old])
     words = [*(rivals or ()), *(more_rivals or ())]
-    tables = _tables(database, terms, pair, words, table_size)
+    tables = _tables(database, settings, pair, words, table_size)
     if words:
         check_apart(pair[0], pair[1], tables.field)
     trial, interrupted = Trial(tables), False
-    with _crew(database, crew_options, tables, max_games) as crew, status() as show:
+    with _start(database, worker_options, tables, max_games) as workers, status() as show:
         labels = _keep_versions(database, pair)
         try:
-            for batch in dispatch.play(crew, tables.specs(max_games // 2)):
+            for batch in dispatch.play(workers, tables.specs(max_games // 2)):
                 if trial.add(batch):
                     break
                 show(lambda: _so_far(trial, max_games))
@@ -75,7 +75,7 @@ def compare_command(
             interrupted = True
     if interrupted:
         note("Interrupted. This is the estimate so far.")
-    _print_comparison(trial.report(), labels, terms.seed, style)
+    _print_comparison(trial.report(), labels, settings.seed, style)
     if interrupted:
         raise KeyboardInterrupt
 
@@ -83,8 +83,8 @@ def compare_command(
 def score_command(
     context: typer.Context,
     bot: Annotated[str, typer.Argument(metavar="BOT")],
-    terms_options: TermsOptions,
-    crew_options: CrewOptions,
+    run_options: RunOptions,
+    worker_options: WorkerOptions,
     more_rivals: _MoreRivals = None,
     rivals: _Rivals = None,
     table_size: _TableSize = None,
@@ -97,15 +97,15 @@ def score_command(
     """
     if more_rivals and not rivals:
         raise InputError(f"One bot is scored. To name rivals, write --field {more_rivals[0]}.")
-    terms = terms_options.terms(database := database_of(context))
+    settings = run_options.settings(database := database_of(context))
     (entrant,) = lineup.resolve_all(database, [bot])
     words = [*(rivals or ()), *(more_rivals or ())]
-    tables, card = _tables(database, terms, [entrant], words, table_size), Scorecard()
+    tables, card = _tables(database, settings, [entrant], words, table_size), Scorecard()
     with (
-        _crew(database, crew_options, tables, games) as crew,
+        _start(database, worker_options, tables, games) as workers,
         progress("Playing", games) as advance,
     ):
-        for batch in dispatch.play(crew, tables.specs(games)):
+        for batch in dispatch.play(workers, tables.specs(games)):
             advance(len(batch))
             for game in batch:
                 card.add(game, tables.seat_in(game[0]))
@@ -113,7 +113,7 @@ def score_command(
     _warn_of_faults(entrant.name, report.faults, report.first_fault)
     _note_repeats(report.repeats)
     if style == TextFormat.json:
-        about = {"bot": entrant.name, "field": tables.names, "seed": terms.seed}
+        about = {"bot": entrant.name, "field": tables.names, "seed": settings.seed}
         print_json(about | report._asdict())
         return
     interval = f"95%: {report.score_low:.3f} to {report.score_high:.3f}"
@@ -122,22 +122,26 @@ def score_command(
 
 
 def _tables(
-    database: Database, terms: Terms, tried: list[Entrant], words: list[str], size: int | None
+    database: Database,
+    settings: RunSettings,
+    tried: list[Entrant],
+    words: list[str],
+    size: int | None,
 ) -> Tables:
     rivals = lineup.resolve_all(database, words) if words else default_field(database, tried)
-    usual = terms.rules.usual_table()
-    size = size or (max(min(usual, len(rivals) + 1), terms.rules.seats()[0]) if words else usual)
-    terms.rules.check_seats(size, "Change --table-size.")
-    return Tables(tried, rivals, size, terms)
+    usual = settings.rules.usual_table()
+    size = size or (max(min(usual, len(rivals) + 1), settings.rules.seats()[0]) if words else usual)
+    settings.rules.check_seats(size, "Change --table-size.")
+    return Tables(tried, rivals, size, settings)
 
 
-def _crew(
-    database: Database, options: CrewOptions, tables: Tables, games: int
-) -> AbstractContextManager[Crew]:
+def _start(
+    database: Database, options: WorkerOptions, tables: Tables, games: int
+) -> AbstractContextManager[Workers]:
     everyone = [*tables.tried, *tables.field]
     with options.sandbox(database) as sandbox:
-        commands = lineup.build_all(sandbox, everyone, tables.terms.limits)
-    return options.crew(sandbox.host, everyone, commands, games)
+        commands = lineup.build_all(sandbox, everyone, tables.settings.limits)
+    return options.start(sandbox.host, everyone, commands, games)
 
 
 def _so_far(trial: Trial, most: int) -> str:

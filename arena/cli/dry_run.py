@@ -11,7 +11,7 @@ from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Sandbox
 from arena.text import counted, duration
 from arena.tournament.field import Entrant
-from arena.tournament.terms import Terms
+from arena.tournament.run_settings import RunSettings
 
 _ENTRIES = (
     Column("entry", "{bot}", "left"),
@@ -25,14 +25,14 @@ def check_entries(
     entrants: Sequence[Entrant],
     commands: Mapping[str, Command],
     broken: Sequence[BrokenBot],
-    terms: Terms,
+    settings: RunSettings,
 ) -> list[PlannedEntry]:
     """Each of `entrants` has been built, and plays briefly. The broken follow."""
     entries = []
     with progress("Checking", len(entrants)) as advance:
         for entrant in entrants:
             ok, detail, cure, output = verdict_on(
-                sandbox, commands[entrant.hash], terms.limits, terms.rules
+                sandbox, commands[entrant.hash], settings.limits, settings.rules
             )
             verdict = "accepted" if ok else "would forfeit"
             entries.append(

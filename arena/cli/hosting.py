@@ -10,7 +10,7 @@ import typer
 from arena.cli.options import (
     HostOptions,
     Pseudonyms,
-    TermsOptions,
+    RunOptions,
     database_of,
     parse_time,
     table_size_option,
@@ -22,7 +22,7 @@ from arena.store import locks, uploads
 from arena.submissions.files import MOST_ZIP_MB
 from arena.text import counted, one_line
 from arena.tournament import ladder as ladders
-from arena.tournament.terms import is_guessable
+from arena.tournament.run_settings import is_guessable
 from arena.uploads import judge
 from arena.uploads.policy import Policy
 from arena.web.background import background
@@ -61,7 +61,7 @@ def site_command(
 
 def serve_command(
     context: typer.Context,
-    terms_options: TermsOptions,
+    run_options: RunOptions,
     host_options: HostOptions,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     port: Annotated[
@@ -107,9 +107,9 @@ def serve_command(
             f"`arena serve` needs {error.name}: pip install 'sioux-arena[web]'. `arena site` "
             "works without it."
         ) from None
-    terms = terms_options.terms(database := database_of(context))
-    table_size = table_size or terms.rules.usual_table()
-    terms.rules.check_seats(table_size, "Change --table-size.")
+    settings = run_options.settings(database := database_of(context))
+    table_size = table_size or settings.rules.usual_table()
+    settings.rules.check_seats(table_size, "Change --table-size.")
     closed = _why_closed(no_uploads, host_options.no_sandbox)
     policy = Policy(
         most_bytes=upload_mb << 20,
@@ -122,7 +122,7 @@ def serve_command(
     if context.meta["game"] and (ladder or not closed):
         with database.writing():
             pass  # Now the folder remembers the game, for the judge and the ladder.
-    if ladder and is_guessable(terms.seed):
+    if ladder and is_guessable(settings.seed):
         warn("A bot could guess so short a --seed, and foresee its rivals' random numbers.")
     if reason := policy.why_closed():
         note(reason)
@@ -136,18 +136,18 @@ def serve_command(
             with host_options.sandbox(database) as sandbox:
                 machine = sandbox.host
         if judges:
-            judging = partial(judge.judge_uploads, host=machine, terms=terms, policy=policy)
+            judging = partial(judge.judge_uploads, host=machine, settings=settings, policy=policy)
             stack.enter_context(background("judge", judge.BUSY, database, judging))
         if ladder:
             workers = host_options.workers or max(
-                1, capacity.default_workers(terms.limits.memory_mb) - 1
+                1, capacity.default_workers(settings.limits.memory_mb) - 1
             )
-            settings = ladders.Settings(terms, workers, table_size, pace)
-            playing = partial(ladders.run_ladder, host=machine, settings=settings)
+            setup = ladders.Setup(settings, workers, table_size, pace)
+            playing = partial(ladders.run_ladder, host=machine, setup=setup)
             stack.enter_context(background("ladder", ladders.BUSY, database, playing))
         database.pseudonyms = pseudonyms
         print(f"Serving {server.address_of(listener)}", flush=True)
-        server.run(listener, database, one_line(title), policy, terms)
+        server.run(listener, database, one_line(title), policy, settings)
 
 
 def _why_closed(no_uploads: bool, no_sandbox: bool) -> str | None:

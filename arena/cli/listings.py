@@ -12,7 +12,7 @@ from arena.cli.output import AnyFormat, Column, Format, Row, note, print_csv, pr
 from arena.errors import InputError
 from arena.records import GameRecord
 from arena.reports import listings
-from arena.reports.models import GameWithTerms
+from arena.reports.models import GameWithSettings
 from arena.reports.standings import summary
 from arena.store import bots, games, runs, search
 
@@ -135,7 +135,7 @@ def export_command(
 
 
 def _game_rows(records: Iterable[GameRecord]) -> list[Row]:
-    return [GameWithTerms.model_validate(record.to_json()).to_json() for record in records]
+    return [GameWithSettings.model_validate(record.to_json()).to_json() for record in records]
 
 
 def _seat_rows(records: Iterable[GameRecord], logs: bool = False) -> Iterator[Row]:

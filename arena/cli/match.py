@@ -11,7 +11,7 @@ import typer
 
 from arena.cli import lineup
 from arena.cli.game import fault_report, log_report
-from arena.cli.options import Bots, CrewOptions, TermsOptions, database_of
+from arena.cli.options import Bots, RunOptions, WorkerOptions, database_of
 from arena.cli.output import AnyFormat, Column, Format, figure, note, print_rows, say
 from arena.cli.progress import progress
 from arena.errors import InputError
@@ -49,8 +49,8 @@ _MANY_GAMES = (
 def match_command(
     context: typer.Context,
     bots: Bots,
-    terms_options: TermsOptions,
-    crew_options: CrewOptions,
+    run_options: RunOptions,
+    worker_options: WorkerOptions,
     games: Annotated[int, typer.Option(min=1, max=MOST_GAMES, metavar="N", help="How many.")] = 1,
     unrated: Annotated[bool, typer.Option("--unrated", help="Leave the ratings alone.")] = False,
     logs: Annotated[bool, typer.Option("--logs", help="Show what the bots printed.")] = False,
@@ -60,27 +60,27 @@ def match_command(
     style: AnyFormat = Format.table,
 ) -> None:
     """Play games at one table, with the bots seated in the order given. A bot may sit twice."""
-    terms = terms_options.terms(database := database_of(context))
-    few = len(bots) < terms.rules.seats()[0]
+    settings = run_options.settings(database := database_of(context))
+    few = len(bots) < settings.rules.seats()[0]
     remedy = "Add a rival, such as random." if few else "Try `arena tournament`."
-    terms.rules.check_seats(len(bots), remedy)
+    settings.rules.check_seats(len(bots), remedy)
     entrants = lineup.resolve_all(database, bots)
     _check_entrants(database, entrants, unrated)
     with ExitStack() as stack:
-        with crew_options.sandbox(database) as sandbox:
-            commands = lineup.build_all(sandbox, entrants, terms.limits)
-        crew = stack.enter_context(crew_options.crew(sandbox.host, entrants, commands, games))
+        with worker_options.sandbox(database) as sandbox:
+            commands = lineup.build_all(sandbox, entrants, settings.limits)
+        workers = stack.enter_context(worker_options.start(sandbox.host, entrants, commands, games))
         script = stack.enter_context(_open_transcript(transcript)) if transcript else None
         with database.writing() as session:
             players = [stored.player for stored in field.enrol(session, entrants)]
-            run = director.new_run("match", terms, rated=not unrated, planned=games)
+            run = director.new_run("match", settings, rated=not unrated, planned=games)
             runs.start(session, run)
         specs = (
-            terms.spec(Slot(1, 1, game), players)._replace(transcript=bool(script))
+            settings.spec(Slot(1, 1, game), players)._replace(transcript=bool(script))
             for game in range(1, games + 1)
         )
         advance = stack.enter_context(progress("Playing", games))
-        for batch in director.play_and_record(database, run, crew, specs):
+        for batch in director.play_and_record(database, run, workers, specs):
             advance(len(batch))
             for game_id, (_, outcome) in batch if script else ():
                 for seat, direction, line in outcome.transcript:

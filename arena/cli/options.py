@@ -22,9 +22,9 @@ from arena.store import runs
 from arena.store.database import Database
 from arena.store.schema import OVERALL
 from arena.text import one_line
-from arena.tournament.dispatch import Crew
+from arena.tournament.dispatch import Workers
 from arena.tournament.field import Entrant
-from arena.tournament.terms import Terms, make_limits, make_seed
+from arena.tournament.run_settings import RunSettings, make_limits, make_seed
 
 Bots = Annotated[list[str], typer.Argument(metavar="BOT...", show_default=False)]
 GameId = Annotated[int, typer.Argument(metavar="ID", help="As `arena games` lists it.")]
@@ -82,7 +82,7 @@ def _limit(what: str, key: str) -> Any:
 
 
 @dataclass(frozen=True)
-class TermsOptions:
+class RunOptions:
     seed: Annotated[
         str | None, typer.Option(help="Makes the run repeatable.  [default: 128 random bits]")
     ] = None
@@ -97,16 +97,16 @@ class TermsOptions:
         bool, typer.Option("--keep-alive", help="Reuse a bot's process from game to game.")
     ] = False
 
-    def terms(
+    def settings(
         self,
         database: Database,
         rules: Mapping[str, Any] | None = None,
         limits: Mapping[str, int | None] | None = None,
         seed: str | None = None,
-    ) -> Terms:
+    ) -> RunSettings:
         """For the database's game. The other arguments are a file's, and give way to flags."""
         flags = {key: getattr(self, key) for key in Limits._fields}
-        return Terms(
+        return RunSettings(
             seed=make_seed(seed if self.seed is None else self.seed),
             rules=make_ruleset(database.plugin(), **{**(rules or {}), **parse_rules(self.rule)}),
             limits=make_limits(
@@ -155,27 +155,29 @@ class HostOptions:
 
 
 @dataclass(frozen=True)
-class CrewOptions(HostOptions):
+class WorkerOptions(HostOptions):
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
     ] = None
 
     @contextmanager
-    def crew(
+    def start(
         self, host: Host, entrants: list[Entrant], commands: Mapping[str, Command], games: int
-    ) -> Iterator[Crew]:
+    ) -> Iterator[Workers]:
         from arena.referee.verdicts import BARRED  # Commands that only read need no referee.
 
-        with self._crew(host, entrants, commands, games) as crew:
+        with self._start(host, entrants, commands, games) as workers:
             try:
-                yield crew
+                yield workers
             finally:
-                for name in sorted({each.name for each in entrants if each.hash in crew.culprits}):
+                for name in sorted(
+                    {each.name for each in entrants if each.hash in workers.culprits}
+                ):
                     warn(f"{name} forfeited its games unstarted: {BARRED.detail}.")
 
-    def _crew(
+    def _start(
         self, host: Host, entrants: list[Entrant], commands: Mapping[str, Command], games: int
-    ) -> AbstractContextManager[Crew]:
+    ) -> AbstractContextManager[Workers]:
         if self.cluster is None:
             from arena.tournament.pool import Pool
 

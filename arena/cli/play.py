@@ -9,7 +9,7 @@ from arena.cli import lineup
 from arena.cli.options import (
     Bots,
     HostOptions,
-    TermsOptions,
+    RunOptions,
     database_of,
 )
 from arena.cli.output import say
@@ -19,16 +19,16 @@ from arena.reports.narration import seat_names
 
 
 def play_command(
-    context: typer.Context, bots: Bots, terms_options: TermsOptions, host_options: HostOptions
+    context: typer.Context, bots: Bots, run_options: RunOptions, host_options: HostOptions
 ) -> None:
     """Play an unrated game yourself against bots. You have no clock."""
-    terms = terms_options.terms(database := database_of(context))
-    terms.rules.check_seats(len(bots) + 1, "You count as one of them.")
+    settings = run_options.settings(database := database_of(context))
+    settings.rules.check_seats(len(bots) + 1, "You count as one of them.")
     entrants = lineup.resolve_all(database, bots)
     players = [Player(0, entrant.name, 0, entrant.hash) for entrant in entrants]
     # The last seat is heard last, so no bot's clock runs while the person thinks.
-    person = Person(terms.rules, [*seat_names(players), "Player"], sys.stdin, say)
+    person = Person(settings.rules, [*seat_names(players), "Player"], sys.stdin, say)
     with host_options.sandbox(database) as sandbox:
-        commands = lineup.build_all(sandbox, entrants, terms.limits)
+        commands = lineup.build_all(sandbox, entrants, settings.limits)
         seats = [commands[entrant.hash] for entrant in entrants]
-        GameRunner(sandbox).play(terms.spec(Slot(1, 1, 1), players), [*seats, person])
+        GameRunner(sandbox).play(settings.spec(Slot(1, 1, 1), players), [*seats, person])

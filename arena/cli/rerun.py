@@ -9,7 +9,7 @@ import typer
 from sqlmodel import Session
 
 from arena.cli import lineup
-from arena.cli.options import CrewOptions, database_of
+from arena.cli.options import WorkerOptions, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say, warn
 from arena.cli.progress import progress
 from arena.cli.rulings import Decision, Reason, checked_reason
@@ -35,7 +35,7 @@ class _Appeal(NamedTuple):
 
 def rerun_command(
     context: typer.Context,
-    crew_options: CrewOptions,
+    worker_options: WorkerOptions,
     game: Annotated[int | None, typer.Argument(metavar="[ID]", help="One game.")] = None,
     tournament: Annotated[str | None, typer.Option(metavar="NAME", help="With --bot.")] = None,
     bot: Annotated[
@@ -68,7 +68,7 @@ def rerun_command(
         if appeal.mended:
             busy = f"{run.name} is being played. Wait for it, or stop it first."
             stack.enter_context(runs.exclusively(database, f"run-{run.id}", busy))
-        played = _play(database, appeal, crew_options)
+        played = _play(database, appeal, worker_options)
         found = [
             rerun.difference(r, new) for r, (_, new) in zip(appeal.records, played, strict=True)
         ]
@@ -110,7 +110,7 @@ def _entry(database: Database, session: Session, run: Run, word: str, path: Path
     return _Appeal(run, [games.get(session, each) for each in ids], old, mended)
 
 
-def _play(database: Database, appeal: _Appeal, options: CrewOptions) -> list[Played]:
+def _play(database: Database, appeal: _Appeal, options: WorkerOptions) -> list[Played]:
     run, records, old, mended = appeal
     if run.keep_alive:
         warn(
@@ -128,10 +128,10 @@ def _play(database: Database, appeal: _Appeal, options: CrewOptions) -> list[Pla
         commands = lineup.build_all(sandbox, entrants, records[0].limits)
     played: list[Played] = []
     with (
-        options.crew(sandbox.host, entrants, commands, len(specs)) as crew,
+        options.start(sandbox.host, entrants, commands, len(specs)) as workers,
         progress("Playing", len(specs)) as advance,
     ):
-        for batch in dispatch.play(crew, specs):
+        for batch in dispatch.play(workers, specs):
             played += batch
             advance(len(batch))
     return played
@@ -150,7 +150,7 @@ def _tell(found: list[rerun.Difference]) -> None:
 
 def _decision(database: Database, appeal: _Appeal, played: list[Played], reason: str) -> Decision:
     run, records, old, mended = appeal
-    terms, is_tournament = director.terms_of(database, run), run.kind == "tournament"
+    settings, is_tournament = director.settings_of(database, run), run.kind == "tournament"
 
     def apply(session: Session) -> Ruling:
         batch, versions = played, None
@@ -159,7 +159,7 @@ def _decision(database: Database, appeal: _Appeal, played: list[Played], reason:
             stand_in, versions = old._replace(hash=new.hash), (old.id, new.id)
             batch = [(rerun.with_player(spec, stand_in, new), outcome) for spec, outcome in played]
         pairs = list(zip((record.id for record in records), batch, strict=True))
-        return rerun.replace(session, run, terms, pairs, versions, reason)
+        return rerun.replace(session, run, settings, pairs, versions, reason)
 
     def notes(session: Session) -> list[str]:
         others = ["The games of the other entries among themselves stay."] * bool(old)

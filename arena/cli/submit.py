@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from arena.authoring.admission import try_out
-from arena.cli.options import HostOptions, TermsOptions, database_of
+from arena.cli.options import HostOptions, RunOptions, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say, warn
 from arena.errors import BrokenBot, InputError
 from arena.reports.listings import bot_row
@@ -20,7 +20,7 @@ from arena.submissions.submission import from_path
 def submit_command(
     context: typer.Context,
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A folder, a zip or a source file.")],
-    terms_options: TermsOptions,
+    run_options: RunOptions,
     host_options: HostOptions,
     name: Annotated[str | None, typer.Option(help="The bot's name, even one in use.")] = None,
     team: Annotated[str | None, typer.Option(help="The team that it belongs to.")] = None,
@@ -48,7 +48,7 @@ def submit_command(
             )
         _report(upload(server, token, submission), style)
         return
-    terms = terms_options.terms(database := database_of(context))
+    settings = run_options.settings(database := database_of(context))
     claim = bots.Claim(None if team is None else check_title(team, "team"), name is not None)
     with database.reading() as session:
         if name is None:
@@ -56,7 +56,7 @@ def submit_command(
         bots.check_claim(session, submission, claim)
     with host_options.sandbox(database) as sandbox:
         try:
-            for warning in try_out(sandbox, submission, terms.limits, terms.rules):
+            for warning in try_out(sandbox, submission, settings.limits, settings.rules):
                 warn(warning)
         except BrokenBot as error:
             if not force:

@@ -11,7 +11,7 @@ import typer
 
 from arena.cli import lineup
 from arena.cli.dry_run import announce, check_entries, foretell
-from arena.cli.options import CrewOptions, TermsOptions, database_of, table_size_option
+from arena.cli.options import RunOptions, WorkerOptions, database_of, table_size_option
 from arena.cli.output import AnyFormat, Format, note, quoted, warn
 from arena.cli.progress import progress
 from arena.cli.rankings import print_standings
@@ -35,7 +35,7 @@ from arena.store.schema import Run
 from arena.text import counted
 from arena.tournament import director, field, plan
 from arena.tournament.config import Config, expand, read_config
-from arena.tournament.dispatch import Crew
+from arena.tournament.dispatch import Workers
 from arena.tournament.event import Gathered, gather, spoilers
 from arena.uploads.queue import wait_for_queue
 
@@ -115,8 +115,8 @@ def _switch(flag: str, what: str) -> Any:
 def tournament_command(
     context: typer.Context,
     stage_options: StageOptions,
-    terms_options: TermsOptions,
-    crew_options: CrewOptions,
+    run_options: RunOptions,
+    worker_options: WorkerOptions,
     bots: Annotated[list[str] | None, typer.Argument(metavar="[BOT]...")] = None,
     everyone: Annotated[bool, _switch("--all", "Enter every submitted bot.")] = False,
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="An event file.")] = None,
@@ -146,47 +146,49 @@ def tournament_command(
         if names:
             note(f"Left out, as {why}: {', '.join(names)}.")
 
-    terms = terms_options.terms(database, event.rules, event.limits.model_dump(), event.seed)
-    run = director.new_run("tournament", terms, name=event.name)
+    settings = run_options.settings(database, event.rules, event.limits.model_dump(), event.seed)
+    run = director.new_run("tournament", settings, name=event.name)
     if not broken:  # Before the builds take minutes.
-        plan.checked(stages, [entrant.name for entrant in entrants], terms.rules)
-    with crew_options.sandbox(database) as sandbox:
-        commands = lineup.build_all(sandbox, entrants, terms.limits, broken)
+        plan.checked(stages, [entrant.name for entrant in entrants], settings.rules)
+    with worker_options.sandbox(database) as sandbox:
+        commands = lineup.build_all(sandbox, entrants, settings.limits, broken)
         entrants = [entrant for entrant in entrants if entrant.hash in commands]
-        entries = check_entries(sandbox, entrants, commands, broken, terms) if dry_run else []
+        entries = check_entries(sandbox, entrants, commands, broken, settings) if dry_run else []
     try:
         _report_broken(broken, event.skip_broken)
-        checked = plan.checked(stages, [entrant.name for entrant in entrants], terms.rules)
+        checked = plan.checked(stages, [entrant.name for entrant in entrants], settings.rules)
     except InputError:
         if dry_run:
             foretell(Plan(name=event.name, games=0, stages=[], warnings=[], entries=entries), style)
         raise
     outline = plan.describe(event.name, checked)
-    outline = outline.model_copy(update={"warnings": spoilers(entrants, terms) + outline.warnings})
+    outline = outline.model_copy(
+        update={"warnings": spoilers(entrants, settings) + outline.warnings}
+    )
     for warning in outline.warnings:
         warn(warning)
-    with crew_options.crew(sandbox.host, entrants, commands, outline.games) as crew:
+    with worker_options.start(sandbox.host, entrants, commands, outline.games) as workers:
         if dry_run:
             players = [Player(0, entrant.name, 0, entrant.hash) for entrant in entrants]
-            each = plan.seconds_a_game(crew, players, terms, checked[0][0].table_size)
+            each = plan.seconds_a_game(workers, players, settings, checked[0][0].table_size)
             found = {"seconds": round(each * outline.games, 1), "entries": entries}
             foretell(outline.model_copy(update=found), style)
             raise typer.Exit(int(any(entry.verdict == "would forfeit" for entry in entries)))
-        run.python = crew_options.python and sandbox.python.executable
+        run.python = worker_options.python and sandbox.python.executable
         run.stages, run.planned = [stage.model_dump() for stage, _ in checked], outline.games
         with database.writing() as session:
             runs.start(session, run, director.by_lot(run.seed, field.enrol(session, entrants)))
         with runs.exclusively(database, f"run-{run.id}", _busy(run)):
             announce(run.title or run.name, outline)
             note(f"SHA-256 of the seed: {seed_hash(run.seed)}")
-            _direct(database, run, crew)
+            _direct(database, run, workers)
     print_standings(database, run.name, style, warned=outline.warnings)
 
 
 def resume_command(
     context: typer.Context,
     name: Annotated[str, typer.Argument(metavar="NAME")],
-    crew_options: CrewOptions,
+    worker_options: WorkerOptions,
     style: AnyFormat = Format.table,
 ) -> None:
     """Finish an interrupted tournament, with the field, rules, limits and seed that it had."""
@@ -201,14 +203,14 @@ def resume_command(
             note(f"Tournament {run.name} has already finished.")
         else:
             entrants = [field.from_store(database, each) for each in entered]
-            crew_options = replace(crew_options, python=crew_options.python or run.python)
-            with crew_options.sandbox(database) as sandbox:
+            worker_options = replace(worker_options, python=worker_options.python or run.python)
+            with worker_options.sandbox(database) as sandbox:
                 commands = lineup.build_all(
-                    sandbox, entrants, director.terms_of(database, run).limits
+                    sandbox, entrants, director.settings_of(database, run).limits
                 )
             note(f"Resuming {run.name} after {run.played:,} of {counted(run.planned, 'game')}.")
-            with crew_options.crew(sandbox.host, entrants, commands, run.planned) as crew:
-                _direct(database, run, crew)
+            with worker_options.start(sandbox.host, entrants, commands, run.planned) as workers:
+                _direct(database, run, workers)
     print_standings(database, run.name, style)
 
 
@@ -241,11 +243,11 @@ def _busy(run: Run) -> str:
     return f"Another arena is running {run.name}. Wait for it, or stop it and then resume."
 
 
-def _direct(database: Database, run: Run, crew: Crew) -> None:
+def _direct(database: Database, run: Run, workers: Workers) -> None:
     advice = f"The games so far are stored: `arena resume {run.name}` plays the rest."
     try:
         with progress("Playing", run.planned, run.played) as advance:
-            for stored in director.Director(database, run).play(crew):
+            for stored in director.Director(database, run).play(workers):
                 advance(stored)
     except KeyboardInterrupt:
         note(f"Interrupted. {advice}")

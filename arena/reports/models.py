@@ -98,7 +98,7 @@ class Game(Report):
     seats: list[Seat]
 
 
-class GameWithTerms(Game):
+class GameWithSettings(Game):
     """All of a game's record but how it went."""
 
     format: int

@@ -1,4 +1,4 @@
-"""Runs: matches, tournaments and spells of a ladder, with their fields and schedules."""
+"""Runs: matches, tournaments and ladders, with their fields and schedules."""
 
 import itertools
 from collections.abc import Sequence

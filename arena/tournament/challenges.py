@@ -10,7 +10,7 @@ from arena.store.bots import Stored
 from arena.store.database import Database
 from arena.store.schema import Challenge, Run
 from arena.tournament import director, dispatch
-from arena.tournament.dispatch import Crew
+from arena.tournament.dispatch import Workers
 
 _TURN_SECONDS = 2.0
 _HOST_FAILED = "The server could not play this game, through no fault of yours."
@@ -21,13 +21,17 @@ class ChallengeQueue:
         self,
         database: Database,
         run: Run,
-        crew: Crew,
-        workers: int,
+        workers: Workers,
+        at_once: int,
         can_play: Callable[[Stored], bool],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._database, self._run, self._crew, self._workers = database, run, crew, workers
-        self._terms, self._can_play, self._clock = director.terms_of(database, run), can_play, clock
+        self._database, self._run, self._workers, self._at_once = database, run, workers, at_once
+        self._settings, self._can_play, self._clock = (
+            director.settings_of(database, run),
+            can_play,
+            clock,
+        )
         self._served_at: dict[int, float] = {}
         self._not_before = clock()
 
@@ -46,7 +50,7 @@ class ChallengeQueue:
         with self._database.reading() as session:
             waiting = challenges.first_of_each_team(session)
         waiting.sort(key=lambda each: self._served_at.get(each.team_id, 0))
-        return waiting[: self._workers]
+        return waiting[: self._at_once]
 
     def _specs(self, chosen: Sequence[Challenge]) -> list[GameSpec]:
         """A challenge's id is its game's round. One that cannot be played fails here."""
@@ -55,19 +59,19 @@ class ChallengeQueue:
         specs = []
         for challenge in chosen:
             table = [versions[key] for key in challenge.seats]
-            if len(table) not in self._terms.rules.seats():
+            if len(table) not in self._settings.rules.seats():
                 self._fail(challenge.id, "The rules have changed, and allow no such table.")
             elif absent := next((each for each in table if not self._can_play(each)), None):
                 self._fail(challenge.id, f"{absent.player.label} cannot play at present.")
             else:
                 players = [each.player for each in table]
-                specs.append(self._terms.spec(Slot(challenge.id, 1, 1), players))
+                specs.append(self._settings.spec(Slot(challenge.id, 1, 1), players))
         return specs
 
     def _play(self, specs: Sequence[GameSpec]) -> None:
         unplayed = {spec.slot.round for spec in specs}
         try:
-            for batch in dispatch.play(self._crew, specs):
+            for batch in dispatch.play(self._workers, specs):
                 numbers = [spec.slot.round for spec, _ in batch]
                 with self._database.writing() as session:
                     ids = games.record(session, self._run.id, batch)

@@ -46,7 +46,7 @@ class _Batch(NamedTuple):
 
 
 class Cluster:
-    """A Crew of all the workers of one scheduler, those that join later included."""
+    """All the workers of one scheduler, those that join later included."""
 
     def __init__(
         self, address: str, entrants: Sequence[Entrant], warn: Callable[[str], None]

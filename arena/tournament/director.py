@@ -22,25 +22,25 @@ from arena.store.bots import Stored
 from arena.store.database import Database
 from arena.store.schema import Round, Run
 from arena.tournament import dispatch
-from arena.tournament.dispatch import Crew
-from arena.tournament.terms import Terms, game_seed
+from arena.tournament.dispatch import Workers
+from arena.tournament.run_settings import RunSettings, game_seed
 
 
-def new_run(kind: str, terms: Terms, **fields: Any) -> Run:
-    rules, limits = terms.rules.options, terms.limits._asdict()
+def new_run(kind: str, settings: RunSettings, **fields: Any) -> Run:
+    rules, limits = settings.rules.options, settings.limits._asdict()
     return Run(
         kind=kind,
-        seed=terms.seed,
+        seed=settings.seed,
         rules=rules,
         limits=limits,
-        keep_alive=terms.keep_alive,
+        keep_alive=settings.keep_alive,
         **fields,
     )
 
 
-def terms_of(database: Database, run: Run) -> Terms:
+def settings_of(database: Database, run: Run) -> RunSettings:
     rules = Ruleset(database.plugin(), run.rules)
-    return Terms(run.seed, rules, Limits(**run.limits), run.keep_alive)
+    return RunSettings(run.seed, rules, Limits(**run.limits), run.keep_alive)
 
 
 def by_lot(seed: str, field: Iterable[Stored]) -> list[Stored]:
@@ -51,10 +51,10 @@ def by_lot(seed: str, field: Iterable[Stored]) -> list[Stored]:
 
 
 def play_and_record(
-    database: Database, run: Run, crew: Crew, specs: Iterable[GameSpec]
+    database: Database, run: Run, workers: Workers, specs: Iterable[GameSpec]
 ) -> Iterator[list[tuple[int, Played]]]:
     """Batches of games with their ids, each once it is safely stored."""
-    for batch in dispatch.play(crew, specs):
+    for batch in dispatch.play(workers, specs):
         with database.writing() as session:
             ids = games.record(session, run.id, batch)
         yield list(zip(ids, batch, strict=True))
@@ -80,9 +80,9 @@ class Director:
     """Runs one tournament. The caller holds its lock. Stages count from 1."""
 
     def __init__(self, database: Database, run: Run) -> None:
-        self._database, self._run, self._terms = database, run, terms_of(database, run)
+        self._database, self._run, self._settings = database, run, settings_of(database, run)
         with database.reading() as session:
-            event = Event(session, run, self._terms.rules.seats())
+            event = Event(session, run, self._settings.rules.seats())
             self._plan, self._begun = event.plan, event.rounds
             self._players = {key: each.player for key, each in event.entered.items()}
             self._teams = {each.version_id: each.team_id for each in runs.entries(session, run.id)}
@@ -92,10 +92,10 @@ class Director:
     def _absent(self, session: Session) -> set[int]:
         return bots.disqualified(session) | runs.withdrawn(session, self._run.id)
 
-    def play(self, crew: Crew) -> Iterator[int]:
+    def play(self, workers: Workers) -> Iterator[int]:
         """Play to the end. Yields the size of each batch of games stored."""
         for wave in self._waves():
-            for batch in play_and_record(self._database, self._run, crew, wave):
+            for batch in play_and_record(self._database, self._run, workers, wave):
                 with self._database.reading() as session:
                     self._out = self._absent(session)
                 yield len(batch)
@@ -155,7 +155,7 @@ class Director:
                     if slot > self._done and len(players) in planned.seats:
                         turn = (game - 1) % len(players)
                         seating = players[turn:] + players[:turn]
-                        spec = self._terms.spec(schedule_of(stage).seed_slot(slot), seating)
+                        spec = self._settings.spec(schedule_of(stage).seed_slot(slot), seating)
                         yield spec._replace(slot=slot)
 
     def _pair(
@@ -178,7 +178,7 @@ class Director:
         if len(field) >= planned.seats[0]:
             names = [self._players[bot].name for bot in field]
             now = Field(names, planned.seats, [self._teams[bot] for bot in field], earlier, so_far)
-            seed = derive_number(self._terms.seed, "round", at)
+            seed = derive_number(self._settings.seed, "round", at)
             pairing = schedule_of(stage).pair(stage, now, seed)
         return Round(
             run_id=self._run.id,

@@ -22,7 +22,7 @@ _MOST_GAMES = 2000
 _MOST_TEXT = 64 << 20
 
 
-class Crew(Protocol):
+class Workers(Protocol):
     """Workers, on this machine or on many."""
 
     culprits: set[str]
@@ -37,7 +37,7 @@ class Crew(Protocol):
         """Wait at most this long for news. Every job is reported exactly once."""
 
 
-def play(crew: Crew, specs: Iterable[GameSpec]) -> Iterator[list[Played]]:
+def play(workers: Workers, specs: Iterable[GameSpec]) -> Iterator[list[Played]]:
     """Batches of outcomes, a few a second. A game that the host fails is played again."""
     fresh = enumerate(specs)
     again: deque[Job] = deque()
@@ -49,14 +49,14 @@ def play(crew: Crew, specs: Iterable[GameSpec]) -> Iterator[list[Played]]:
     due, text, delivered_at = 0, 0, time.monotonic()
     exhausted = False
     while open_games or not exhausted:
-        room = crew.room()
+        room = workers.room()
         jobs = [again.popleft() for _ in range(min(room, len(again)))]
         wanted = min(room - len(jobs), _MOST_GAMES - len(open_games)) if text < _MOST_TEXT else 0
         drawn = list(islice(fresh, wanted))
         exhausted |= len(drawn) < wanted
         open_games.update(drawn)
-        crew.send([(number, _without(crew.culprits, spec)) for number, spec in jobs + drawn])
-        reports = deque(crew.collect(_BATCH_SECONDS) if open_games or not exhausted else ())
+        workers.send([(number, _without(workers.culprits, spec)) for number, spec in jobs + drawn])
+        reports = deque(workers.collect(_BATCH_SECONDS) if open_games or not exhausted else ())
         while reports:
             number, result = reports.popleft()
             if isinstance(result, Outcome):
@@ -68,12 +68,12 @@ def play(crew: Crew, specs: Iterable[GameSpec]) -> Iterator[list[Played]]:
             if failures[number] < TRIES or given_up:
                 continue
             spec = open_games[number]
-            known = _without(crew.culprits, spec).barred
+            known = _without(workers.culprits, spec).barred
             if known and number not in spared:  # They were found out while it was failing.
                 spared.add(number)
                 failures[number] = 0
-            elif isinstance(result, Breakdown) and (found := _culprits(crew, spec, reports)):
-                crew.culprits |= found
+            elif isinstance(result, Breakdown) and (found := _culprits(workers, spec, reports)):
+                workers.culprits |= found
                 failures[number] = 0
             else:
                 names = listed(dict.fromkeys(player.label for player in spec.players))
@@ -102,7 +102,7 @@ def _without(culprits: set[str], spec: GameSpec) -> GameSpec:
     return spec._replace(barred=tuple(barred))
 
 
-def _culprits(crew: Crew, spec: GameSpec, others: deque[Report]) -> set[str]:
+def _culprits(workers: Workers, spec: GameSpec, others: deque[Report]) -> set[str]:
     """The bots that break this game even with stand-ins for rivals, on a host that is sound.
 
     News of other games that arrives meanwhile is added to `others`.
@@ -113,16 +113,16 @@ def _culprits(crew: Crew, spec: GameSpec, others: deque[Report]) -> set[str]:
         trial = spec._replace(barred=tuple(other for other in seats if other != seat))
         result, sent = None, False
         while result is None:
-            if not sent and (sent := crew.room() > 0):
-                crew.send([(_TRIAL, trial)])
-            for report in crew.collect(_BATCH_SECONDS):
+            if not sent and (sent := workers.room() > 0):
+                workers.send([(_TRIAL, trial)])
+            for report in workers.collect(_BATCH_SECONDS):
                 if report[0] == _TRIAL:
                     result, sent = report[1], False
                 else:
                     others.append(report)
         return result
 
-    suspects = [seat for seat in seats if spec.players[seat].hash not in crew.culprits]
+    suspects = [seat for seat in seats if spec.players[seat].hash not in workers.culprits]
     guilty = [s for s in suspects if all(isinstance(plays(s), Breakdown) for _ in range(2))]
     # Only another bot's whole game shows that the host is sound.
     sound = guilty and any(isinstance(plays(s), Outcome) for s in suspects if s not in guilty)

@@ -13,7 +13,7 @@ from arena.store.database import Database
 from arena.tournament import field
 from arena.tournament.config import Config
 from arena.tournament.field import Entrant
-from arena.tournament.terms import Terms, is_guessable
+from arena.tournament.run_settings import RunSettings, is_guessable
 
 
 class Gathered(NamedTuple):
@@ -85,15 +85,15 @@ def _with_names(
     return stage.model_copy(update={"challenger": challenger, "reference": reference})
 
 
-def spoilers(entrants: Sequence[Entrant], terms: Terms) -> list[str]:
+def spoilers(entrants: Sequence[Entrant], settings: RunSettings) -> list[str]:
     """Warnings of what could spoil the result, whatever the schedule."""
     found = [
         "These have identical content, and a copy can spoil a bot's games: "
         f"{', '.join(sorted(entrant.name for entrant in copies))}."
         for copies in field.grouped(entrants, lambda entrant: entrant.code)
     ]
-    if is_guessable(terms.seed):
+    if is_guessable(settings.seed):
         found.append("A short seed can be guessed by a bot. For a real contest, leave it out.")
-    if terms.keep_alive:
+    if settings.keep_alive:
         found.append("With --keep-alive bots remember earlier games, so results may not repeat.")
     return found

@@ -26,9 +26,9 @@ from arena.submissions.builder import Builder
 from arena.submissions.submission import bundled
 from arena.tournament import director, dispatch, field
 from arena.tournament.challenges import ChallengeQueue
-from arena.tournament.dispatch import Crew
+from arena.tournament.dispatch import Workers
 from arena.tournament.pool import Pool
-from arena.tournament.terms import Terms
+from arena.tournament.run_settings import RunSettings
 
 LOCK = "ladder"
 BUSY = "A ladder is already running on these results. Stop it, or leave out --ladder."
@@ -45,43 +45,45 @@ _LEAST_FREE_MB = 256
 Warn = Callable[[str], None]
 
 
-class Settings(NamedTuple):
-    terms: Terms
+class Setup(NamedTuple):
+    settings: RunSettings
     workers: int
     table_size: int
     pace: int = 60
     """The most games a minute once no version is new. It spares the disk."""
 
 
-def run_ladder(database: Database, host: Host, settings: Settings, warn: Warn) -> NoReturn:
+def run_ladder(database: Database, host: Host, setup: Setup, warn: Warn) -> NoReturn:
     """Play rated games, and the teams' challenges, until interrupted."""
     with runs.exclusively(database, LOCK, BUSY), Sandbox(host) as sandbox:
-        roster = Roster(database, Builder(sandbox), settings, warn)
+        roster = Roster(database, Builder(sandbox), setup, warn)
         with (
-            _spell(database, "ladder", settings.terms) as rated,
-            _spell(database, "challenges", settings.terms, rated=False) as unrated,
-            Pool(host, roster.commands, settings.workers) as crew,
+            _open_run(database, "ladder", setup.settings) as rated,
+            _open_run(database, "challenges", setup.settings, rated=False) as unrated,
+            Pool(host, roster.commands, setup.workers) as workers,
         ):
-            ladder = Ladder(database, rated, crew, settings)
-            queue = ChallengeQueue(database, unrated, crew, settings.workers, roster.can_play)
+            ladder = Ladder(database, rated, workers, setup)
+            queue = ChallengeQueue(database, unrated, workers, setup.workers, roster.can_play)
             while True:
                 _check_disk(database)
-                roster.drop(crew.culprits)
+                roster.drop(workers.culprits)
                 playing = roster.current()
                 _rest(ladder.play_round(playing), roster, playing, queue)
 
 
 @contextmanager
-def _spell(database: Database, kind: str, terms: Terms, rated: bool = True) -> Iterator[Run]:
+def _open_run(
+    database: Database, kind: str, settings: RunSettings, rated: bool = True
+) -> Iterator[Run]:
     """A new run. The caller holds the ladder's lock, so any open one of its kind was killed."""
     with database.reading() as session:
         earlier = runs.of_kind(session, kind)
     for killed in (run for run in earlier if not run.finished_at):
         director.finish(database, killed)
     # With one --seed for every spell, each would deal the same games again.
-    terms = terms._replace(seed=derive(terms.seed, kind, len(earlier)).hex())
+    settings = settings._replace(seed=derive(settings.seed, kind, len(earlier)).hex())
     with database.writing() as session:
-        run = runs.start(session, director.new_run(kind, terms, rated=rated))
+        run = runs.start(session, director.new_run(kind, settings, rated=rated))
     try:
         yield run
     finally:
@@ -91,12 +93,10 @@ def _spell(database: Database, kind: str, terms: Terms, rated: bool = True) -> I
 class Roster:
     """Who can play now, and the commands that start them."""
 
-    def __init__(
-        self, database: Database, builder: Builder, settings: Settings, warn: Warn
-    ) -> None:
+    def __init__(self, database: Database, builder: Builder, setup: Setup, warn: Warn) -> None:
         self._database, self._builder, self._warn = database, builder, warn
-        self._seats, self._memory_mb = settings.table_size, settings.terms.limits.memory_mb
-        self._rules = settings.terms.rules
+        self._seats, self._memory_mb = setup.table_size, setup.settings.limits.memory_mb
+        self._rules = setup.settings.rules
         self._benched_until: dict[str, float] = {}
         self._fillers: set[str] = set()
         self._culprits: set[str] = set()
@@ -150,10 +150,10 @@ class Roster:
 class Ladder:
     """One spell. A game that repeats an earlier one teaches nothing, and is not stored."""
 
-    def __init__(self, database: Database, run: Run, crew: Crew, settings: Settings) -> None:
-        self._database, self._run, self._crew, self._settings = database, run, crew, settings
-        self._terms, self._rounds = director.terms_of(database, run), itertools.count(1)
-        self._fewest = self._tables = settings.workers
+    def __init__(self, database: Database, run: Run, workers: Workers, setup: Setup) -> None:
+        self._database, self._run, self._workers, self._setup = database, run, workers, setup
+        self._settings, self._rounds = director.settings_of(database, run), itertools.count(1)
+        self._fewest = self._tables = setup.workers
         self._played: Counter[int] = Counter()
         self._dropped: Counter[int] = Counter()
         self._idle = 0.0
@@ -162,7 +162,7 @@ class Ladder:
         """Returns the seconds to rest afterwards, unless the field changes."""
         if len(playing) < 2:
             return _LONGEST_REST
-        started, pace = time.monotonic(), self._settings.pace
+        started, pace = time.monotonic(), self._setup.pace
         with self._database.reading() as session:
             contenders = self._contenders(session, playing)
         hurry = any(each.games < NEW_GAMES for each in contenders)
@@ -191,17 +191,17 @@ class Ladder:
         self, playing: Sequence[Stored], contenders: Sequence[Contender], count: int
     ) -> list[GameSpec]:
         number = next(self._rounds)
-        seed = derive_number(self._terms.seed, "round", number)
-        tables = ladder_tables(contenders, self._settings.table_size, count, seed)
+        seed = derive_number(self._settings.seed, "round", number)
+        tables = ladder_tables(contenders, self._setup.table_size, count, seed)
         return [
-            self._terms.spec(Slot(number, table, 1), [playing[bot].player for bot in seated])
+            self._settings.spec(Slot(number, table, 1), [playing[bot].player for bot in seated])
             for table, seated in enumerate(tables, start=1)
         ]
 
     def _play(self, specs: Sequence[GameSpec]) -> int:
         """Returns how many of the games were new."""
         stored = 0
-        for batch in dispatch.play(self._crew, specs):
+        for batch in dispatch.play(self._workers, specs):
             with self._database.writing() as session:
                 if fresh := without_repeats(session, batch):
                     games.record(session, self._run.id, fresh)

@@ -15,8 +15,8 @@ from arena.schedule.declaration import Field
 from arena.schedule.fields import with_fields
 from arena.schedule.stage import Stage
 from arena.tournament import dispatch
-from arena.tournament.dispatch import Crew
-from arena.tournament.terms import Terms, make_seed
+from arena.tournament.dispatch import Workers
+from arena.tournament.run_settings import RunSettings, make_seed
 
 Stages = Sequence[tuple[Stage, Field]]
 
@@ -87,21 +87,23 @@ def _describe_stage(stage: Stage, field: Field) -> PlannedStage:
     )
 
 
-def seconds_a_game(crew: Crew, players: Sequence[Player], terms: Terms, table_size: int) -> float:
+def seconds_a_game(
+    workers: Workers, players: Sequence[Player], settings: RunSettings, table_size: int
+) -> float:
     """Time a few games, with everyone in turn and a seed of their own. None is stored."""
-    terms, queue = terms._replace(seed=make_seed(None)), cycle(players)
+    settings, queue = settings._replace(seed=make_seed(None)), cycle(players)
 
     def play(games: int) -> float:
         started, done = time.monotonic(), 0
         slots = (Slot(1, table, 1) for table in range(1, games + 1))
-        specs = (terms.spec(slot, list(islice(queue, table_size))) for slot in slots)
-        for batch in dispatch.play(crew, specs):
+        specs = (settings.spec(slot, list(islice(queue, table_size))) for slot in slots)
+        for batch in dispatch.play(workers, specs):
             done += len(batch)
             if time.monotonic() - started > _TRIAL_SECONDS:
                 break
         return (time.monotonic() - started) / done
 
-    at_once = max(crew.room(), 1)
+    at_once = max(workers.room(), 1)
     first = play(at_once)
     if first * at_once > _TRIAL_SECONDS / 2:  # Then it matters little that workers had to start.
         return first

@@ -32,7 +32,7 @@ _MOST_HELD = 16
 
 
 class Pool:
-    """A Crew of up to `workers` processes, each started when there is a game for it."""
+    """Up to `workers` processes, each started when there is a game for it."""
 
     def __init__(
         self, host: Host, commands: Mapping[str, Command], workers: int | None, pin: bool = True

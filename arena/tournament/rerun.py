@@ -15,7 +15,7 @@ from arena.store.schema import Ruling, Run, now
 from arena.text import listed
 from arena.tournament import director
 from arena.tournament.field import Entrant
-from arena.tournament.terms import Terms
+from arena.tournament.run_settings import RunSettings
 
 
 class Difference(Report):
@@ -75,13 +75,13 @@ def _result(seat: SeatResult) -> str:
 def replace(
     session: Session,
     run: Run,
-    terms: Terms,
+    settings: RunSettings,
     played: Sequence[tuple[int, Played]],
     versions: tuple[int, int] | None,
     reason: str,
 ) -> Ruling:
     """`played` has each stored game's id with its rerun. The originals stay, as unrated games."""
-    spare = director.new_run("rerun", terms, rated=False, planned=len(played), finished_at=now())
+    spare = director.new_run("rerun", settings, rated=False, planned=len(played), finished_at=now())
     runs.start(session, spare)
     batch = [
         (spec._replace(slot=Slot(1, 1, number)), outcome)

@@ -16,7 +16,7 @@ from arena.store.schema import Team, Upload
 from arena.store.uploads import Waiting
 from arena.submissions.submission import Submission, bundled, from_upload
 from arena.text import printable
-from arena.tournament.terms import Terms
+from arena.tournament.run_settings import RunSettings
 from arena.uploads.policy import Policy
 
 LOCK = "judge"
@@ -36,11 +36,15 @@ _STALLED = (
 
 
 def judge_uploads(
-    database: Database, host: Host, terms: Terms, policy: Policy, warn: Callable[[str], None]
+    database: Database,
+    host: Host,
+    settings: RunSettings,
+    policy: Policy,
+    warn: Callable[[str], None],
 ) -> NoReturn:
     """Work through the queue until interrupted."""
     with runs.exclusively(database, LOCK, BUSY), Sandbox(host) as sandbox:
-        judge = Judge(database, sandbox, terms, policy, warn)
+        judge = Judge(database, sandbox, settings, policy, warn)
         while True:
             if not judge.take_next():
                 time.sleep(_LOOK_SECONDS)
@@ -51,12 +55,12 @@ class Judge:
         self,
         database: Database,
         sandbox: Sandbox,
-        terms: Terms,
+        settings: RunSettings,
         policy: Policy,
         warn: Callable[[str], None],
     ) -> None:
         self._database, self._sandbox, self._warn = database, sandbox, warn
-        self._terms, self._policy = terms, policy
+        self._settings, self._policy = settings, policy
         self._served_at: dict[int, float] = {}
         self._retry_at: dict[int, float] = {}
         self._stalls: Counter[int] = Counter()
@@ -101,9 +105,9 @@ class Judge:
         try:
             try_out(
                 self._sandbox,
-                bundled("random", self._terms.rules.game),
-                self._terms.limits,
-                self._terms.rules,
+                bundled("random", self._settings.rules.game),
+                self._settings.limits,
+                self._settings.rules,
             )
         except BrokenBot as error:
             raise HostError(f"Not even a bundled bot can play: {error}") from None
@@ -131,7 +135,7 @@ class Judge:
         with self._database.reading() as session:
             submission = bots.as_renamed(session, submission, team.name)
             self._check_right(session, upload, team, submission)
-        warnings = try_out(self._sandbox, submission, self._terms.limits, self._terms.rules)
+        warnings = try_out(self._sandbox, submission, self._settings.limits, self._settings.rules)
         with self._database.writing() as session:
             self._check_right(session, upload, team, submission)  # The build took time.
             taken = bots.hand_in(session, submission, claim)

@@ -82,8 +82,8 @@ def get_contest(state: TheState) -> Row:
         "title": state.edition.title,
         "games": count,
         "ladder": locks.is_held(state.database.cache, ladder.LOCK),
-        "rules": state.terms.rules.options,
-        "limits": state.terms.limits._asdict(),
+        "rules": state.settings.rules.options,
+        "limits": state.settings.limits._asdict(),
         "uploads": {
             "closed": policy.why_closed(),
             "most_bytes": policy.most_bytes,

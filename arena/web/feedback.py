@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlmodel import Session
 
 from arena.authoring.mistakes import diagnose_stored
-from arena.classroom.entrants import Entrant
+from arena.classroom.participants import Participant
 from arena.records import Fault, GameRecord, log_text
 from arena.referee.replay import seat_input
 from arena.reports import narration
@@ -49,7 +49,7 @@ class Pick(NamedTuple):
     scenes: list[narration.Scene]
 
 
-class Result(NamedTuple):
+class BotFeedback(NamedTuple):
     version: Stored
     standing: Standing | None
     troubles: list[Trouble]
@@ -66,7 +66,7 @@ class Feedback:
         self._disguised = disguised
         self._edition = Edition(self._report.title, plugin_of(session).game, frozenset())
 
-    def page(self, entrant: Entrant) -> bytes:
+    def page(self, entrant: Participant) -> bytes:
         context = {
             "entrant": entrant,
             "report": self._report,
@@ -75,7 +75,7 @@ class Feedback:
         }
         return render(Page("feedback.html", "feedback.html", context), self._edition)
 
-    def _result(self, version: Stored) -> Result:
+    def _result(self, version: Stored) -> BotFeedback:
         own = search.Filter(self._run.id, [version.player.id])
         found = (
             search.older(self._session, f, _MOST_GAMES)
@@ -86,7 +86,7 @@ class Feedback:
         troubles, picks = self._troubles(version, forfeited), self._picks(version, played)
         disguise = partial(self._as_shown_to, version)
         analysis = analyse(self._session, version.player, self._run.id, disguise=disguise)
-        return Result(version, standing, troubles, picks, analysis)
+        return BotFeedback(version, standing, troubles, picks, analysis)
 
     def _troubles(self, version: Stored, forfeited: list[GameRecord]) -> list[Trouble]:
         alike = defaultdict(list)

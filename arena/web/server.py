@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.errors import InputError
 from arena.store.database import Database
-from arena.tournament.terms import Terms
+from arena.tournament.run_settings import RunSettings
 from arena.uploads.policy import Policy
 from arena.web import api, routes, team_api
 from arena.web.contest import Contest
@@ -67,12 +67,12 @@ def address_of(listener: socket.socket) -> str:
 
 
 def run(
-    listener: socket.socket, database: Database, title: str, policy: Policy, terms: Terms
+    listener: socket.socket, database: Database, title: str, policy: Policy, settings: RunSettings
 ) -> None:
     """Serve until interrupted."""
     # Each row from SQLite costs a turn at the GIL, which a long report would hold for 5 ms.
     sys.setswitchinterval(0.002)
-    with closing(ServerState(database, title, policy, terms)) as state:
+    with closing(ServerState(database, title, policy, settings)) as state:
         threading.Thread(target=state.warm_up, daemon=True).start()
         config = uvicorn.Config(
             _with_headers(make_app(state)),
@@ -107,7 +107,7 @@ def make_app(state: ServerState) -> FastAPI:
 
     def page_at(contest: Contest, path: str) -> Page:
         if path == "team.html":
-            return routes.with_names(contest, team.home(contest, state.policy, state.terms))
+            return routes.with_names(contest, team.home(contest, state.policy, state.settings))
         if path == "api.html":
             return Page(path, path, {"description": app.openapi()})
         return routes.page_at(contest, path)

@@ -13,7 +13,7 @@ from sqlmodel import Session
 
 from arena.store.database import Database
 from arena.store.revision import revision
-from arena.tournament.terms import Terms
+from arena.tournament.run_settings import RunSettings
 from arena.uploads.policy import Policy
 from arena.web.cache import Cache
 from arena.web.contest import Contest
@@ -23,9 +23,11 @@ T = TypeVar("T")
 
 
 class ServerState:
-    def __init__(self, database: Database, title: str, policy: Policy, terms: Terms) -> None:
-        self.database, self.policy, self.terms = database, policy, terms
-        self.edition = Edition(title, terms.rules.game)
+    def __init__(
+        self, database: Database, title: str, policy: Policy, settings: RunSettings
+    ) -> None:
+        self.database, self.policy, self.settings = database, policy, settings
+        self.edition = Edition(title, settings.rules.game)
         self.uploading: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         """By team. One body at a time bounds the memory that a team can take."""
         # Enough threads that some can wait for a report. More would only take turns at the GIL.

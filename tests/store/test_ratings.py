@@ -13,10 +13,10 @@ from arena.store import bots, games, runs
 from arena.store.database import Database
 from arena.submissions.submission import from_upload
 from arena.tournament import director
-from arena.tournament.terms import Terms
+from arena.tournament.run_settings import RunSettings
 from benchmarks.synthetic import RandomSeat, fill
 
-TERMS = Terms("seed", make_ruleset(target=5), Limits())
+SETTINGS = RunSettings("seed", make_ruleset(target=5), Limits())
 
 
 class Contest:
@@ -28,20 +28,22 @@ class Contest:
             entries = [from_upload(f"{name}.py", name.encode()) for name in "abcdef"]
             self.players = {e.name: bots.add(session, e).player for e in entries}
 
-    def start(self, terms=TERMS):
+    def start(self, settings=SETTINGS):
         with self.database.writing() as session:
-            return runs.start(session, director.new_run("match", terms))
+            return runs.start(session, director.new_run("match", settings))
 
     def play(self, run, names, game=None):
         """With the same `game`, each bot makes the same choices wherever it sits."""
         self._played += 1
-        terms, game = director.terms_of(self.database, run), game or self._played
-        spec = terms.spec(Slot(1, 1, self._played), [self.players[name] for name in names])
+        settings, game = director.settings_of(self.database, run), game or self._played
+        spec = settings.spec(Slot(1, 1, self._played), [self.players[name] for name in names])
         seats = [
             RandomSeat(random.Random(f"{game}{n}{names[:i].count(n)}")) for i, n in enumerate(names)
         ]
         with self.database.writing() as session:
-            games.record(session, run.id, [(spec, referee(seats, b"", terms.rules, terms.limits))])
+            games.record(
+                session, run.id, [(spec, referee(seats, b"", settings.rules, settings.limits))]
+            )
 
 
 @pytest.fixture
@@ -122,7 +124,7 @@ def test_head_to_head_counts_the_exported_places(arena, contest):
 def test_warnings_of_groups_apart_and_mixed_rules(arena, contest):
     contest.play(contest.start(), "ab")
     assert arena.json("leaderboard")["warnings"] == []
-    contest.play(contest.start(TERMS._replace(rules=make_ruleset(target=7))), "cd")
+    contest.play(contest.start(SETTINGS._replace(rules=make_ruleset(target=7))), "cd")
     apart, mixed = arena.json("leaderboard")["warnings"]
     assert "2 groups that have never met (a, b; c, d)" in apart
     assert "2 different sets of rules" in mixed

@@ -14,7 +14,7 @@ def game(number, *names):
 
 
 class Scrambler:
-    """A crew that reports in any order, and fails or hands back some games first."""
+    """Workers that report in any order, and fail or hand back some games first."""
 
     def __init__(self, seed, failures):
         self.culprits = set()
@@ -71,12 +71,12 @@ def test_a_slow_game_bounds_what_piles_up_behind_it():
             done = self._jobs if self._waits < 100 else [0]
             return [(number, Outcome((), (), ())) for number in done]
 
-    crew = Stuck()
-    assert len(next(dispatch.play(crew, range(10**9)))) == crew.sent == 2000
+    workers = Stuck()
+    assert len(next(dispatch.play(workers, range(10**9)))) == workers.sent == 2000
 
 
 class Fragile:
-    """A crew whose games fail as `failure` says, given the bots that are started."""
+    """Workers whose games fail as `failure` says, given the bots that are started."""
 
     def __init__(self, failure):
         self._failure, self._jobs, self.culprits, self.failed = failure, [], set(), 0
@@ -98,13 +98,13 @@ class Fragile:
 
 
 def test_a_bot_that_alone_breaks_games_is_barred_and_the_run_goes_on():
-    crew = Fragile(lambda started: "wolf" in started and Breakdown("It broke."))
+    workers = Fragile(lambda started: "wolf" in started and Breakdown("It broke."))
     games = [game(n, "fox", "wolf" if n % 2 else "elk", "owl") for n in range(40)]
     for _ in range(2):  # As in two rounds.
-        played = [each for batch in dispatch.play(crew, games) for each in batch]
+        played = [each for batch in dispatch.play(workers, games) for each in batch]
         assert [spec for spec, _ in played] == games
         assert [outcome.sandbox for _, outcome in played] == ["elk fox owl", "fox owl"] * 20
-    assert crew.culprits == {"wolf"} and crew.failed < 15
+    assert workers.culprits == {"wolf"} and workers.failed < 15
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_a_bot_that_alone_breaks_games_is_barred_and_the_run_goes_on():
     ],
 )
 def test_no_bot_is_blamed_for_what_may_be_the_hosts_failure(failure):
-    crew = Fragile(failure)
+    workers = Fragile(failure)
     with pytest.raises(HostError, match="through no fault of its bots"):
-        list(dispatch.play(crew, map(game, range(5))))
-    assert not crew.culprits
+        list(dispatch.play(workers, map(game, range(5))))
+    assert not workers.culprits

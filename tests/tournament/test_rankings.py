@@ -13,7 +13,7 @@ from arena.store import bots, runs
 from arena.store.database import Database
 from arena.submissions.submission import from_upload
 from arena.tournament import director, plan
-from benchmarks.synthetic import TERMS
+from benchmarks.synthetic import SETTINGS
 from tests.driver import QUICK, Arena, write_bot, write_field
 
 
@@ -48,9 +48,11 @@ def hold(arena, skills, *stages, batches=None):
         run = next(iter(runs.tournaments(session)), None)
         if not run:
             field = [bots.add(session, from_upload(f"{n}.py", n.encode())) for n in skills]
-            checked = plan.checked([Stage(**each) for each in stages], [*skills], TERMS.rules)
+            checked = plan.checked([Stage(**each) for each in stages], [*skills], SETTINGS.rules)
             dumped = [stage.model_dump() for stage, _ in checked]
-            run = runs.start(session, director.new_run("tournament", TERMS, stages=dumped), field)
+            run = runs.start(
+                session, director.new_run("tournament", SETTINGS, stages=dumped), field
+            )
     list(islice(director.Director(database, run).play(Form(skills)), batches))
     database.close()
     return arena.json("standings")

@@ -9,7 +9,7 @@ from arena.rulesets import make_ruleset
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.store import uploads
 from arena.store.database import Database
-from arena.tournament.terms import Terms, make_limits
+from arena.tournament.run_settings import RunSettings, make_limits
 from arena.uploads import judge
 from arena.uploads.policy import Policy
 from tests.web.hosting import source
@@ -24,10 +24,10 @@ def judge_all(arena, monkeypatch):
     """Judges the uploads `wolf` and `fox`, whose checks raise what `failure` gives for a name."""
 
     def run(failure):
-        def try_out(sandbox, bot, *terms):
+        def try_out(sandbox, bot, *settings):
             if error := failure(bot.name):
                 raise error
-            return real(sandbox, bot, *terms)
+            return real(sandbox, bot, *settings)
 
         real, warnings = judge.try_out, []
         monkeypatch.setattr(judge, "try_out", try_out)
@@ -36,9 +36,9 @@ def judge_all(arena, monkeypatch):
         with database.writing() as session:
             for name in ("wolf.py", "fox.py"):
                 uploads.add(session, 1, name, None, source())
-        terms = Terms("seed", make_ruleset(target=3), make_limits({}), False)
+        settings = RunSettings("seed", make_ruleset(target=3), make_limits({}), False)
         with Sandbox(Host.detect(database.prepare_cache())) as sandbox:
-            each = judge.Judge(database, sandbox, terms, Policy(), warnings.append)
+            each = judge.Judge(database, sandbox, settings, Policy(), warnings.append)
             for _ in range(12):
                 with suppress(Killed):
                     each.take_next()

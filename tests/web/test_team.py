@@ -12,7 +12,7 @@ from arena.store import bots, challenges, teams
 from arena.store.database import Database
 from arena.tournament import director
 from arena.tournament.challenges import ChallengeQueue
-from arena.tournament.terms import Terms
+from arena.tournament.run_settings import RunSettings
 from arena.uploads.policy import MOST_RETIRED
 from tests.driver import Arena, wait_for
 from tests.web.hosting import Server, bearer, give, source
@@ -175,7 +175,7 @@ def test_slow_challenges_take_turns_and_half_the_time_at_most(arena):
         tried.append((bot.player.name, now[0]))
         return False
 
-    run = director.new_run("challenges", Terms("seed", make_ruleset(), Limits()))
+    run = director.new_run("challenges", RunSettings("seed", make_ruleset(), Limits()))
     idle = SimpleNamespace(room=lambda: 1, send=list, culprits=set())
     queue = ChallengeQueue(database, run, idle, 1, slow_to_fail, lambda: now[0])
     for _ in range(40):

@@ -38,7 +38,7 @@ def challenge(
     ] = 1,
 ) -> list[models.Challenge]:
     """Ask for unrated games. Another team's bot plays in its current version."""
-    rules = state.terms.rules
+    rules = state.settings.rules
     with writing(state, token) as (session, team):
         enforce(state.policy.challenge_refusal(session, team, games))
         try:

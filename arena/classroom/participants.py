@@ -11,7 +11,7 @@ from arena.store.schema import HandIn, Person, Run, Team
 from arena.submissions.names import simplified, unused
 
 
-class Entrant(NamedTuple):
+class Participant(NamedTuple):
     """A person; or where no people are known, a team or a lone bot."""
 
     file_name: str
@@ -25,13 +25,13 @@ class Entrant(NamedTuple):
     hand_in: HandIn | None
 
 
-def entrants(session: Session, run: Run | None) -> list[Entrant]:
+def participants(session: Session, run: Run | None) -> list[Participant]:
     entered = {entry.version_id for entry in runs.entries(session, run.id)} if run else None
     members, by_owner = people.by_team(session), defaultdict(list)
     for version in bots.versions(session):
         if not version.bundled:
             by_owner[version.team, "" if version.team else version.player.name].append(version)
-    found: list[Entrant] = []
+    found: list[Participant] = []
     taken = {"index"}
 
     def add(name: str, person: Person | None, team: Team | None, versions: list[Stored]) -> None:
@@ -40,7 +40,7 @@ def entrants(session: Session, run: Run | None) -> list[Entrant]:
         taken.add(file_name)
         playing = [v for v in versions if (v.latest if entered is None else v.player.id in entered)]
         hand_in = hand_ins.of_team(session, team.id) if team else None
-        found.append(Entrant(file_name, name, person, team, versions, playing, hand_in))
+        found.append(Participant(file_name, name, person, team, versions, playing, hand_in))
 
     for team in teams.all_teams(session):
         persons: list[Person | None] = [*members[team.id][1]] if team.id in members else [None]

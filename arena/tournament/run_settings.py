@@ -1,4 +1,4 @@
-"""The terms that a run's games are played on: seed, rules and limits."""
+"""What holds for all games of a run: seed, rules and limits."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,7 @@ _BOUNDS = {
 }
 
 
-class Terms(NamedTuple):
+class RunSettings(NamedTuple):
     seed: str
     rules: Ruleset
     limits: Limits
