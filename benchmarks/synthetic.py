@@ -8,6 +8,7 @@ import pickle
 import random
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cache
 from itertools import accumulate
 from math import ceil, sin
 from pathlib import Path
@@ -55,11 +56,6 @@ class InstantWorkers:
     def __init__(self) -> None:
         self._rng, self._jobs = random.Random(0), list[Job]()
         self.culprits = set[str]()
-        self._by_order = defaultdict[tuple[int, ...], list[bytes]](list)
-        for _ in range(500):
-            outcome = _outcome(self._rng)
-            order = _ranked([seat.place for seat in outcome.seats])
-            self._by_order[order].append(pickle.dumps(outcome))
 
     def room(self) -> int:
         return 32
@@ -73,7 +69,7 @@ class InstantWorkers:
 
     def _play(self, spec: GameSpec) -> Outcome:
         order = _ranked([self._rng.gauss(sin(player.id), 1.5) for player in spec.players])
-        return pickle.loads(self._rng.choice(self._by_order[order]))
+        return pickle.loads(self._rng.choice(_stock()[order]))
 
 
 def fill(folder: Path, games: int, bots: int, stored: Callable[[int], None] = int) -> None:
@@ -100,6 +96,15 @@ def fill(folder: Path, games: int, bots: int, stored: Callable[[int], None] = in
 def games_in(folder: Path) -> int:
     with Database(folder).reading() as session:
         return stored_games.count(session)
+
+
+@cache
+def _stock() -> dict[tuple[int, ...], list[bytes]]:
+    """Real games, by the order in which their seats finished."""
+    rng, by_order = random.Random(0), defaultdict(list)
+    for outcome in (_outcome(rng) for _ in range(500)):
+        by_order[_ranked([seat.place for seat in outcome.seats])].append(pickle.dumps(outcome))
+    return by_order
 
 
 def _ranked(places: list[float]) -> tuple[int, ...]:

@@ -28,6 +28,7 @@ def type_in(arena, line):
     return subprocess.check_output(["bash", "-o", "pipefail", "-c", line], env=env, text=True)
 
 
+@pytest.mark.slow
 def test_the_tutorial_beats_highest(arena):
     said = []
     for language, text in blocks("docs/tutorial.md"):
@@ -52,6 +53,7 @@ def type_page(arena, page, quicker=""):
             type_in(arena, line + quicker * line.startswith("arena tournament"))
 
 
+@pytest.mark.slow
 def test_the_organisers_guide_goes_from_a_download_to_grades(arena):
     write_moodle("download.zip")
     write_bot("mended")
@@ -71,6 +73,7 @@ def test_the_event_file_plays_two_stages(arena):
     assert [stage["bots"] for stage in plan["stages"]] == [9, 8]
 
 
+@pytest.mark.slow
 def test_the_page_on_games_writes_and_plays_one(arena):
     type_page(arena, "docs/games.md")
     assert "Nerve" in Path("public/rules.html").read_text("utf-8")

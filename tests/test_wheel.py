@@ -7,12 +7,14 @@ import venv
 import zipfile
 from pathlib import Path
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from tests.driver import QUICK
 from tests.support import ROOT
 
 
+@pytest.mark.slow
 def test_a_wheel_works_away_from_the_checkout(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     assert not [name for name in zipfile.ZipFile(wheel).namelist() if "__pycache__" in name]

@@ -2,6 +2,8 @@
 
 from contextlib import closing
 
+import pytest
+
 from arena.store import teams, uploads
 from arena.store.database import Database
 from tests.driver import QUICK
@@ -40,6 +42,7 @@ def test_revoking_says_what_is_queued_and_can_drop_it(arena):
     assert arena.json("queue", "--drop", other) == []
 
 
+@pytest.mark.slow
 def test_a_teams_own_deadline_holds_until_it_is_undone(arena):
     server = Server(arena, "--deadline", "2020-01-01T00:00Z")
     red, blue = server.team("red"), server.team("blue")
@@ -51,6 +54,7 @@ def test_a_teams_own_deadline_holds_until_it_is_undone(arena):
     server.send(red, "otter.py", source(), status=403)
 
 
+@pytest.mark.slow
 def test_a_team_sees_its_own_names_and_only_its_rivals_pseudonyms(arena):
     give(arena, "Équipe rouge", "otter")
     give(arena, "blue", "heron")

@@ -2,6 +2,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from arena.cli.app import COMMANDS
 from arena.sioux import CARDS
 from tests.driver import QUICK, write_bot
@@ -28,6 +30,7 @@ def test_check_gives_the_cure_and_stores_nothing(arena):
     assert not (arena.results / "arena.db").exists()
 
 
+@pytest.mark.slow
 def test_compare_stops_early_whatever_the_workers(arena):
     write_bot("weak", "return turn.legal[0]")
     words = ("--field", "random", "gambler", "--seed", "1", "--keep-alive")

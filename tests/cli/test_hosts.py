@@ -43,6 +43,7 @@ def on_windows(arena, *commands):
     return ran.stderr
 
 
+@pytest.mark.slow
 def test_on_windows_the_reports_work_and_the_rest_points_to_wsl(arena):
     arena("tournament", "random", "thief", "--name", "cup", "--table-size", 2, *QUICK)
     working = ["leaderboard", "standings", "head-to-head", "bots", "games", "tournaments"]

@@ -241,6 +241,7 @@ def test_sioux_passes_the_check(arena):
     assert arena.json("plugin", "check", "sioux", "--games", 8)["ok"]
 
 
+@pytest.mark.slow
 def test_the_ladder_takes_uploads_for_another_game(arena):
     game = ("--game", write_game(AWKWARD))
     token = arena("team", "add", "foxes").out.strip()

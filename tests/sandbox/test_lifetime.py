@@ -75,6 +75,7 @@ def test_a_sandbox_closes_though_a_fork_holds_the_line_to_its_launcher(own_rig):
     assert not is_running(launcher)
 
 
+@pytest.mark.slow
 def test_descriptors_and_memory_stay_flat(own_rig):
     """Each round is a good game, a game with a crash, and a game with a restart."""
     rig, launcher = own_rig, launcher_pid(own_rig)

@@ -144,6 +144,7 @@ def test_a_game_and_its_ratings_commit_together(arena, contest, monkeypatch):
         assert arena.sql(f"SELECT count(*) FROM {table}") == [(0,)]
 
 
+@pytest.mark.slow
 def test_a_game_takes_under_2_kb(arena):
     fill(arena.results, games=2000, bots=40)
     assert (arena.results / "arena.db").stat().st_size < 2000 * 2000

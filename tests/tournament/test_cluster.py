@@ -53,6 +53,7 @@ def dask(tmp_path):
         yield cluster
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_plays_the_games_of_a_local_run(arena, dask, tmp_path):
     field = [write_bot(f"b{number}", DAWDLE) for number in range(8)]
     words = ("tournament", *field, "--seed", "3", "--rounds", 3, "--games", 16, *QUICK)
@@ -100,6 +101,7 @@ def test_no_scheduler_is_bad_input(arena, monkeypatch):
     assert "No Dask scheduler answers" in err
 
 
+@pytest.mark.slow
 def test_the_documented_tls_lets_in_only_those_with_the_certificate(arena, tmp_path, monkeypatch):
     needs("openssl")
     make, export, _ = (text for _, text in blocks("docs/cluster.md"))

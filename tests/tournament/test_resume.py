@@ -37,6 +37,7 @@ def assert_same(arena, unbroken):
     assert arena.json("verify")["ok"]
 
 
+@pytest.mark.slow
 def test_repeated_kills_at_random_moments(arena, event):
     words, unbroken = event
     rng, process = random.Random(1), arena.start(*words, "--workers", 1)
@@ -70,6 +71,7 @@ def test_a_killed_worker_costs_no_game(arena, event):
     assert_same(arena, unbroken)
 
 
+@pytest.mark.slow
 def test_a_full_disk_stops_the_run_and_loses_nothing(arena, event):
     words, unbroken = event
 
@@ -87,6 +89,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(arena, event):
     assert_same(arena, unbroken)
 
 
+@pytest.mark.slow
 def test_one_arena_at_a_time_while_others_read_and_play(arena, event):
     words, unbroken = event
     process = arena.start(*words, "--workers", 3)
@@ -172,6 +175,7 @@ def test_nothing_outlives_a_normal_end(arena):
     assert wait_for(lambda: all(map(is_gone, started)))
 
 
+@pytest.mark.slow
 def test_after_three_dead_workers_the_run_stops_and_blames_no_bot(arena):
     process, _ = start_stuck(arena)
     killed = set()

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import needs
@@ -9,6 +10,7 @@ from tests.web.browsing import sign_in, upload
 from tests.web.hosting import MARKUP, Server, source
 
 
+@pytest.mark.slow
 def test_a_bot_goes_from_upload_to_leaderboard_to_replay(page, arena):
     server = Server(arena, "--ladder", "--workers", 1)
     sign_in(page, server.url, "wrong")

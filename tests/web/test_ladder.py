@@ -2,6 +2,7 @@ import signal
 from collections import Counter
 
 import psutil
+import pytest
 
 from tests.driver import QUICK, is_gone, wait_for, write_bot
 from tests.web.hosting import Server, source
@@ -11,6 +12,7 @@ def games_by_bot(arena):
     return Counter(seat["bot"] for game in arena.export() for seat in game["seats"])
 
 
+@pytest.mark.slow
 def test_a_kill_loses_no_upload_and_no_game_and_a_final_follows(arena):
     server = Server(arena, "--ladder", "--table-size", 2)
     tokens = {name: server.team(name) for name in ("otters", "herons")}
@@ -40,6 +42,7 @@ def test_a_kill_loses_no_upload_and_no_game_and_a_final_follows(arena):
     assert {row["bot"] for row in arena.json("standings", "final")["rows"]} == {"otter", "heron"}
 
 
+@pytest.mark.slow
 def test_every_bot_plays_and_a_loser_takes_no_outsized_share(arena):
     names = [f"b{number}" for number in range(7)]
     for name in names:

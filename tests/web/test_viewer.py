@@ -62,6 +62,7 @@ def engine_hunts(record):
             )
 
 
+@pytest.mark.slow
 def test_the_board_shows_what_the_engine_has(page, site, contest):
     page.emulate_media(reduced_motion="reduce")
     story = ""
