@@ -83,15 +83,18 @@ class Schedule(ABC):
         tables = self.most_rounds(stage, field) * self.tables_a_round(stage, field)
         return tables * stage.table_size / len(field.names)
 
+    def roughly_tables_each(self, stage: Stage, field: Field) -> float:
+        """The same, for every reading of the standings, so it must be quick."""
+        return self.tables_each(stage, field)
+
     def possible_lineups(self, stage: Stage, field: Field) -> int:
         """With how many different sets of rivals a bot's strength is defined."""
         return comb(len(field.names) - 1, stage.table_size - 1)
 
     def caution(self, stage: Stage, field: Field) -> str | None:
         """Why this stage's company will be too uneven to judge the bots by, if it will."""
-        if stage.games > 2 and 2 * self.tables_each(stage, field) < min(
-            self.possible_lineups(stage, field), 200
-        ):
+        enough = min(self.possible_lineups(stage, field), 200) / 2
+        if stage.games > 2 and self.roughly_tables_each(stage, field) < enough:
             return f"Each table plays {stage.games:,} games, and all of them have the same company."
         return None
 

@@ -49,6 +49,12 @@ class RoundRobin(Schedule):
         bots, size = len(field.names), stage.table_size
         return comb(bots, size) if stage.exhaustive else len(covering(bots, size))
 
+    def roughly_tables_each(self, stage: Stage, field: Field) -> float:
+        if stage.exhaustive or stage.settle:
+            return self.tables_each(stage, field)
+        # Finding the cycle itself can take seconds.
+        return (stage.rounds or 1) * ceil((len(field.names) - 1) / (stage.table_size - 1))
+
     def most_rounds(self, stage: Stage, field: Field) -> int:
         if not stage.max_games:
             return super().most_rounds(stage, field)
