@@ -93,13 +93,15 @@ def print_rows(
 
 
 def table(rows: Sequence[Row], columns: Sequence[Column], style: Format = Format.table) -> str:
-    from tabulate import tabulate
+    import tabulate
 
     columns = [c for c in columns if not c.optional or any(c.text(row) for row in rows)]
     cells = [[_cell(column, row, style) for column in columns] for row in rows]
     if style == Format.markdown:
         cells = [[_markdown(cell) for cell in line] for line in cells]
-    return tabulate(
+    # Measuring the width of each character doubles the time of a long table.
+    tabulate.WIDE_CHARS_MODE = not all(cell.isascii() for line in cells for cell in line)
+    return tabulate.tabulate(
         cells,
         [column.header for column in columns],
         _STYLES[style],  # Its `html` escapes markup.
