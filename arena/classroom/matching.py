@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from arena.classroom.downloads import Entry
 from arena.store.schema import Person, Team
-from arena.submissions.names import folded
+from arena.submissions.names import folded, spellings
 
 
 class Directory:
@@ -17,7 +17,7 @@ class Directory:
         self._by_handle: defaultdict[str, list[Person]] = defaultdict(list)
         self._by_team: dict[str, Person] = {}
         for person, team in people:
-            for spelling in _spellings(person.name):
+            for spelling in spellings(person.name) - {""}:
                 self._by_name[spelling].append(person)
             handles = (person.key, person.address, person.address.partition("@")[0], *person.logins)
             for handle in {_handle(each) for each in handles if each}:
@@ -44,12 +44,6 @@ def _readings(entry: Entry) -> Sequence[str]:
     cuts = [found.end() for found in re.finditer("-" if entry.number else "[-_ ]", entry.name)]
     starts = [] if entry.number else re.findall(r"^\w*?\d{3,}(?=[-_ ])", entry.name)
     return [each for each in (entry.name, *(entry.name[cut:] for cut in cuts), *starts) if each]
-
-
-def _spellings(name: str) -> set[str]:
-    """Platforms put the last name first or last, so any rotation of its words will do."""
-    words = name.replace(",", " ").split()
-    return {folded("".join(words[turn:] + words[:turn])) for turn in range(len(words))} - {""}
 
 
 def _handle(text: str) -> str:

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 
 from arena.store import teams
 from arena.store.schema import Person, Team
-from arena.submissions.names import folded
+from arena.submissions.names import folded, spellings
 
 _LIKE_AN_ID = re.compile(r"@|\d{4}|^\W*\d*$")
 
@@ -78,8 +78,7 @@ def _public(name: str) -> str | None:
 
 def _take_unlisted(unlisted: list[Person], line: Listed) -> Person | None:
     """The one whom an import without a roster has already met, if that is clear."""
-    words = line.name.replace(",", " ").split()
-    names = {folded("".join(words[turn:] + words[:turn])) for turn in range(len(words))}
+    names = spellings(line.name)
     handles = {line.key, line.address, *line.logins}
     fitting = [p for p in unlisted if handles & {*p.logins}] or [
         person for person in unlisted if folded(person.name) in names

@@ -53,6 +53,12 @@ def folded(text: str) -> str:
     return re.sub(r"[^a-z0-9]", "", anyascii(text).lower())
 
 
+def spellings(name: str) -> set[str]:
+    """A person's name, folded. Platforms put the last name first or last, so each rotation."""
+    words = name.replace(",", " ").split()
+    return {folded("".join(words[turn:] + words[:turn])) for turn in range(len(words))}
+
+
 def unused(name: str, is_taken: Callable[[str], object], longest: int = _LONGEST) -> str:
     """`name`, or else the first of `name-2`, `name-3` and so on that is free."""
     endings = (f"-{number}" if number > 1 else "" for number in count(1))

@@ -8,13 +8,12 @@ from functools import lru_cache
 from sqlmodel import Session
 
 from arena.errors import HostError
-from arena.records import GameRecord, GameSpec
 from arena.referee.replay import discrepancy
 from arena.store import bots, codec, games, integrity, runs
 from arena.store.schema import Run
 from arena.submissions.files import unpack
 from arena.submissions.submission import content_hash
-from arena.tournament.director import seed_of
+from arena.tournament.rerun import spec_of
 
 
 def problems(session: Session, on_game: Callable[[], None]) -> Iterator[str]:
@@ -57,18 +56,14 @@ def _games(session: Session, run: Run, on_game: Callable[[], None]) -> Iterator[
             table = tables_of(record.slot.round)[record.slot.table - 1 : record.slot.table]
             if not (table and {player.id for player in record.players} <= set(table[0])):
                 problem = "its bots are not those that the schedule put at its table"
-        if not problem and fingerprint != _fingerprint(session, record):
+        if not problem and fingerprint != codec.fingerprint(
+            spec_of(session, record), record.outcome
+        ):
             problem = "its bots, rules or moves are not those that were recorded"
         if problem:
             yield f"Game {game_id}: {problem}."
     if found != run.played:
         yield f"{_title(run)}: {run.played} games were recorded, but {found} are stored."
-
-
-def _fingerprint(session: Session, record: GameRecord) -> int:
-    seed = seed_of(session, record.id, record.slot)
-    spec = GameSpec(record.slot, record.players, seed, record.rules, record.limits)
-    return codec.fingerprint(spec, record.outcome)
 
 
 def _title(run: Run) -> str:
