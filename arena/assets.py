@@ -3,6 +3,8 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
+ANY_GAME = _PACKAGE / "any_game"
+"""What serves every game: the kits, the bot `random`, default pages, and a game to copy."""
 
 
 def asset(path: str) -> Path:

@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.assets import asset
-from arena.errors import ArenaError, BrokenBot, HostError
+from arena.errors import ArenaError, BrokenBot, HostError, require_unix
+from arena.launcher.library import MAIN_MODULE
 from arena.records import GameSpec, Limits, SeatResult, Slot, log_text
 from arena.referee.runner import GameRunner
 from arena.rulesets import make_ruleset
 from arena.sandbox import capacity, procfs
-from arena.sandbox.sandbox import BACKENDS, WAY_OUT, Host, Sandbox, require_unix
+from arena.sandbox.sandbox import BACKENDS, WAY_OUT, Host, Sandbox
 from arena.submissions.builder import Builder
 from arena.submissions.languages import LANGUAGES
 from arena.submissions.products import check_can_run_from
@@ -47,11 +48,11 @@ sys.exit("got through")
 # Both end by themselves, should the limit not hold.
 _HANGING_BOT = "import time; time.sleep(10)"
 _HOARDING_BOT = "import time; hoard = b'x' * (128 << 20); time.sleep(10)"
-_NUMPY_BOT = "import numpy, arena.bot; arena.bot.run(lambda turn: turn.legal[0])"
+_NUMPY_BOT = f"import numpy, {MAIN_MODULE}; {MAIN_MODULE}.run(lambda turn: turn.legal[0])"
 _DEFAULT_LIMITS = Limits()
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     area: str
     """`sandbox`, `protection`, `host` or `language`."""
     name: str
@@ -61,7 +62,7 @@ class Finding(NamedTuple):
     detail: str
 
 
-def examine(python: str | None = None, results: Path | None = None) -> Iterator[Finding]:
+def examine(python: str | None = None, results: Path | None = None) -> Iterator[Diagnosis]:
     """What holds on this machine, with bots on the interpreter `python`. It leaves no trace."""
     require_unix()
     with tempfile.TemporaryDirectory(prefix="arena-doctor-") as folder:
@@ -71,12 +72,12 @@ def examine(python: str | None = None, results: Path | None = None) -> Iterator[
         try:
             host = _proven_host(cache, python)
         except (ArenaError, OSError) as error:
-            yield Finding("sandbox", "in use", False, True, _words(error))
+            yield Diagnosis("sandbox", "in use", False, True, _words(error))
             for name in _PROMISES:
-                yield Finding("protection", name, False, True, "it needs a working sandbox")
+                yield Diagnosis("protection", name, False, True, "it needs a working sandbox")
             host = Host(cache, "none", python)  # The kits are our own, so they can still be tried.
         else:
-            yield Finding("sandbox", "in use", True, True, host.backend)
+            yield Diagnosis("sandbox", "in use", True, True, host.backend)
             for name in _PROMISES:
                 yield _finding("protection", name, True, partial(_try_protection, host, name))
             if results:
@@ -89,12 +90,12 @@ def examine(python: str | None = None, results: Path | None = None) -> Iterator[
         yield _finding("language", "numpy", False, partial(_try_numpy, host))
 
 
-def _finding(area: str, name: str, required: bool, trial: Callable[[], str]) -> Finding:
+def _finding(area: str, name: str, required: bool, trial: Callable[[], str]) -> Diagnosis:
     """A trial returns what holds, or raises what is missing."""
     try:
-        return Finding(area, name, True, required, trial())
+        return Diagnosis(area, name, True, required, trial())
     except (ArenaError, OSError) as error:
-        return Finding(area, name, False, required, _words(error))
+        return Diagnosis(area, name, False, required, _words(error))
 
 
 def _words(error: Exception) -> str:

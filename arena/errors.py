@@ -17,11 +17,11 @@ class InputError(ArenaError):
 
 
 class BrokenBot(InputError):
-    """An entry that cannot be taken in, built or played. Its author has to mend it."""
+    """An entry that cannot be taken in, built or played. Its author has to fix it."""
 
-    def __init__(self, message: str, output: str = "") -> None:
-        super().__init__(message)
-        self.output = output
+    def __init__(self, problem: str, output: str = "", bot: str = "") -> None:
+        super().__init__(f"{bot}: {problem}" if bot else problem)
+        self.problem, self.bot, self.output = problem, bot, output
         """What the compiler or the bot printed. Untrusted, and private to its author."""
 
 
@@ -42,8 +42,24 @@ class Breakdown(HostError):
 class GameError(HostError):
     """A game's own code failed, or broke its contract."""
 
+    def __str__(self) -> str:
+        return f"{self.args[0]} `arena plugin check` tests it."
+
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, with a leading space, or nothing."""
     close = difflib.get_close_matches(word, list(known), n=1)
     return f" Did you mean '{close[0]}'?" if close else ""
+
+
+def require_unix() -> None:
+    """Modules that Windows lacks are imported only where they are used, which is after this."""
+    try:
+        import fcntl  # noqa: F401
+        import resource  # noqa: F401
+    except ImportError:
+        raise HostError(
+            "Bots cannot run on Windows itself. Use the arena inside WSL2 (`wsl --install`), with "
+            "its results in the Linux home folder. `new`, `submit --server` and the reports work "
+            "here."
+        ) from None

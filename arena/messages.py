@@ -1,8 +1,10 @@
 """What the protocol, version 1, is in every game. The referee writes its requests directly."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, StrictInt, StrictStr
+from pydantic import BaseModel, ConfigDict, StrictInt, StrictStr, create_model
+
+from arena.records import LIMITS
 
 PROTOCOL: Literal[1] = 1
 
@@ -11,13 +13,8 @@ class Message(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True, frozen=True, defer_build=True)
 
 
-class Limits(Message):
-    """What each bot may use."""
-
-    move_ms: int
-    game_ms: int
-    start_ms: int
-    memory_mb: int
+_LIMITS: dict[str, Any] = dict.fromkeys(LIMITS, (int, ...))
+Limits = create_model("Limits", __base__=Message, __doc__="What each bot may use.", **_LIMITS)
 
 
 class Reply(Message):

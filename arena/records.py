@@ -2,12 +2,16 @@
 
 import hashlib
 import hmac
-from typing import Any, Literal, NamedTuple
+import re
+from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
 
 from arena.game import Json
 from arena.rulesets import Ruleset
 
 RECORD_FORMAT = 1
+_DAY_MS = 86_400_000
+# A path may hold spaces, but it ends where another begins.
+_HOST_FOLDER = re.compile(r"""/(?:(?![ (']/)[^"\n]){0,400}?/(?:library-)?[0-9a-f]{16,64}/""")
 
 FaultKind = Literal["timeout", "crash", "memory", "illegal", "protocol", "flood"]
 Log = tuple[tuple[int | None, str], ...]
@@ -15,10 +19,17 @@ Log = tuple[tuple[int | None, str], ...]
 
 
 class Limits(NamedTuple):
-    move_ms: int = 1000
-    game_ms: int = 10_000
-    start_ms: int = 5000
-    memory_mb: int = 512
+    """Each with what it limits and its range. Flags, files and schemas are made from this."""
+
+    move_ms: Annotated[int, "A bot's time for one move.", 1, _DAY_MS] = 1000
+    game_ms: Annotated[int, "Its time for all its moves in a game.", 1, _DAY_MS] = 10_000
+    start_ms: Annotated[int, "Its time to start.", 1, _DAY_MS] = 5000
+    memory_mb: Annotated[int, "Its memory.", 16, 1 << 20] = 512
+
+
+LIMITS: dict[str, tuple[str, int, int]] = {
+    key: hint.__metadata__ for key, hint in get_type_hints(Limits, include_extras=True).items()
+}
 
 
 class Fault(NamedTuple):
@@ -78,7 +89,7 @@ class SeatResult(NamedTuple):
     """The `time_left_ms` of each turn request, the only part of its input that moves don't fix."""
     log: Log = ()
     cause: str | None = None
-    """The name of its fault's `referee.seat.Cause`, which leads to the cure."""
+    """The name of its fault's `referee.seat.Cause`, which leads to advice."""
 
 
 class Outcome(NamedTuple):
@@ -154,6 +165,11 @@ def _seat_json(player: Player, seat: SeatResult, logs: bool) -> dict[str, Any]:
 
 def log_text(log: Log) -> str:
     return "".join(text for _, text in log)
+
+
+def without_paths(log: str) -> str:
+    """A traceback's files as their author knows them, without the host's folders."""
+    return _HOST_FOLDER.sub("", log)
 
 
 def derive(key: str | bytes, *labels: object) -> bytes:

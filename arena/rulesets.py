@@ -103,15 +103,13 @@ def blaming(game: Game) -> Iterator[None]:
 
 
 def _failure(game: Game, error: BaseException) -> GameError:
-    return GameError(
-        f"The game {game.name} failed: {plugins.describe(error)}. `arena plugin check` tests it."
-    )
+    return GameError(f"The game {game.name} failed: {plugins.describe(error)}.")
 
 
 class Play:
     """A game in progress. Where its code fails or breaks its contract, this raises GameError.
 
-    The methods that every move calls spell out `blaming`, which would cost more than they do.
+    The methods that every move calls repeat the code of `blaming`, as it would cost too much.
     """
 
     def __init__(self, rules: Ruleset, seats: int, chance: Chance) -> None:

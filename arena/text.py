@@ -62,3 +62,18 @@ def duration(seconds: float) -> str:
         if seconds >= 2 * size:
             return counted(round(seconds / size), unit)
     return counted(max(round(seconds), 1), "second")
+
+
+def as_sentence(text: str) -> str:
+    """With a capital, unless it starts with something like a file's name."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
+
+
+def quoted(text: str, speaker: str = "") -> str:
+    """A bot's or a compiler's words, marked so that they cannot pass for the arena's."""
+    return "\n".join(f"  {speaker}| {line}" for line in printable(text).rstrip().split("\n"))
+
+
+def figure(number: float) -> str:
+    """To one decimal, unless it is whole."""
+    return f"{number:.1f}".removesuffix(".0")

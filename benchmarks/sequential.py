@@ -83,7 +83,7 @@ def compare(pool: Pool, rng: random.Random) -> Verdict:
         comparison.add(*pair)
         if comparison.decided:
             break
-    return comparison.verdict()
+    return comparison.conclusion()
 
 
 def measure(name: str, pool: Pool, runs: int) -> list[str]:

@@ -17,6 +17,7 @@ from arena.records import GameSpec, Limits, Outcome
 from arena.referee.game import referee
 from arena.referee.seat import Request
 from arena.rulesets import make_ruleset
+from arena.run_settings import RunSettings
 from arena.schedule.designs.covering import covering
 from arena.schedule.stage import Stage
 from arena.store import bots as stored_bots
@@ -25,8 +26,7 @@ from arena.store import runs
 from arena.store.database import Database
 from arena.submissions.submission import bundled, from_upload
 from arena.tournament import director
-from arena.tournament.dispatch import Job, Report
-from arena.tournament.run_settings import RunSettings
+from arena.workers.dispatch import Job, JobResult
 
 SEATS = 4
 SETTINGS = RunSettings("synthetic", make_ruleset(), Limits())
@@ -63,7 +63,7 @@ class InstantWorkers:
     def send(self, jobs: list[Job]) -> None:
         self._jobs += jobs
 
-    def collect(self, seconds: float) -> list[Report]:
+    def collect(self, seconds: float) -> list[JobResult]:
         jobs, self._jobs = self._jobs, []
         return [(number, self._play(spec)) for number, spec in jobs]
 
@@ -82,8 +82,8 @@ def fill(folder: Path, games: int, bots: int, stored: Callable[[int], None] = in
     stages = [Stage(schedule="round-robin", rounds=1, games=each).model_dump()]
     with database.writing() as session:
         entries = [from_upload(f"bot-{n}.py", source + b"# %d\n" % n) for n in range(bots)]
-        field = [stored_bots.add(session, entry) for entry in entries]
-        run = director.new_run("tournament", SETTINGS, stages=stages, planned=games)
+        field = [stored_bots.add(session, entry).version for entry in entries]
+        run = runs.new("tournament", SETTINGS, stages=stages, planned=games)
         runs.start(session, run, field)
     for count in accumulate(director.Director(database, run).play(InstantWorkers())):
         stored(count)

@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 from jsonschema import Draft202012Validator
 
-from arena.authoring.check import check_bot
+from arena.admission.check import check_bot, passed
 from arena.games.sioux import messages
 from arena.messages import Reply
 from arena.records import FaultKind, Limits
@@ -16,6 +16,7 @@ from arena.referee.game import referee
 from arena.referee.output import LOG_END, LONGEST_LINE, MOST_OUTPUT
 from arena.referee.seat import Forfeit
 from arena.rulesets import make_ruleset
+from arena.run_settings import CHECK_SEED, RunSettings
 from arena.sandbox.command import MOST_THREADS
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.sioux import Position, Rules
@@ -188,6 +189,6 @@ def test_the_bots_in_the_spec_pass_the_check(source, tmp_path):
     bot = from_upload("mybot.py", source.encode())
     with Sandbox(Host.detect(tmp_path / "cache")) as sandbox:
         command = Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, 512)
-        report = check_bot(sandbox, command, Limits(), make_ruleset())
-    passed = {finding.name for finding in report.findings if finding.status == "ok"}
-    assert report.ok and passed >= {"games", "positions", "repeats"}, report
+        report = check_bot(sandbox, command, RunSettings(CHECK_SEED, make_ruleset(), Limits()))
+    good = {finding.name for finding in report if finding.status == "ok"}
+    assert passed(report) and good >= {"games", "positions", "repeats"}, report

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.ratings.doubt import Floats
 from arena.ratings.lineups import Players, lineup_of
 from arena.ratings.results import Result, scores
+from arena.ratings.uncertainty import Floats
 
 FEWEST_TABLES = 8
 """A pair is judged once each of the two has been at so many tables with the other, and without."""

@@ -2,15 +2,17 @@
 
 from sqlmodel import Session
 
-from arena.assets import asset
+from arena.assets import ANY_GAME
 from arena.audit import copies, pacts, pivots
 from arena.ratings.standings import add_up
 from arena.reports.leaderboard import latest_rated
 from arena.reports.models import Report
-from arena.reports.standings import Event
 from arena.store import bots
+from arena.store.contest import plugin_of
+from arena.store.eligibility import Eligibility
 from arena.store.schema import OVERALL, Run
 from arena.store.scored import Scored, in_scope
+from arena.store.tournaments import TournamentState
 from arena.submissions.files import read_folder, unpack
 
 
@@ -47,20 +49,20 @@ def audit(session: Session, run: Run | None) -> Audit:
     stored = bots.by_id(session)
     games = list(in_scope(session, run.id if run else OVERALL))
     if run:
-        event = Event(session, run)
-        field = list(event.entered.values())
+        state = TournamentState(session, run)
+        field = list(state.entered.values())
         stages = [
             pivots.PlayedStage(
-                [line.player for line in event.ranked(number).lines],
+                [line.player for line in state.ranked(number).lines],
                 [game.result for game in games if game.stage == number],
             )
-            for number in range(1, event.last_stage + 1)
+            for number in range(1, state.last_stage + 1)
         ]
     else:
         field = [each for each in stored.values() if each.latest]
         stages = [_by_score(session, games)]
     sources = {e.player.name: unpack(bots.source(session, e.player.hash)) for e in field}
-    kits = [read_folder(asset("bots/kits"))]
+    kits = [read_folder(home) for home in (ANY_GAME / "kits", plugin_of(session).game.kits) if home]
     flagged, judged = pacts.find_pacts([(game.id, game.result) for game in games])
 
     def names(players: list[int]) -> list[str]:
@@ -97,8 +99,10 @@ def audit(session: Session, run: Run | None) -> Audit:
 
 
 def _by_score(session: Session, games: list[Scored]) -> pivots.PlayedStage:
-    """All rated games as one stage, among the versions that the leaderboard shows."""
+    """All rated games as one stage, among the versions that the leaderboard ranks."""
     totals = add_up((game.result, game.forfeited) for game in games)
-    shown = [each.player.id for each in latest_rated(session, OVERALL) if each.player.id in totals]
+    ask = Eligibility(session).in_general
+    ranked = (each.player.id for each in latest_rated(session, OVERALL) if ask(each.bot_id).ranked)
+    shown = [player for player in ranked if player in totals]
     ranking = sorted(shown, key=lambda player: -totals[player].mean)
     return pivots.PlayedStage(ranking, [game.result for game in games])

@@ -6,19 +6,23 @@ They never share a table, where two like bots keep tying and spoil each other's 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from arena.admission.admit import admit
+from arena.admission.entrants import Entrant
 from arena.authoring.sparring import Tables
-from arena.errors import InputError
+from arena.errors import BrokenBot, InputError
 from arena.ratings.results import scores
 from arena.ratings.sequential import Comparison
 from arena.records import Played
 from arena.store.codec import fingerprint
-from arena.tournament.field import Entrant
+from arena.store.database import Database
+from arena.workers import dispatch
+from arena.workers.venue import Machine
 
 # After this many pairs in a row that were all seen before, more play would add nothing.
 _MOST_REPEATS = 100
 
 
-class Report(NamedTuple):
+class ComparisonResult(NamedTuple):
     """Lists hold the new bot's figure, then the old one's."""
 
     verdict: str
@@ -33,9 +37,57 @@ class Report(NamedTuple):
     first_faults: list[str | None]
     field: list[str]
 
+    @property
+    def estimate(self) -> str:
+        return f"{self.elo:+.0f} (95%: {self.elo_low:+.0f} to {self.elo_high:+.0f})"
 
-def check_apart(new: Entrant, old: Entrant, field: Sequence[Entrant]) -> None:
-    for rival in field:
+
+def compare(
+    machine: Machine, tables: Tables, most_games: int
+) -> tuple[list[str], ComparisonResult, bool]:
+    """What to call the two, the result, and whether it is only that so far, after Ctrl-C."""
+    pairs, interrupted = _Pairs(tables), False
+
+    def so_far() -> str:
+        """No time is estimated, since the test mostly stops long before the limit."""
+        if not pairs.has_begun:
+            return "Comparing"
+        now = pairs.report()
+        return f"Comparing: {now.estimate} Elo after {now.games:,} of at most {most_games:,} games"
+
+    with machine.open(tables.settings) as venue:
+        venue.build([*tables.tried, *tables.field])
+        workers, labels = venue.start_workers(), _keep_versions(machine.database, tables.tried)
+        try:
+            with machine.listener.status() as show:
+                for batch in dispatch.play(workers, tables.specs(most_games // 2)):
+                    if pairs.add(batch):
+                        break
+                    show(so_far)
+        except KeyboardInterrupt:
+            if not (interrupted := pairs.has_begun):
+                raise
+    return labels, pairs.report(), interrupted
+
+
+def _keep_versions(database: Database, pair: Sequence[Entrant]) -> list[str]:
+    """Store both, so that a later change can be compared with them. Returns what to call them.
+
+    A copy of a bot's folder cannot take the bot's name, and is compared without being stored.
+    """
+    labels = []
+    with database.writing() as session:
+        for entrant in pair:
+            try:
+                labels.append(admit(session, entrant).version.player.label)
+            except BrokenBot:
+                labels.append(entrant.word)
+    return labels
+
+
+def check_apart(tables: Tables) -> None:
+    new, old = tables.tried
+    for rival in tables.field:
         if new.hash != old.hash and rival.hash in (new.hash, old.hash):
             raise InputError(
                 f"'{rival.word}' is one of the two being compared, and they must not meet. "
@@ -43,7 +95,7 @@ def check_apart(new: Entrant, old: Entrant, field: Sequence[Entrant]) -> None:
             )
 
 
-class Trial:
+class _Pairs:
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
         self._test = Comparison()
@@ -69,16 +121,16 @@ class Trial:
                     return True
         return False
 
-    def report(self) -> Report:
-        verdict = self._test.verdict()
-        return Report(
-            verdict=verdict.outcome,
-            elo=round(verdict.elo, 2),
-            elo_low=round(verdict.low, 2),
-            elo_high=round(verdict.high, 2),
-            games=2 * (verdict.pairs + self._repeats),
+    def report(self) -> ComparisonResult:
+        found = self._test.conclusion()
+        return ComparisonResult(
+            verdict=found.outcome,
+            elo=round(found.elo, 2),
+            elo_low=round(found.low, 2),
+            elo_high=round(found.high, 2),
+            games=2 * (found.pairs + self._repeats),
             repeats=2 * self._repeats,
-            scores=[round(total / verdict.pairs, 4) for total in self._scores],
+            scores=[round(total / found.pairs, 4) for total in self._scores],
             faults=[len(details) for details in self._faults],
             first_faults=[next(iter(details), None) for details in self._faults],
             field=self._tables.names,

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.assets import asset
+from arena.assets import ANY_GAME
 from arena.errors import InputError, suggest
 from arena.game import Game
 from arena.plugins import DEFAULT
@@ -88,7 +88,7 @@ def write_kit(folder: Path, language: str, rules: Ruleset) -> Kit:
 def kit_files(language: Language, game: Game) -> Files:
     """The code that talks to the arena, a plain bot, and whatever the game has instead."""
     files: Files = {}
-    for home in filter(None, (asset("bots/kits"), asset("any-game/kits"), game.kits)):
+    for home in filter(None, (ANY_GAME / "kits", game.kits)):
         if (home / language.name).is_dir():
             files |= read_folder(home / language.name)
     if game.kits and language.name in ("c", "cpp"):
@@ -99,7 +99,7 @@ def kit_files(language: Language, game: Game) -> Files:
 def write_game(folder: Path) -> str:
     """Returns the game's name, which is the folder's."""
     name = simplified(os.path.basename(os.path.abspath(folder))).lower() or _EXAMPLE
-    files = read_folder(asset("any-game/plugin"))
+    files = read_folder(ANY_GAME / "plugin")
     files["game.py"] = files["game.py"].replace(f'"{_EXAMPLE}"'.encode(), f'"{name}"'.encode())
     _write_new(folder, files)
     return name

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any
 
-from arena.authoring.check import Finding
+from arena.admission.check import CheckResult
 from arena.errors import GameError
 from arena.game import Chance
 from arena.rulesets import MOST_MOVES, Play, Ruleset, blaming
@@ -17,7 +17,7 @@ from arena.text import counted, listed
 _SECONDS = 10.0  # Then no more games are begun, once each size of table has had one.
 _LONGEST_CALL = 10.0
 
-_CURES = {
+_ADVICE = {
     "endless": "Make sure that `over` comes true whatever is played, if need be after a set number "
     "of moves.",
     "actions": "Until `over`, `choices` must give a list of different strings for each seat, and "
@@ -27,7 +27,7 @@ _CURES = {
     "hidden": "Leave `hidden` true, or give every seat the same.",
     "replay": "Draw only from `chance`, not from `random` or the clock. Keep nothing between "
     "games, and do not let the order of a set decide anything.",
-    "exception": "Mend the game at that place.",
+    "exception": "Fix the game at that place.",
 }
 
 
@@ -38,7 +38,7 @@ class _Broken(BaseException):
         self.promise, self.detail = promise, detail
 
 
-def check_game(rules: Ruleset, games: int) -> list[Finding]:
+def check_game(rules: Ruleset, games: int) -> list[CheckResult]:
     """It stops at the first failure."""
     started, moves, results = time.monotonic(), list[int](), set[tuple[float, ...]]()
     where = "Before any game"
@@ -57,23 +57,22 @@ def check_game(rules: Ruleset, games: int) -> list[Finding]:
     except _Broken as broken:
         return [_failed(broken.promise, f"{where}: {broken.detail}.")]
     except GameError as error:
-        cause = str(error).partition(" `arena plugin check`")[0]
-        return [_failed("exception", f"{where}: {cause}")]
+        return [_failed("exception", f"{where}: {error.args[0]}")]
     detail = (
         f"{counted(len(moves), 'random game')} at {listed(map(str, seats))} seats ended after "
         f"{min(moves):,} to {max(moves):,} moves. Each replayed, and all that it showed was JSON."
     )
-    findings = [Finding("games", "ok", detail)]
+    findings = [CheckResult("games", "ok", detail)]
     if all(len(set(points)) == 1 for points in results):
-        cure = "If skill can make no difference either, there is nothing to rank."
-        findings.append(Finding("results", "warning", "Every game was a draw.", cure))
+        advice = "If skill can make no difference either, there is nothing to rank."
+        findings.append(CheckResult("results", "warning", "Every game was a draw.", advice))
     if (page := rules.game.rules_page) and not page.is_file():
-        findings.append(Finding("rules page", "failed", f"{page} is missing.", "Write it."))
+        findings.append(CheckResult("rules page", "failed", f"{page} is missing.", "Write it."))
     return findings
 
 
-def _failed(promise: str, detail: str) -> Finding:
-    return Finding(promise, "failed", detail, _CURES[promise])
+def _failed(promise: str, detail: str) -> CheckResult:
+    return CheckResult(promise, "failed", detail, _ADVICE[promise])
 
 
 def _check_replay(rules: Ruleset, first: "_Trial") -> None:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from arena.ratings.results import PARTS, scores, win_parts
-from arena.ratings.shares import Share
-from arena.records import Played
+from arena.authoring.sparring import Tables
+from arena.reports.match import SeatRecord
 from arena.store.codec import fingerprint
+from arena.workers.venue import Machine
 
 
-class Report(NamedTuple):
+class ScoreResult(NamedTuple):
     score: float
     score_low: float
     score_high: float
@@ -20,31 +20,15 @@ class Report(NamedTuple):
     first_fault: str | None
 
 
-class Scorecard:
-    def __init__(self) -> None:
-        self._score, self._wins = Share(), Share()
-        self._seen: set[int] = set()
-        self._faults: list[str] = []
-
-    def add(self, game: Played, seat: int) -> None:
-        results = game[1].seats
-        places = [result.place for result in results]
-        self._score.add(scores(places)[seat])
-        self._wins.add(win_parts(places, [bool(each.fault) for each in results])[seat] / PARTS)
-        self._seen.add(fingerprint(*game))
-        if fault := results[seat].fault:
-            self._faults.append(fault.detail)
-
-    def report(self) -> Report:
-        games = self._score.games
-        low, high = self._score.interval(repeats := games - len(self._seen))
-        return Report(
-            score=round(self._score.mean, 4),
-            score_low=round(low, 4),
-            score_high=round(high, 4),
-            win_rate=round(self._wins.mean, 4),
-            games=games,
-            repeats=repeats,
-            faults=len(self._faults),
-            first_fault=next(iter(self._faults), None),
-        )
+def score(machine: Machine, tables: Tables, games: int) -> ScoreResult:
+    record, seen = SeatRecord(), set()
+    with machine.open(tables.settings) as venue:
+        venue.build([*tables.tried, *tables.field])
+        for batch in venue.play(tables.specs(games), games):
+            for spec, outcome in batch:
+                record.add(outcome.seats, tables.seat_in(spec))
+                seen.add(fingerprint(spec, outcome))
+    found = record.figures(repeats := games - len(seen))
+    shares = (found["score"], found["score_low"], found["score_high"], found["wins"] / games)
+    rounded = (round(share, 4) for share in shares)
+    return ScoreResult._make((*rounded, games, repeats, found["faults"], record.first_fault))

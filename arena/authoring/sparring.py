@@ -2,22 +2,33 @@
 
 from collections.abc import Iterator, Sequence
 
-from arena.records import GameSpec, Player, Slot, derive_number
+from arena.admission.entrants import Entrant, resolve_all, unclaimed
+from arena.records import GameSpec, Slot, derive_number
+from arena.run_settings import RunSettings
 from arena.schedule.draws import Draws
 from arena.store.database import Database
 from arena.submissions.submission import bundled
-from arena.tournament.field import Entrant, from_submission
-from arena.tournament.run_settings import RunSettings
 
 
-def default_field(database: Database, compared: Sequence[Entrant]) -> list[Entrant]:
-    """The quick bundled bots, but for those being compared."""
-    game = database.plugin().game
-    candidates = [bundled(name, game) for name in sorted(game.sparring)]
-    codes = {entrant.code for entrant in compared}
-    others = [each for each in candidates if each.code not in codes] or candidates
-    with database.reading() as session:
-        return [from_submission(session, each.name, each) for each in others]
+def tables_for(
+    database: Database,
+    settings: RunSettings,
+    tried: Sequence[str],
+    rivals: Sequence[str],
+    size: int | None,
+) -> "Tables":
+    """By default the rivals are the quick bundled bots, but for those being tried."""
+    rules, entrants = settings.rules, resolve_all(database, tried)
+    if rivals:
+        field = resolve_all(database, rivals)
+        size = size or max(min(rules.usual_table(), len(field) + 1), rules.seats()[0])
+    else:
+        quick = [unclaimed(name, bundled(name, rules.game)) for name in sorted(rules.game.sparring)]
+        codes = {entrant.source.code for entrant in entrants}
+        field = [each for each in quick if each.source.code not in codes] or quick
+        size = size or rules.usual_table()
+    rules.check_seats(size, "Change --table-size.")
+    return Tables(entrants, field, size, settings)
 
 
 class Tables:
@@ -33,7 +44,7 @@ class Tables:
         everyone = [*self.tried, *sorted(self.field, key=lambda rival: rival.hash)]
         # Copies share an id, so that a game is the same whichever of them sat where.
         ids = {entrant.hash: index for index, entrant in enumerate(everyone)}
-        players = [Player(ids[each.hash], each.name, 0, each.hash) for each in everyone]
+        players = [each.guest._replace(id=ids[each.hash]) for each in everyone]
         tried, field = players[: len(self.tried)], players[len(self.tried) :]
         for number in range(1, games_each + 1):
             draws = Draws(derive_number(self.settings.seed, "rivals", number))

@@ -34,7 +34,7 @@ class Entry(NamedTuple):
     """What one person handed in."""
 
     name: str
-    """As the download spells it. It may be a login or an ID instead."""
+    """As the download writes it. It may be a login or an ID instead."""
     number: str
     """The platform's own, if any."""
     label: str

@@ -1,42 +1,47 @@
 """`arena import`: match each entry to a person, check it, and store it as their team's bot."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from sqlmodel import Session
 
-from arena.authoring.admission import Verdict
+from arena.admission.admit import admit, with_ruling
+from arena.admission.entrants import from_submission, unclaimed
 from arena.classroom.downloads import Entry
 from arena.classroom.matching import Directory
 from arena.errors import InputError
-from arena.reports.models import Report
+from arena.run_settings import RunSettings
 from arena.store import bots, hand_ins, people
+from arena.store.eligibility import Eligibility
 from arena.store.people import Listed
 from arena.store.schema import HandIn, Person, Team
 from arena.submissions.files import Files
 from arena.submissions.submission import Submission, from_files
 from arena.text import listed, one_line
+from arena.verdict import Verdict
+from arena.workers.venue import Machine
 
 Status = Literal["new", "changed", "unchanged", "failed", "unknown", "passed over", "missing"]
 
 
-class Imported(Report):
-    id: str | None
+class Imported(NamedTuple):
     name: str
-    team: str | None
+    status: Status
+    verdict: Verdict
     file: str | None
-    bot: str | None
-    version: int | None
-    """The version that now plays for them."""
-    verdict: Status
-    detail: str
-    cure: str
-    output: str
-    """What the compiler or the bot printed."""
     late: bool
+    id: str | None = None
+    team: str | None = None
+    bot: str | None = None
+    version: int | None = None
+    """The version that now plays for them."""
+
+    def to_json(self) -> dict[str, Any]:
+        who = {key: getattr(self, key) for key in ("id", "name", "team", "file", "bot", "version")}
+        return who | {"verdict": self.status, **self.verdict.to_json(), "late": self.late}
 
 
 @dataclass
@@ -48,21 +53,33 @@ class Checked:
     """As they came, if they do not make a bot."""
 
 
-def check_entry(entry: Entry, judge: Callable[[Submission], Verdict]) -> Checked:
+def check_entries(
+    machine: Machine, settings: RunSettings, entries: Sequence[Entry]
+) -> list[Checked]:
+    with machine.open(settings) as venue:
+        checked = list(map(_read, entries))
+        readable = [(each, each.submission) for each in checked if each.submission]
+        entrants = [unclaimed(each.entry.label, bot) for each, bot in readable]
+        for (each, _), verdict in zip(readable, venue.examine(entrants, settings), strict=True):
+            each.verdict = verdict
+    return checked
+
+
+def _read(entry: Entry) -> Checked:
     """Whatever is wrong with it is its verdict, so that it cannot stop the others."""
     files: Files = {}
     try:
         if not (files := entry.read()):
-            return Checked(
-                entry, Verdict(False, "No file was handed in.", "Ask for the bot's files.")
-            )
+            verdict = Verdict("broken", "No file was handed in.", "Ask for the bot's files.")
+            return Checked(entry, verdict)
         submission = from_files(files, "entry")
     except (InputError, OSError) as error:
         return Checked(entry, Verdict.of_error(error), files=files)
-    label = (
-        entry.label if not entry.number else ", ".join(list(files)[:3] + ["…"] * (len(files) > 3))
-    )
-    return Checked(entry._replace(label=label), judge(submission), submission)
+    if entry.number:
+        entry = entry._replace(
+            label=", ".join([*list(files)[:3], "…"] if len(files) > 3 else files)
+        )
+    return Checked(entry, Verdict("accepted"), submission)
 
 
 def store(
@@ -74,24 +91,24 @@ def store(
     """A row for each person, by name, then one for each entry that is nobody's."""
     people.enrol(session, roster)
     by_team, strays = _owners(session, checked)
-    doubtful = {person.team_id for _, candidates in strays for person in candidates}
+    unclear = {person.team_id for _, candidates in strays for person in candidates}
     late_keys = {each.key for each in roster if each.was_late}
-    members = people.by_team(session)
+    members, eligibility = people.by_team(session), Eligibility(session, deadline)
     rows = []
     # In the order of their content, so that no id or time gives away whose a bot is.
     for team_id in sorted(members, key=lambda key: _content(by_team.get(key, []))):
         team, persons = members[team_id]
         if not (handed := by_team.get(team_id)):
             verdict = Verdict(
-                False,
-                "No entry is clearly theirs." if team_id in doubtful else "Nothing was handed in.",
+                "broken",
+                "No entry is clearly theirs." if team_id in unclear else "Nothing was handed in.",
             )
             rows += [_row(session, each, team, None, "missing", verdict) for each in persons]
             continue
         _, chosen = max(
             handed, key=lambda each: each[1].entry.time.timestamp() if each[1].entry.time else 0
         )
-        late = _is_late(chosen.entry, team, deadline, any(p.key in late_keys for p in persons))
+        late = _is_late(chosen.entry, team, eligibility, any(p.key in late_keys for p in persons))
         status = _hand_in(session, team, chosen, late)
         other = {
             p.id: each for p, each in handed if _content([(p, each)]) != _content([(p, chosen)])
@@ -99,7 +116,7 @@ def store(
         for person in persons:
             rows.append(_row(session, person, team, chosen.entry, status, chosen.verdict, late))
             if person.id in other:
-                why = Verdict(False, f"The team's newer entry, {chosen.entry.label}, counts.")
+                why = Verdict("broken", f"The team's newer entry, {chosen.entry.label}, counts.")
                 rows.append(_row(session, person, team, other[person.id].entry, "passed over", why))
     return sorted(rows, key=lambda row: row.name.casefold()) + [_stray(*each) for each in strays]
 
@@ -137,43 +154,42 @@ def _owners(
 
 def _stray(entry: Entry, candidates: Sequence[Person]) -> Imported:
     ids = listed(each.key or each.name for each in candidates)
+    why = f"It is not clear whose it is: the name fits {ids}, or another entry."
+    verdict = Verdict(
+        "broken",
+        why if ids else "It fits nobody on the roster.",
+        f"Put '{one_line(entry.number or entry.name)}' on the right line of the roster, in a "
+        "column Login.",
+    )
     return Imported(
-        id=None,
-        name=one_line(entry.name),
-        team=None,
-        file=one_line(entry.label),
-        bot=None,
-        version=None,
-        verdict="unknown",
-        detail=f"It is not clear whose it is: the name fits {ids}, or another entry."
-        if ids
-        else "It fits nobody on the roster.",
-        cure=f"Put '{one_line(entry.number or entry.name)}' on the right line of the roster, "
-        "in a column Login.",
-        output="",
-        late=entry.marked_late,
+        one_line(entry.name), "unknown", verdict, one_line(entry.label), entry.marked_late
     )
 
 
-def _is_late(entry: Entry, team: Team, deadline: datetime | None, on_roster: bool) -> bool:
+def _is_late(entry: Entry, team: Team, eligibility: Eligibility, on_roster: bool) -> bool:
     """A team's own deadline overrules what the platform says."""
-    if team.deadline:
-        return bool(entry.time and entry.time > datetime.fromisoformat(team.deadline))
-    return entry.marked_late or on_roster or bool(deadline and entry.time and entry.time > deadline)
+    if (entry.marked_late or on_roster) and not eligibility.own_deadline(team):
+        return True
+    return bool(entry.time and eligibility.missed_deadline(team, entry.time))
 
 
 def _hand_in(session: Session, team: Team, checked: Checked, late: bool) -> Status:
-    submission, verdict = checked.submission, checked.verdict
-    record = hand_ins.of_team(session, team.id) or HandIn(team_id=team.id)
+    submission = checked.submission
     status: Status = "failed"
-    if submission and verdict.ok:
-        name = hand_ins.bot_name(session, record) or bots.name_for(session, team)
-        claim = bots.Claim(team.name, insisted=True)
-        stored, new, replaced = bots.hand_in(session, replace(submission, name=name), claim)
-        status = "changed" if replaced else "new" if new else "unchanged"
-        record.version_id = stored.player.id
-    record.file, record.late, record.ok = one_line(checked.entry.label), late, verdict.ok
-    record.detail, record.cure, record.output = verdict.detail, verdict.cure, verdict.output
+    record = hand_ins.of_team(session, team.id) or HandIn(team_id=team.id)
+    if submission and checked.verdict.ok:
+        version, status = hand_ins.accepted(session, team.id), "unchanged"
+        # The same files again must not undo what was submitted or chosen since.
+        if version is None or version.player.hash != submission.hash:
+            name = version.player.name if version else bots.name_for(session, team)
+            claim = bots.Claim(team.name, insisted=True)
+            entrant = from_submission(session, name, replace(submission, name=name), claim)
+            version, new, replaced = admit(session, entrant)
+            status = "changed" if replaced else "new" if new else "unchanged"
+        record.version_id = version.player.id
+        checked.verdict = with_ruling(session, checked.verdict, version)
+    record.file, record.late = one_line(checked.entry.label), late
+    record.verdict = list(checked.verdict)
     hand_ins.save(session, record, submission.files if submission else checked.files)
     return status
 
@@ -187,23 +203,20 @@ def _row(
     verdict: Verdict,
     late: bool = False,
 ) -> Imported:
-    name = hand_ins.bot_name(session, hand_ins.of_team(session, team.id))
-    playing = bots.find(session, name).player if name else None
-    stays = (
-        f" Version {playing.version} still plays."
-        if playing and status in ("failed", "missing")
-        else ""
-    )
+    accepted = hand_ins.accepted(session, team.id)
+    playing = bots.find(session, accepted.player.name).player if accepted else None
+    if playing and status in ("failed", "missing"):
+        verdict = verdict._replace(
+            detail=f"{verdict.detail} Version {playing.version} still plays."
+        )
     return Imported(
-        id=person.key or None,
         name=person.name or next(iter(person.logins), ""),
-        team=team.name,
+        status=status,
+        verdict=verdict,
         file=one_line(entry.label) if entry else None,
-        bot=name,
-        version=playing.version if playing else None,
-        verdict=status,
-        detail=verdict.detail + stays,
-        cure=verdict.cure,
-        output=verdict.output,
         late=late,
+        id=person.key or None,
+        team=team.name,
+        bot=playing.name if playing else None,
+        version=playing.version if playing else None,
     )

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from sqlmodel import Session
 
 from arena.store import bots, hand_ins, people, runs, teams
-from arena.store.bots import Stored
+from arena.store.bots import BotVersion
 from arena.store.schema import HandIn, Person, Run, Team
 from arena.submissions.names import simplified, unused
+from arena.verdict import Verdict
 
 
 class Participant(NamedTuple):
@@ -19,10 +20,22 @@ class Participant(NamedTuple):
     name: str
     person: Person | None
     team: Team | None
-    versions: list[Stored]
-    playing: list[Stored]
+    versions: list[BotVersion]
+    playing: list[BotVersion]
     """Those that played the tournament, or without one, each bot's latest."""
     hand_in: HandIn | None
+
+    @property
+    def contact(self) -> dict[str, str]:
+        """For a mail merge."""
+        key, address = (self.person.key, self.person.address) if self.person else ("", "")
+        return {"id": key, "name": self.name, "address": address}
+
+    @property
+    def failure(self) -> Verdict | None:
+        """The verdict on the latest entry that was imported, if it cannot play."""
+        verdict = Verdict._make(self.hand_in.verdict) if self.hand_in else None
+        return None if verdict is None or verdict.ok else verdict
 
 
 def participants(session: Session, run: Run | None) -> list[Participant]:
@@ -34,7 +47,9 @@ def participants(session: Session, run: Run | None) -> list[Participant]:
     found: list[Participant] = []
     taken = {"index"}
 
-    def add(name: str, person: Person | None, team: Team | None, versions: list[Stored]) -> None:
+    def add(
+        name: str, person: Person | None, team: Team | None, versions: list[BotVersion]
+    ) -> None:
         words = f"{simplified(name)}-{simplified(person.key)}" if person else simplified(name)
         file_name = unused(words.strip("-").lower() or "entrant", taken.__contains__, 100)
         taken.add(file_name)

@@ -136,9 +136,7 @@ def _below(rows: Rows, heading: int, columns: dict[str, list[int]]) -> list[List
         person = _person(row, columns, line)
         earlier, same = people.setdefault(person.key.casefold(), (line, person))
         if same != person:
-            raise InputError(
-                f"lines {earlier} and {line} have the same ID, {person.key}. Mend one."
-            )
+            raise InputError(f"lines {earlier} and {line} have the same ID, {person.key}. Fix one.")
     if not 0 < len(people) <= MOST_PEOPLE:
         raise InputError(f"it lists {len(people):,} people. A roster has 1 to {MOST_PEOPLE:,}.")
     return [person for _, person in people.values()]

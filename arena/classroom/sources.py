@@ -30,5 +30,5 @@ def _folders(
         if every_version or version in entrant.playing:
             player = version.player
             yield f"{player.name}-v{player.version}", unpack(bots.source(session, player.hash))
-    if entrant.hand_in and not entrant.hand_in.ok and entrant.hand_in.hash:
+    if entrant.failure and entrant.hand_in and entrant.hand_in.hash:
         yield "failed", unpack(bots.source(session, entrant.hand_in.hash))

@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
+from arena.admission.entrants import resolve
 from arena.cli.options import InTournament, database_of
-from arena.cli.output import Column, TextFormat, TextOrJson, print_json, say, table
+from arena.cli.output import TextFormat, TextOrJson, print_json, say, table
 from arena.errors import InputError
 from arena.reports.analysis import USUAL_GAMES, Analysis, analyse
+from arena.reports.columns import Column
 from arena.store import bots, runs
 from arena.text import counted
-from arena.tournament import field
 
 _COLUMNS = (
     Column("", "{group}", "left"),
@@ -33,7 +34,7 @@ def analyse_command(
     """Say why a bot loses, from its stored games, beside its rivals in the same games."""
     database = database_of(context)
     with database.reading() as session:
-        entrant = field.resolve(database, session, bot)
+        entrant = resolve(database, session, bot)
         run_id = None if tournament is None else runs.find(session, tournament).id
         versions = bots.versions_of(session, entrant.name)
         stored = next((each for each in versions if each.player.hash == entrant.hash), None)

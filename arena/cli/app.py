@@ -8,7 +8,6 @@ import signal
 import sys
 from collections.abc import Collection
 from importlib import import_module
-from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
@@ -16,10 +15,9 @@ import typer
 from typer.core import TyperGroup
 
 from arena import __version__
-from arena.cli.groups import with_groups
-from arena.cli.output import quoted
+from arena.cli.parsing import WithLists, with_groups
 from arena.errors import ArenaError, BrokenBot
-from arena.text import printable
+from arena.text import printable, quoted
 
 # A command's module is imported only if it is asked for, which keeps `arena --help` instant.
 GROUPS = {
@@ -31,8 +29,8 @@ GROUPS = {
         "score": ("compare", "Measure a bot, or a setting of it, against a field."),
         "analyse": ("analyse", "Say why a bot loses."),
         "play": ("play", "Play against bots yourself."),
-        "logs": ("game", "Show what bots printed in a game."),
-        "input": ("game", "Print the exact input that a seat got."),
+        "logs": ("replay", "Show what bots printed in a game."),
+        "input": ("replay", "Print the exact input that a seat got."),
         "submit": ("submit", "Store, build and check a bot."),
     },
     "For organisers": {
@@ -55,7 +53,7 @@ GROUPS = {
         "rerun": ("rerun", "Play stored games again."),
         "withdraw": ("rulings", "Let a bot leave, without blame."),
         "disqualify": ("rulings", "Take a bot out of pairings and ratings."),
-        "rulings": ("rulings", "List the rulings."),
+        "rulings": ("listings", "List the rulings."),
         "undo": ("rulings", "Take a ruling back."),
         "verify": ("organising", "Check the stored results against the moves."),
     },
@@ -64,10 +62,10 @@ GROUPS = {
         "standings": ("rankings", "Show a tournament's ranking."),
         "head-to-head": ("rankings", "Show who beats whom."),
         "bots": ("listings", "List the bots."),
-        "games": ("listings", "List the newest games."),
+        "games": ("games", "List the newest games."),
         "tournaments": ("listings", "List the tournaments."),
-        "replay": ("game", "Tell a game move by move."),
-        "export": ("listings", "Write out every game's record."),
+        "replay": ("replay", "Tell a game move by move."),
+        "export": ("games", "Write out every game's record."),
     },
 }
 COMMANDS = {name: command for group in GROUPS.values() for name, command in group.items()}
@@ -101,7 +99,7 @@ def build(wanted: Collection[str] = COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, short_help=summary)
         else:
-            app.command(name, short_help=summary)(with_groups(command))
+            app.command(name, cls=WithLists, short_help=summary)(with_groups(command))
     return app
 
 
@@ -150,7 +148,7 @@ def run() -> None:
     atexit.register(gc.freeze)
     try:
         try:
-            build(sys.argv[1:])(_with_lists(sys.argv[1:]), prog_name="arena")
+            build(sys.argv[1:])(sys.argv[1:], prog_name="arena")
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
@@ -163,15 +161,6 @@ def run() -> None:
     except OSError as error:
         where = f" ({error.filename})" if error.filename else ""
         _fail(f"The host failed: {error.strerror or error}{where}.", 1)
-
-
-def _with_lists(words: list[str]) -> list[str]:
-    """Click takes one value an option, so `--reference A B` becomes the option twice."""
-    if words.count("--reference") != 1:
-        return words
-    start = words.index("--reference") + 2
-    more = list(takewhile(lambda word: not word.startswith("-"), words[start:]))
-    return [*words[:start], *(f"--reference={word}" for word in more), *words[start + len(more) :]]
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -1,26 +1,21 @@
 """`arena new` and `arena check`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.authoring.check import Finding, check_bot
+from arena.admission.check import CheckResult, passed
+from arena.authoring.handing_in import check_all
 from arena.authoring.kits import write_kit
-from arena.cli import lineup
-from arena.cli.options import Bots, HostOptions, RunOptions, database_of
-from arena.cli.output import TextFormat, TextOrJson, print_json, quoted, say
-from arena.errors import BrokenBot
+from arena.cli.options import Bots, database_of
+from arena.cli.output import TextFormat, TextOrJson, print_json, say
+from arena.cli.playing import HostOptions, RunOptions
 from arena.rulesets import make_ruleset
-from arena.sandbox.sandbox import Sandbox
-from arena.store.database import Database
+from arena.run_settings import CHECK_SEED
 from arena.submissions.languages import LANGUAGES
-from arena.submissions.submission import Submission
-from arena.text import counted, one_line
+from arena.text import counted, quoted
 from arena.tournament.config import expand
-from arena.tournament.field import Entrant
-from arena.tournament.run_settings import RunSettings
 
 
 def new_command(
@@ -46,60 +41,25 @@ def check_command(
 
     Nothing is stored. The exit status is 1 if a bot fails. For several, the JSON is a list.
     """
-    settings = run_options.settings(database := database_of(context))
+    settings = run_options.settings(database := database_of(context), seed=CHECK_SEED)
     words = [found for word in bots for found in expand(word, Path())]
-    many, reports = words != bots[:1], []
-    resolved = [_resolved(database, word, many) for word in words]
-    with host_options.sandbox(database) as sandbox:
-        for word, entrant in zip(words, resolved, strict=True):
-            if isinstance(entrant, Finding):
-                name, findings = word, [entrant]
-            else:
-                name, findings = entrant.name, _findings(sandbox, entrant, settings)
-            ok = all(finding.status != "failed" for finding in findings)
-            reports.append({"bot": name, "ok": ok, "findings": [f._asdict() for f in findings]})
-            if style == TextFormat.table:
-                lines = [describe(each) for each in findings if not many or each.status != "ok"]
-                verdict = (
-                    f"{word if many else name} {'is ready to play' if ok else 'cannot play yet'}."
-                )
-                say("\n".join([verdict, *lines] if many else [*lines, "", verdict]))
-    ready = sum(bool(report["ok"]) for report in reports)
+    many = words != bots[:1]
+    checkups = check_all(host_options.machine(database), settings, words, many)
+    ready = sum(passed(each.results) for each in checkups)
     if style == TextFormat.json:
-        print_json(reports if many else reports[0])
-    elif many:
-        say(f"\n{ready} of {counted(len(reports), 'bot')} can play.")
-    raise typer.Exit(0 if ready == len(reports) else 1)
-
-
-def _resolved(database: Database, word: str, many: bool) -> Entrant | Finding:
-    """One bot that cannot be read must not stop the others."""
-    try:
-        return lineup.resolve_all(database, [word])[0]
-    except BrokenBot as error:
-        if not many:
-            raise
-        return Finding("files", "failed", str(error))
-
-
-def _findings(sandbox: Sandbox, entrant: Entrant, settings: RunSettings) -> list[Finding]:
-    try:
-        command = lineup.build_all(sandbox, [entrant], settings.limits)[entrant.hash]
-    except BrokenBot as error:
-        cure = "Mend the first error below." if error.output else ""
-        findings = [Finding("build", "failed", str(error), cure, error.output)]
+        print_json([each.to_json() for each in checkups] if many else checkups[0].to_json())
     else:
-        start = one_line(entrant.recipe.entry or shlex.join(entrant.recipe.run))
-        detail = f"{entrant.name}, in {entrant.recipe.language}. It starts {start}"
-        findings = [Finding("build", "ok", detail)]
-        findings += check_bot(sandbox, command, settings.limits, settings.rules).findings
-    if isinstance(entrant.source, Submission) and entrant.source.doubt:
-        findings.insert(1, Finding("entry", "warning", *entrant.source.doubt))
-    return findings
+        for word, (name, results) in zip(words, checkups, strict=True):
+            lines = [describe(each) for each in results if not many or each.status != "ok"]
+            state = "is ready to play." if passed(results) else "cannot play yet."
+            say("\n".join([f"{word} {state}", *lines] if many else [*lines, "", f"{name} {state}"]))
+        if many:
+            say(f"\n{ready} of {counted(len(checkups), 'bot')} can play.")
+    raise typer.Exit(0 if ready == len(checkups) else 1)
 
 
-def describe(finding: Finding) -> str:
-    status = "FAILED" if finding.status == "failed" else finding.status
-    lines = [f"{status:8}{finding.name}: {finding.detail}"]
-    lines += [f"{'':8}{finding.cure}"] if finding.cure else []
-    return "\n".join(lines + ([quoted(finding.log)] if finding.log.strip() else []))
+def describe(result: CheckResult) -> str:
+    status = "FAILED" if result.status == "failed" else result.status
+    lines = [f"{status:8}{result.name}: {result.detail}"]
+    lines += [f"{'':8}{result.advice}"] if result.advice else []
+    return "\n".join(lines + ([quoted(result.log)] if result.log.strip() else []))

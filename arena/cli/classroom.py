@@ -2,48 +2,33 @@
 
 import os
 from collections import Counter
-from functools import partial
 from pathlib import Path
 from textwrap import fill, shorten
 from typing import Annotated
 
 import typer
 
-from arena.authoring.admission import verdict_on
 from arena.classroom import importing
 from arena.classroom.downloads import entries_in
+from arena.classroom.feedback import Feedback
 from arena.classroom.importing import Imported
 from arena.classroom.participants import participants
 from arena.classroom.roster import read_roster
 from arena.classroom.sources import write_sources
-from arena.cli.options import (
-    AllVersions,
-    HostOptions,
-    Pseudonyms,
-    RunOptions,
-    database_of,
-    parse_time,
-)
-from arena.cli.output import (
-    AnyFormat,
-    Column,
-    Format,
-    note,
-    print_csv,
-    print_rows,
-    say,
-    warn,
-    why_and_cure,
-)
+from arena.cli.options import AllVersions, DryRun, Pseudonyms, database_of, parse_time
+from arena.cli.output import AnyFormat, Format, note, print_csv, print_verdicts, say, warn
+from arena.cli.playing import HostOptions, RunOptions
 from arena.cli.progress import progress
 from arena.errors import InputError
+from arena.reports.columns import Column, remark
+from arena.run_settings import CHECK_SEED
 from arena.store import runs
 from arena.text import counted, listed, one_line
 
 _Folder = Annotated[Path, typer.Argument(metavar="DIR", help="New or empty.")]
 _MOST_IGNORED = 5
 _WHO = (
-    Column("ID", "{id}", "left", optional=True),
+    remark("ID", "{id}"),
     Column("who", "{name}", "left"),
     Column(
         "file",
@@ -52,14 +37,7 @@ _WHO = (
     ),
     Column("version", lambda row: f"{row['bot']}@{row['version']}" if row["bot"] else "", "left"),
     Column("verdict", "{verdict}", "left"),
-    Column("late", lambda row: "late" * row["late"], "left", optional=True),
-)
-_WHY = Column(
-    "why, and the cure",
-    why_and_cure,
-    "left",
-    optional=True,
-    width=64,
+    remark("late", lambda row: "late" if row["late"] else ""),
 )
 
 
@@ -72,7 +50,7 @@ def import_command(
     deadline: Annotated[
         str | None, typer.Option(metavar="TIME", help="An entry changed after this is marked late.")
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check, but store nothing.")] = False,
+    dry_run: DryRun = False,
     style: AnyFormat = Format.table,
 ) -> None:
     """Take in a Moodle or Canvas download, or a folder with one entry a person.
@@ -80,33 +58,25 @@ def import_command(
     Each entry is matched to a person, built and checked. Only what has changed makes a version.
     """
     people, closing = read_roster(roster) if roster else [], parse_time(deadline)
-    settings = run_options.settings(database := database_of(context))
+    settings = run_options.settings(database := database_of(context), seed=CHECK_SEED)
     with entries_in(path) as (entries, ignored):
         if not entries:
             raise InputError(
                 f"{path} holds no entry. It should have a folder, an archive or a source file "
                 "for each person."
             )
-        with (
-            host_options.sandbox(database) as sandbox,
-            progress("Checking", len(entries)) as advance,
-        ):
-            judge = partial(verdict_on, sandbox, limits=settings.limits, rules=settings.rules)
-            checked = []
-            for entry in entries:
-                checked.append(importing.check_entry(entry, judge))
-                advance(1)
+        checked = importing.check_entries(host_options.machine(database), settings, entries)
     with database.trying() if dry_run else database.writing() as session:
         rows = importing.store(session, people, checked, closing)
-    print_rows([row.to_json() for row in rows], (*_WHO, _WHY), style)
+    print_verdicts(rows, _WHO, style)
     if ignored:
-        more = ["others"] * (len(ignored) > _MOST_IGNORED)
+        more = ["others"] if len(ignored) > _MOST_IGNORED else []
         warn(f"Not an entry, and so left out: {one_line(listed(ignored[:_MOST_IGNORED] + more))}.")
-    note(_summary(rows) + " Nothing was stored." * dry_run)
+    note(_summary(rows) + (" Nothing was stored." if dry_run else ""))
 
 
 def _summary(rows: list[Imported]) -> str:
-    counts = Counter(row.verdict for row in rows)
+    counts = Counter(row.status for row in rows)
     late = f" Late: {late_ones}." if (late_ones := sum(row.late for row in rows)) else ""
     return f"{listed(f'{number} {verdict}' for verdict, number in counts.most_common())}.{late}"
 
@@ -119,11 +89,12 @@ def feedback_command(
     ] = None,
     pseudonyms: Pseudonyms = False,
 ) -> None:
-    """Write one private page for each entrant: rank, faults with cures, and games to watch.
+    """Write one private page for each entrant: rank, faults with advice, and games to watch.
 
     Each is one file, ready to be sent. index.csv lists whose each is, for a mail merge.
     """
-    from arena.web.feedback import Feedback
+    from arena.web import pages  # Jinja takes long to import.
+    from arena.web.render import Edition, render
 
     database = database_of(context)
     with database.reading() as session:
@@ -132,17 +103,14 @@ def feedback_command(
             Feedback(database, session, run, pseudonyms),
             participants(session, run),
         )
+        edition = Edition(feedback.report.title, database.plugin().game, frozenset())
         _make_private(folder)
         index = []
         with progress("Writing", len(everybody)) as advance:
             for entrant in everybody:
-                (page := folder / f"{entrant.file_name}.html").write_bytes(feedback.page(entrant))
-                key, address = (
-                    (entrant.person.key, entrant.person.address) if entrant.person else ("", "")
-                )
-                index.append(
-                    {"id": key, "name": entrant.name, "address": address, "file": page.name}
-                )
+                page = folder / f"{entrant.file_name}.html"
+                page.write_bytes(render(pages.feedback(feedback, entrant), edition))
+                index.append(entrant.contact | {"file": page.name})
                 advance(1)
     with open(folder / "index.csv", "w", encoding="utf-8-sig", newline="") as file:
         print_csv(index, file)

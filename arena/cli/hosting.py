@@ -1,31 +1,18 @@
 """`arena site` and `arena serve`."""
 
-from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.options import (
-    HostOptions,
-    Pseudonyms,
-    RunOptions,
-    database_of,
-    parse_time,
-    table_size_option,
-)
-from arena.cli.output import note, say, warn
+from arena.cli.options import Pseudonyms, database_of, parse_time
+from arena.cli.output import note, say
+from arena.cli.playing import HostOptions, RunOptions, table_size_option
 from arena.errors import InputError
-from arena.sandbox import capacity
-from arena.store import locks, uploads
 from arena.submissions.files import MOST_ZIP_MB
 from arena.text import counted, one_line
-from arena.tournament import ladder as ladders
-from arena.tournament.run_settings import is_guessable
-from arena.uploads import judge
+from arena.tournament.ladder import Setup
 from arena.uploads.policy import Policy
-from arena.web.background import background
 from arena.web.site import write_site
 
 Title = Annotated[str, typer.Option(metavar="TEXT", help="The contest's name, on every page.")]
@@ -101,7 +88,7 @@ def serve_command(
     says otherwise, the ladder leaves one core to the server.
     """
     try:
-        from arena.web import server
+        from arena.web import hosting
     except ModuleNotFoundError as error:
         raise InputError(
             f"`arena serve` needs {error.name}: pip install 'sioux-arena[web]'. `arena site` "
@@ -110,44 +97,20 @@ def serve_command(
     settings = run_options.settings(database := database_of(context))
     table_size = table_size or settings.rules.usual_table()
     settings.rules.check_seats(table_size, "Change --table-size.")
-    closed = _why_closed(no_uploads, host_options.no_sandbox)
     policy = Policy(
         most_bytes=upload_mb << 20,
         an_hour=uploads_per_hour,
         bots_a_team=bots_per_team,
         deadline=parse_time(deadline),
-        closed=closed,
+        closed=_why_closed(no_uploads, host_options.no_sandbox),
         challenges_an_hour=challenges_per_hour if ladder else 0,
     )
-    if context.meta["game"] and (ladder or not closed):
-        with database.writing():
-            pass  # Now the folder remembers the game, for the judge and the ladder.
-    if ladder and is_guessable(settings.seed):
-        warn("A bot could guess so short a --seed, and foresee its rivals' random numbers.")
-    if reason := policy.why_closed():
-        note(reason)
-    with ExitStack() as stack:
-        listener = stack.enter_context(server.listen(host, port))
-        with database.reading() as session:
-            is_left = bool(uploads.waiting(session)) and not host_options.no_sandbox
-        # What came in time is judged even when no more is taken, unless another server does so.
-        judges = not closed or (is_left and not locks.is_held(database.cache, judge.KEEPER))
-        if ladder or judges:
-            with host_options.sandbox(database) as sandbox:
-                machine = sandbox.host
-        if judges:
-            judging = partial(judge.judge_uploads, host=machine, settings=settings, policy=policy)
-            stack.enter_context(background("judge", judge.BUSY, database, judging))
-        if ladder:
-            workers = host_options.workers or max(
-                1, capacity.default_workers(settings.limits.memory_mb) - 1
-            )
-            setup = ladders.Setup(settings, workers, table_size, pace)
-            playing = partial(ladders.run_ladder, host=machine, setup=setup)
-            stack.enter_context(background("ladder", ladders.BUSY, database, playing))
-        database.pseudonyms = pseudonyms
-        print(f"Serving {server.address_of(listener)}", flush=True)
-        server.run(listener, database, one_line(title), policy, settings)
+    site = hosting.Site(host, port, one_line(title), pseudonyms)
+    setup = Setup(settings, table_size, pace, host_options.workers) if ladder else None
+    machine = host_options.machine(database)
+    hosting.serve(
+        machine, settings, site, policy, setup, lambda at: print(f"Serving {at}", flush=True)
+    )
 
 
 def _why_closed(no_uploads: bool, no_sandbox: bool) -> str | None:

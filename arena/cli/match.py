@@ -2,30 +2,24 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, TextIO
+from typing import Annotated
 
 import typer
 
-from arena.cli import lineup
-from arena.cli.game import fault_report, log_report
-from arena.cli.options import Bots, RunOptions, WorkerOptions, database_of
-from arena.cli.output import AnyFormat, Column, Format, figure, note, print_rows, say
-from arena.cli.progress import progress
-from arena.errors import InputError
-from arena.ratings.results import PARTS, scores, win_parts
-from arena.ratings.shares import Share
-from arena.records import GameRecord, Slot
+from arena.cli.options import Bots, database_of
+from arena.cli.output import AnyFormat, Format, note, print_rows, say
+from arena.cli.playing import RunOptions, WorkerOptions
+from arena.cli.replay import fault_report, log_report
+from arena.records import GameRecord
+from arena.reports.columns import Column, Row
+from arena.reports.match import SeatRecord
 from arena.schedule.stage import MOST_GAMES
-from arena.store import games as stored_games
-from arena.store import runs
-from arena.store.database import Database
+from arena.store.games import stream
 from arena.store.repeats import count_repeats
-from arena.text import counted
-from arena.tournament import director, field
-from arena.tournament.field import Entrant
+from arena.text import counted, figure
+from arena.tournament.match import play_match
 
 _WHO = (Column("seat", "{seat}"), Column("bot", "{bot}@{version}", "left"))
 _USAGE = (
@@ -41,7 +35,7 @@ _MANY_GAMES = (
     Column("score", "{score:.3f}"),
     Column("95%", "{score_low:.2f} to {score_high:.2f}"),
     Column("points", "{points:.1f}"),
-    Column("faults", "{faults}"),
+    Column("forfeits", "{faults}"),
     *_USAGE,
 )
 
@@ -61,58 +55,15 @@ def match_command(
 ) -> None:
     """Play games at one table, with the bots seated in the order given. A bot may sit twice."""
     settings = run_options.settings(database := database_of(context))
-    few = len(bots) < settings.rules.seats()[0]
-    remedy = "Add a rival, such as random." if few else "Try `arena tournament`."
-    settings.rules.check_seats(len(bots), remedy)
-    entrants = lineup.resolve_all(database, bots)
-    _check_entrants(database, entrants, unrated)
-    with ExitStack() as stack:
-        with worker_options.sandbox(database) as sandbox:
-            commands = lineup.build_all(sandbox, entrants, settings.limits)
-        workers = stack.enter_context(worker_options.start(sandbox.host, entrants, commands, games))
-        script = stack.enter_context(_open_transcript(transcript)) if transcript else None
-        with database.writing() as session:
-            players = [stored.player for stored in field.enrol(session, entrants)]
-            run = director.new_run("match", settings, rated=not unrated, planned=games)
-            runs.start(session, run)
-        specs = (
-            settings.spec(Slot(1, 1, game), players)._replace(transcript=bool(script))
-            for game in range(1, games + 1)
-        )
-        advance = stack.enter_context(progress("Playing", games))
-        for batch in director.play_and_record(database, run, workers, specs):
-            advance(len(batch))
-            for game_id, (_, outcome) in batch if script else ():
-                for seat, direction, line in outcome.transcript:
-                    entry = {"game": game_id, "seat": seat, "direction": direction, "line": line}
-                    print(json.dumps(entry), file=script)
-    director.finish(database, run)
+    run = play_match(
+        worker_options.machine(database), settings, bots, games, not unrated, transcript
+    )
     with database.reading() as session:
-        records = stored_games.stream(session, run.id, True, trace=logs or style == Format.json)
+        records = stream(session, run.id, True, trace=logs or style == Format.json)
         if style == Format.json:
             _print_records(records, logs)
         else:
             _summarise(records, count_repeats(session, run.id), logs, style)
-
-
-def _check_entrants(database: Database, entrants: Sequence[Entrant], unrated: bool) -> None:
-    # Stored versions of one bot may meet, but two paths cannot both be handed in under one name.
-    field.check_distinct({(e.name, e.hash): e for e in entrants if e.is_handed_in}.values())
-    with database.reading() as session:
-        for entrant in entrants:
-            field.check_claim(session, entrant)
-            if entrant.disqualified and not unrated:
-                raise InputError(
-                    f"{entrant.name} is disqualified. Play it with --unrated, or reinstate it with "
-                    f"`arena disqualify {entrant.name} --undo`."
-                )
-
-
-def _open_transcript(path: Path) -> TextIO:
-    try:
-        return path.open("w")
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}. Name another.") from None
 
 
 def _print_records(records: Iterable[GameRecord], logs: bool) -> None:
@@ -133,21 +84,21 @@ def _keep_first_faults(record: GameRecord, faults: dict[int, str]) -> None:
 
 def _summarise(records: Iterable[GameRecord], repeats: int, logs: bool, style: Format) -> None:
     tell = say if style == Format.table else note
-    rows: dict[int, dict[str, Any]] = {}
+    seats: defaultdict[int, SeatRecord] = defaultdict(SeatRecord)
     faults: dict[int, str] = {}
-    shares: dict[tuple[int, str], Share] = defaultdict(Share)
     first = games = 0
     for record in records:
-        first, games = first or record.id, games + 1
-        _add_up(record, rows, shares)
+        first, games, players = first or record.id, games + 1, record.players
+        for number in range(len(players)):
+            seats[number].add(record.outcome.seats, number)
         _keep_first_faults(record, faults)
         if logs:
             tell(f"Game {record.id}\n{log_report(record)}\n")
-    for row in rows.values():
-        row.update({key: row[key] / games for key in ("place", "score", "points", "cpu_ms")})
-    for (seat, name), share in shares.items():
-        rows[seat][f"{name}_low"], rows[seat][f"{name}_high"] = share.interval(repeats)
-    best_first = sorted(rows.values(), key=lambda row: row["place"])
+    rows: list[Row] = [
+        {"seat": number, "bot": each.name, "version": each.version} | seats[number].figures(repeats)
+        for number, each in enumerate(players)
+    ]
+    best_first = sorted(rows, key=lambda row: row["place"])
     print_rows(best_first, _ONE_GAME if games == 1 else _MANY_GAMES, style)
     for report in faults.values():
         tell(f"\n{report}")
@@ -157,23 +108,3 @@ def _summarise(records: Iterable[GameRecord], repeats: int, logs: bool, style: F
         )
     played = f"Game {first}" if games == 1 else f"{counted(games, 'game')}, from game {first} on"
     tell(f"\n{played}. `arena replay {first}` tells it move by move.")
-
-
-def _add_up(
-    record: GameRecord, rows: dict[int, dict[str, Any]], shares: dict[tuple[int, str], Share]
-) -> None:
-    places = [seat.place for seat in record.outcome.seats]
-    won = win_parts(places, [bool(seat.fault) for seat in record.outcome.seats])
-    by_seat = zip(record.players, record.outcome.seats, won, scores(places), strict=True)
-    for number, (player, seat, wins, score) in enumerate(by_seat):
-        row = rows.setdefault(
-            number, {"seat": number, "bot": player.name, "version": player.version}
-        )
-        shares[number, "win_rate"].add(wins / PARTS)
-        shares[number, "score"].add(score)
-        summed = {"games": 1, "wins": wins / PARTS, "score": score, "place": seat.place}
-        summed |= {"points": seat.points, "faults": bool(seat.fault), "cpu_ms": seat.cpu_ms}
-        for key, value in summed.items():
-            row[key] = row.get(key, 0) + value
-        for key, value in (("slowest_ms", seat.slowest_ms), ("peak_mb", seat.peak_kib / 1024)):
-            row[key] = max(row.get(key, 0), value)

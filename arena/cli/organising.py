@@ -91,8 +91,10 @@ def verify_command(
         print_json({"ok": not found, "games": total, "problems": found})
     elif found:
         say("\n".join(found))
-        some = "At least " * (len(found) == _MOST_PROBLEMS) + counted(len(found), "difference")
-        say(f"\n{some}. If only ratings differ, `arena verify --rebuild` mends them.")
+        some = ("At least " if len(found) == _MOST_PROBLEMS else "") + counted(
+            len(found), "difference"
+        )
+        say(f"\n{some}. If only ratings differ, `arena verify --rebuild` fixes them.")
     elif not database.path.exists():
         say(f"There are no results in {database.folder}, so nothing was verified.")
     else:
@@ -116,7 +118,7 @@ def doctor_command(
         findings.append(finding)
         if style == TextFormat.table:
             if finding.area != area:
-                say("\n" * bool(area) + (area := finding.area).capitalize())
+                say(("\n" if area else "") + (area := finding.area).capitalize())
             status = "ok" if finding.ok else "FAILED" if finding.required else "missing"
             say(f"  {status:8}{finding.name}: {finding.detail}")
     ok = all(finding.ok for finding in findings if finding.required)

@@ -4,16 +4,15 @@ import csv
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from textwrap import fill
-from typing import Annotated, Any, NamedTuple, TextIO
+from typing import Annotated, Any, TextIO
 
 import typer
 
+from arena.reports.columns import Column, Row
 from arena.text import printable
-
-Row = Mapping[str, Any]
 
 
 class Format(StrEnum):
@@ -36,24 +35,6 @@ _STYLES = {Format.table: "simple", Format.markdown: "pipe", Format.html: "html"}
 _MARKUP = re.compile(r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@(?=\D)")
 
 
-class Column(NamedTuple):
-    """A column for people. CSV and JSON have the rows' own fields instead."""
-
-    header: str
-    cell: str | Callable[[Row], str]
-    """A format string over the row's fields, or a function of the row."""
-    align: str = "right"
-    optional: bool = False
-    """Left out if all its cells are empty."""
-    width: int | None = None
-    """In a terminal, its cells keep their lines, and longer ones are wrapped."""
-
-    def text(self, row: Row) -> str:
-        if callable(self.cell):
-            return self.cell(row)
-        return self.cell.format_map({key: "" if v is None else v for key, v in row.items()})
-
-
 def say(text: str = "") -> None:
     print(printable(text))
 
@@ -64,16 +45,6 @@ def note(text: str) -> None:
 
 def warn(text: str) -> None:
     note(f"warning: {text}")
-
-
-def quoted(text: str, speaker: str = "") -> str:
-    """A bot's or a compiler's words, marked so that they cannot pass for the arena's."""
-    return "\n".join(f"  {speaker}| {line}" for line in printable(text).rstrip().split("\n"))
-
-
-def figure(number: float) -> str:
-    """To one decimal, unless it is whole."""
-    return f"{number:.1f}".removesuffix(".0")
 
 
 def print_json(value: object) -> None:
@@ -117,11 +88,15 @@ def _cell(column: Column, row: Row, style: Format) -> str:
     return " ".join(lines)
 
 
-def why_and_cure(row: Row) -> str:
-    """A verdict's `detail` and `cure`, then the lines of its `output` that say the most."""
-    lines = [line[:200] for line in row["output"].splitlines() if line.strip()]
-    telling = lines[:4] if "compiler" in row["cure"] else lines[-4:]
-    return "\n".join([f"{row['detail']} {row['cure']}".strip(), *(f"| {each}" for each in telling)])
+def print_verdicts(
+    judged: Sequence[Any], columns: Sequence[Column], style: Format, whole: object = None
+) -> None:
+    """Rows that each have a `verdict`, which people get as one last column."""
+    rows = [each.to_json() for each in judged]
+    if style not in (Format.json, Format.csv):
+        rows = [each.to_json() | {"why": each.verdict.summary()} for each in judged]
+    why = Column("why, and what to do", "{why}", "left", optional=True, width=64)
+    print_rows(rows, (*columns, why), style, whole)
 
 
 def print_csv(rows: Iterable[Row], file: TextIO | None = None) -> None:

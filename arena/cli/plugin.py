@@ -7,22 +7,14 @@ from typing import Annotated
 import typer
 
 from arena import plugins
+from arena.admission.check import passed
 from arena.authoring.kits import write_game
 from arena.authoring.plugin_check import check_game
 from arena.cli.authoring import describe
 from arena.cli.options import RuleOptions, parse_rules
-from arena.cli.output import (
-    AnyFormat,
-    Column,
-    Format,
-    Row,
-    TextFormat,
-    TextOrJson,
-    print_json,
-    print_rows,
-    say,
-)
+from arena.cli.output import AnyFormat, Format, TextFormat, TextOrJson, print_json, print_rows, say
 from arena.errors import ArenaError
+from arena.reports.columns import Column, Row, remark
 from arena.rulesets import make_ruleset
 
 plugin_command = typer.Typer(
@@ -33,7 +25,7 @@ _GAMES = (
     Column("game", "{game}", "left"),
     Column("seats", lambda row: "–".join(map(str, dict.fromkeys(row["seats"])))),
     Column("from", "{object}", "left"),
-    Column("note", "{note}", "left", optional=True),
+    remark("note", "{note}"),
 )
 
 
@@ -56,9 +48,9 @@ def check(
     """Play a game at random, and name what it breaks. The exit status is 1 if anything."""
     rules = make_ruleset(plugins.find(game), **parse_rules(rule))
     name, findings = rules.game.name, check_game(rules, games)
-    ok = all(finding.status != "failed" for finding in findings)
+    ok = passed(findings)
     if style == TextFormat.json:
-        print_json({"game": name, "ok": ok, "findings": [each._asdict() for each in findings]})
+        print_json({"game": name, "ok": ok, "findings": [each.to_json() for each in findings]})
     else:
         say("\n".join(map(describe, findings)))
         say(f"\n{name} {'is ready' if ok else 'is not ready yet'}.")

@@ -12,10 +12,10 @@ _LINE_EVERY = 10
 
 
 @contextmanager
-def progress(what: str, total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with each amount done. Off a terminal it writes a few lines."""
+def progress(what: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Off a terminal it writes a few lines instead of a bar."""
     if not sys.stderr.isatty():
-        yield _Lines(what, total, done).advance
+        yield _Lines(what, total).advance
         return
     from rich import progress as bars
     from rich.console import Console
@@ -30,13 +30,12 @@ def progress(what: str, total: int, done: int = 0) -> Iterator[Callable[[int], N
     with bars.Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as bar:
-        task = bar.add_task(what, total=total, completed=done)
+        task = bar.add_task(what, total=total)
         yield lambda amount: bar.advance(task, amount)
 
 
 @contextmanager
 def status() -> Iterator[Callable[[Callable[[], str]], None]]:
-    """For a job with no known end. Yields a function to call often, with one for the text."""
     from rich.console import Console
     from rich.live import Live
 
@@ -55,15 +54,14 @@ def status() -> Iterator[Callable[[Callable[[], str]], None]]:
 
 
 class _Lines:
-    def __init__(self, what: str, total: int, done: int) -> None:
-        self._what, self._total = what, total
-        self._done = self._at_start = done
+    def __init__(self, what: str, total: int) -> None:
+        self._what, self._total, self._done = what, total, 0
         self._started = self._shown = time.monotonic()
 
     def advance(self, amount: int) -> None:
         self._done += amount
         if amount and (now := time.monotonic()) - self._shown >= _LINE_EVERY:
             self._shown = now
-            each = (now - self._started) / (self._done - self._at_start)
+            each = (now - self._started) / self._done
             left = timedelta(seconds=round(each * max(0, self._total - self._done)))
             note(f"{self._what} {self._done:,}/{self._total:,}, {left} left")

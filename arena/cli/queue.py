@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from arena.cli.options import database_of
-from arena.cli.output import AnyFormat, Column, Format, note, print_rows
+from arena.cli.output import AnyFormat, Format, note, print_rows
 from arena.errors import InputError
+from arena.reports.columns import Column
 from arena.store import locks, uploads
-from arena.uploads import judge
 
 _QUEUE = (
     Column("id", "{id}"),
@@ -43,5 +43,5 @@ def queue_command(
     print_rows(rows, _QUEUE, style)
     if not rows:
         note("The queue is empty.")
-    elif not locks.is_held(database.cache, judge.LOCK):
+    elif not locks.is_held(database.cache, uploads.JUDGE):
         note("No server is judging these. `arena serve --no-uploads` does so, and takes no more.")

@@ -7,57 +7,17 @@ from typing import Annotated
 import typer
 
 from arena.cli.options import AllVersions, InTournament, database_of, scope_of
-from arena.cli.output import AnyFormat, Column, Format, figure, note, print_rows, say, warn
+from arena.cli.output import AnyFormat, Format, note, print_rows, say, warn
 from arena.errors import InputError
 from arena.ratings.methods import DEFAULT_METHOD, METHODS, MethodName
 from arena.records import Player
 from arena.reports import listings
+from arena.reports.columns import BEST, ELO_INTERVAL, LEADERBOARD, MEETINGS, STAGE, STANDINGS
 from arena.reports.grades import grade_rows, ungraded
 from arena.reports.leaderboard import ENOUGH_GAMES, latest_rated, leaderboard
 from arena.reports.standings import standings, verdict
 from arena.store import bots, runs
 from arena.store.database import Database
-from arena.text import chance
-from arena.tournament import field
-
-_WHO = (
-    Column("#", "{rank}"),
-    Column("bot", "{bot}", "left"),
-    Column("version", "{version}"),
-    Column("team", "{team_title}", "left", optional=True),
-)
-_WINS = Column("wins", lambda row: figure(row["wins"]))
-_ELO = Column("Elo", "{elo:.0f}")
-_CERTAINTY = (
-    Column("95% interval", "{elo_low:.0f} to {elo_high:.0f}"),
-    Column("best?", lambda row: chance(row["chance_first"])),
-)
-_RECORD = (
-    Column("games", "{games}"),
-    _WINS,
-    Column("faults", "{faults}"),
-    Column("note", lambda row: "provisional" * row["provisional"], "left", optional=True),
-)
-_STANDING = (
-    Column("score", "{score:.3f}"),
-    Column("95% interval", "{score_low:.3f} to {score_high:.3f}"),
-    Column("ranks", lambda row: "–".join(map(str, sorted({row["rank_low"], row["rank_high"]})))),
-    Column("opponents", "{opponents:.3f}"),
-    _WINS,
-    Column("games", "{games}"),
-    Column("byes", lambda row: str(row["byes"] or ""), optional=True),
-    Column("faults", "{faults}"),
-    Column("tie-break", "{decided_by}", "left", optional=True),
-)
-_MEETINGS = (
-    Column("bot", "{bot}@{version}", "left"),
-    Column("against", "{opponent}@{opponent_version}", "left"),
-    Column("games", "{games}"),
-    Column("ahead", "{wins}"),
-    Column("level", "{draws}"),
-    Column("behind", "{losses}"),
-    Column("score", "{score:.3f}"),
-)
 
 
 def leaderboard_command(
@@ -74,8 +34,8 @@ def leaderboard_command(
     with database_of(context).reading() as session:
         board = leaderboard(session, scope_of(session, tournament), method.value, all_versions)
     whole = board.to_json()
-    certainty = _CERTAINTY if all(row.elo_low is not None for row in board.rows) else ()
-    print_rows(whole["rows"], (*_WHO, _ELO, *certainty, *_RECORD), style, whole)
+    unknown = (BEST, ELO_INTERVAL) if any(row.elo_low is None for row in board.rows) else ()
+    print_rows(whole["rows"], [each for each in LEADERBOARD if each not in unknown], style, whole)
     for warning in board.warnings:
         warn(warning)
     if not board.rows:
@@ -115,11 +75,11 @@ def print_standings(
             grade_rows(database, session, report, stage) if style == Format.csv else whole["rows"]
         )
         absent = ungraded(session, report) if style == Format.csv else []
-    staged = [Column("stage", "{stage}")] if len(report.stages) > 1 else []
+    columns = [each for each in STANDINGS if each != STAGE or len(report.stages) > 1]
     if style == Format.table:
         games = f"{report.games:,} of {report.planned_games:,} games"
         say(f"{report.title}: {report.schedule}, {report.status}, {games}\n")
-    print_rows(rows, (*_WHO, *staged, *_STANDING), style, whole)
+    print_rows(rows, columns, style, whole)
     if style == Format.table:
         say(f"\n{verdict(report)}")
         say("Score: the mean share of rivals beaten. Ties go by opponents' score, wins, then lot.")
@@ -131,6 +91,8 @@ def print_standings(
                 say(f"Ruling {ruling.id}: {ruling.text} Reason: {ruling.reason}")
         say(f"Seed: {report.seed or '(secret until the end)'}")
         say(f"SHA-256 of the seed: {report.seed_hash}")
+    if report.status == "interrupted" and style == Format.table:
+        note(f"`arena resume {report.name}` plays the games that are left.")
     if absent:
         note(f"Without a rank, and so without a line: {'; '.join(absent)}.")
     for warning in report.warnings:
@@ -157,16 +119,16 @@ def head_to_head_command(
         def find(word: str) -> Player:
             if not os.path.exists(word):
                 return rated.get(word.lower()) or bots.find(session, word).player
-            entrant = field.resolve(database, session, word)
-            for stored in bots.versions_of(session, entrant.name):
-                if stored.player.hash == entrant.hash:
-                    return stored.player
+            from arena.admission.entrants import stored_as  # It loads the sandbox.
+
+            if version := stored_as(database, session, word):
+                return version.player
             raise InputError(
                 f"{word} has not played as it is now. Try `arena match {word} random`."
             )
 
         chosen = list(dict.fromkeys(map(find, names or ()))) or everyone
         rows = listings.head_to_head(session, scope, chosen, chosen if chosen[1:] else everyone)
-    print_rows([row.to_json() for row in rows], _MEETINGS, style)
+    print_rows([row.to_json() for row in rows], MEETINGS, style)
     if not rows:
         note("They have not met in a rated game.")

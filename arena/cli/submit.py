@@ -6,13 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.authoring.admission import try_out
-from arena.cli.options import HostOptions, RunOptions, database_of
+from arena.authoring.handing_in import submit
+from arena.cli.options import database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say, warn
-from arena.errors import BrokenBot, InputError
-from arena.reports.listings import bot_row
-from arena.store import bots, ratings
-from arena.store.schema import OVERALL
+from arena.cli.playing import HostOptions, RunOptions
+from arena.errors import InputError
+from arena.run_settings import CHECK_SEED
+from arena.store.bots import Claim
 from arena.submissions.names import check_title
 from arena.submissions.submission import from_path
 
@@ -46,28 +46,15 @@ def submit_command(
             raise InputError(
                 "--team and --force are the organiser's. Leave them out with --server."
             )
-        _report(upload(server, token, submission), style)
+        accepted = upload(server, token, submission)
+        if accepted.get("message"):
+            warn(str(accepted["message"]))
+        _report(accepted, style)
         return
-    settings = run_options.settings(database := database_of(context))
-    claim = bots.Claim(None if team is None else check_title(team, "team"), name is not None)
-    with database.reading() as session:
-        if name is None:
-            submission = bots.as_renamed(session, submission, team)
-        bots.check_claim(session, submission, claim)
-    with host_options.sandbox(database) as sandbox:
-        try:
-            for warning in try_out(sandbox, submission, settings.limits, settings.rules):
-                warn(warning)
-        except BrokenBot as error:
-            if not force:
-                advice = "It was not stored; --force stores it anyway."
-                raise type(error)(f"{path}: {error} {advice}", error.output) from None
-            warn(f"{path}: {error}")
-    with database.writing() as session:
-        stored, new, replaced = bots.hand_in(session, submission, claim)
-        tally = ratings.tallies(session, OVERALL).get(stored.player.id)
-    row = bot_row(stored, tally.games if tally else 0).to_json()
-    _report(row | {"new": new, "replaced": replaced}, style)
+    settings = run_options.settings(database := database_of(context), seed=CHECK_SEED)
+    claim = Claim(None if team is None else check_title(team, "team"), name is not None)
+    machine = host_options.machine(database)
+    _report(submit(machine, settings, str(path), submission, claim, force), style)
 
 
 def _report(row: dict[str, Any], style: TextFormat) -> None:

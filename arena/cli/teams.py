@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from arena.appeals.proposals import to_set_deadline
 from arena.classroom.roster import read_roster
-from arena.cli.options import database_of, parse_time
+from arena.cli.options import DryRun, database_of, parse_time
 from arena.cli.output import (
     AnyFormat,
-    Column,
     Format,
     TextFormat,
     TextOrJson,
@@ -20,9 +20,11 @@ from arena.cli.output import (
     print_rows,
     say,
 )
-from arena.cli.rulings import Decision, DryRun, Reason, checked_reason
+from arena.cli.rulings import Reason, carry_out
 from arena.errors import InputError
-from arena.store import people, rulings, teams, uploads
+from arena.reports.columns import Column, remark
+from arena.reports.listings import team_rows
+from arena.store import people, teams, uploads
 from arena.submissions.names import check_title
 from arena.text import counted
 
@@ -33,16 +35,11 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 _TEAMS = (
     Column("team", "{team}", "left"),
-    Column(
-        "name",
-        lambda row: "" if row["title"] == row["team"] else row["title"],
-        "left",
-        optional=True,
-    ),
+    remark("name", lambda row: "" if row["title"] == row["team"] else row["title"]),
     Column("token", lambda row: "issued" if row["has_token"] else "none", "left"),
     Column("nominee", "{nominee}", "left"),
     Column("bots", lambda row: ", ".join(row["bots"]), "left"),
-    Column("deadline", "{deadline}", "left", optional=True),
+    remark("deadline", "{deadline}"),
     Column("pseudonym", "{pseudonym}", "left"),
 )
 
@@ -130,14 +127,9 @@ def deadline(
     style: TextOrJson = TextFormat.table,
 ) -> None:
     """Give a team its own deadline, for uploads and for what `arena import` calls late."""
-    database, moment, reason = database_of(context), parse_time(time), checked_reason(reason)
+    moment = parse_time(time)
     assert moment
-    with database.reading() as session:
-        teams.find(session, name)
-    decision = Decision(
-        database, [], lambda s: rulings.extend(s, teams.find(s, name), moment, reason)
-    )
-    decision.carry_out(style, dry_run)
+    carry_out(to_set_deadline(database_of(context), name, moment), reason, style, dry_run)
 
 
 @team_command.command()
@@ -161,16 +153,4 @@ def nominate(
 def list_teams(context: typer.Context, style: AnyFormat = Format.table) -> None:
     """List the teams and their bots."""
     with database_of(context).reading() as session:
-        rows = [
-            {
-                "team": team.name,
-                "has_token": bool(team.token_hash),
-                "nominee": next(iter(teams.preference(session, team)), None),
-                "bots": [bot.name for bot in teams.bots_of(session, team)],
-                "title": team.title or team.name,
-                "pseudonym": team.pseudonym,
-                "deadline": team.deadline,
-            }
-            for team in teams.all_teams(session)
-        ]
-    print_rows(rows, _TEAMS, style)
+        print_rows(team_rows(session), _TEAMS, style)

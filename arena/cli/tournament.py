@@ -1,7 +1,7 @@
 """`arena tournament` and `arena resume`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from math import isnan
 from pathlib import Path
@@ -9,16 +9,12 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.cli import lineup
-from arena.cli.dry_run import announce, check_entries, foretell
-from arena.cli.options import RunOptions, WorkerOptions, database_of, table_size_option
-from arena.cli.output import AnyFormat, Format, note, quoted, warn
-from arena.cli.progress import progress
+from arena.cli.options import database_of
+from arena.cli.output import AnyFormat, Format, note, print_verdicts
+from arena.cli.playing import RunOptions, WorkerOptions, table_size_option
 from arena.cli.rankings import print_standings
-from arena.errors import BrokenBot, HostError, InputError
-from arena.records import Player
-from arena.reports.models import Plan
-from arena.reports.standings import Event, seed_hash
+from arena.errors import InputError
+from arena.reports.columns import Column
 from arena.schedule import SCHEDULES
 from arena.schedule.stage import (
     LEAST_MARGIN,
@@ -29,17 +25,12 @@ from arena.schedule.stage import (
     SETTLING_GAMES,
     Stage,
 )
-from arena.store import runs
-from arena.store.database import Database
-from arena.store.schema import Run
-from arena.text import counted
-from arena.tournament import director, field, plan
+from arena.text import duration
+from arena.tournament import running
 from arena.tournament.config import Config, expand, read_config
-from arena.tournament.dispatch import Workers
-from arena.tournament.event import Gathered, gather, spoilers
-from arena.uploads.queue import wait_for_queue
+from arena.tournament.plan import Plan
 
-_COMPILER_LINES = 8
+_ENTRIES = (Column("entry", "{bot}", "left"), Column("verdict", "{verdict}", "left"))
 
 ScheduleName = StrEnum("ScheduleName", {name: name for name in SCHEDULES})  # type: ignore[misc]
 
@@ -141,47 +132,12 @@ def tournament_command(
             "stage": stage_options.stages(event.stage),
         }
     )
-    entrants, stages, broken, left_out = _gather_newest(database, event)
-    for why, names in left_out.items():
-        if names:
-            note(f"Left out, as {why}: {', '.join(names)}.")
-
-    settings = run_options.settings(database, event.rules, event.limits.model_dump(), event.seed)
-    run = director.new_run("tournament", settings, name=event.name)
-    if not broken:  # Before the builds take minutes.
-        plan.checked(stages, [entrant.name for entrant in entrants], settings.rules)
-    with worker_options.sandbox(database) as sandbox:
-        commands = lineup.build_all(sandbox, entrants, settings.limits, broken)
-        entrants = [entrant for entrant in entrants if entrant.hash in commands]
-        entries = check_entries(sandbox, entrants, commands, broken, settings) if dry_run else []
-    try:
-        _report_broken(broken, event.skip_broken)
-        checked = plan.checked(stages, [entrant.name for entrant in entrants], settings.rules)
-    except InputError:
-        if dry_run:
-            foretell(Plan(name=event.name, games=0, stages=[], warnings=[], entries=entries), style)
-        raise
-    outline = plan.describe(event.name, checked)
-    outline = outline.model_copy(
-        update={"warnings": spoilers(entrants, settings) + outline.warnings}
-    )
-    for warning in outline.warnings:
-        warn(warning)
-    with worker_options.start(sandbox.host, entrants, commands, outline.games) as workers:
-        if dry_run:
-            players = [Player(0, entrant.name, 0, entrant.hash) for entrant in entrants]
-            each = plan.seconds_a_game(workers, players, settings, checked[0][0].table_size)
-            found = {"seconds": round(each * outline.games, 1), "entries": entries}
-            foretell(outline.model_copy(update=found), style)
-            raise typer.Exit(int(any(entry.verdict == "would forfeit" for entry in entries)))
-        run.python = worker_options.python and sandbox.python.executable
-        run.stages, run.planned = [stage.model_dump() for stage, _ in checked], outline.games
-        with database.writing() as session:
-            runs.start(session, run, director.by_lot(run.seed, field.enrol(session, entrants)))
-        with runs.exclusively(database, f"run-{run.id}", _busy(run)):
-            announce(run.title or run.name, outline)
-            note(f"SHA-256 of the seed: {seed_hash(run.seed)}")
-            _direct(database, run, workers)
+    settings = run_options.settings(database, event.rules, dict(event.limits), event.seed)
+    machine = worker_options.machine(database)
+    if dry_run:
+        outline = running.try_out(machine, settings, event, lambda plan: _show(plan, style))
+        raise typer.Exit(int(any(e.verdict.status == "would forfeit" for e in outline.entries)))
+    run, outline = running.hold(machine, settings, event)
     print_standings(database, run.name, style, warned=outline.warnings)
 
 
@@ -193,64 +149,19 @@ def resume_command(
 ) -> None:
     """Finish an interrupted tournament, with the field, rules, limits and seed that it had."""
     database = database_of(context)
-    with database.reading() as session:
-        run = runs.find(session, name)
-    with runs.exclusively(database, f"run-{run.id}", _busy(run)):
-        with database.reading() as session:
-            run = runs.find(session, name)
-            entered = Event(session, run).entered.values()
-        if run.finished_at:
-            note(f"Tournament {run.name} has already finished.")
-        else:
-            entrants = [field.from_store(database, each) for each in entered]
-            worker_options = replace(worker_options, python=worker_options.python or run.python)
-            with worker_options.sandbox(database) as sandbox:
-                commands = lineup.build_all(
-                    sandbox, entrants, director.settings_of(database, run).limits
-                )
-            note(f"Resuming {run.name} after {run.played:,} of {counted(run.planned, 'game')}.")
-            with worker_options.start(sandbox.host, entrants, commands, run.planned) as workers:
-                _direct(database, run, workers)
-    print_standings(database, run.name, style)
+    print_standings(database, running.resume(worker_options.machine(database), name).name, style)
 
 
-def _gather_newest(database: Database, event: Config) -> Gathered:
-    """Uploads that wait for their verdict may change who plays, and in which version."""
-    if event.all:
-        wait_for_queue(database, None, note)
-    gathered = gather(database, event)
-    by_name = [each for each in gathered.entrants if not each.is_handed_in and "@" not in each.word]
-    if not event.all and wait_for_queue(
-        database, {each.team for each in by_name if each.team}, note
-    ):
-        return gather(database, event)
-    return gathered
-
-
-def _report_broken(broken: Sequence[BrokenBot], skip: bool) -> None:
-    for error in broken:
-        note(f"{'skipped' if skip else 'broken'}: {error}")
-        if error.output:
-            note(quoted("\n".join(error.output.splitlines()[:_COMPILER_LINES])))
-    if broken and not skip:
-        raise InputError(
-            f"The field has {counted(len(broken), 'broken bot')}, listed above. Mend what is "
-            "broken, or go on without it: --skip-broken."
+def _show(outline: Plan, style: Format) -> None:
+    print_verdicts(outline.entries, _ENTRIES, style, outline.to_json())
+    if not outline.stages:
+        return
+    note(outline.announcement(outline.name))
+    roughly = "at most" if outline.may_stop_early else "about"
+    note(f"By a short trial, that takes {roughly} {duration(outline.seconds or 0)}.")
+    for number, stage in enumerate(outline.stages, start=1):
+        whose = f"After stage {number}" if len(outline.stages) > 1 else "By then"
+        note(
+            f"{whose}, a score is known to about ±{stage.precision:.3f}. Bots closer than "
+            f"{min(stage.precision * 2**0.5, 1):.3f} may be in the wrong order."
         )
-
-
-def _busy(run: Run) -> str:
-    return f"Another arena is running {run.name}. Wait for it, or stop it and then resume."
-
-
-def _direct(database: Database, run: Run, workers: Workers) -> None:
-    advice = f"The games so far are stored: `arena resume {run.name}` plays the rest."
-    try:
-        with progress("Playing", run.planned, run.played) as advance:
-            for stored in director.Director(database, run).play(workers):
-                advance(stored)
-    except KeyboardInterrupt:
-        note(f"Interrupted. {advice}")
-        raise
-    except (HostError, OSError) as error:
-        raise HostError(f"{error} {advice}") from error

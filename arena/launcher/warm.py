@@ -11,13 +11,15 @@ from importlib.machinery import SourceFileLoader
 from types import CodeType, ModuleType
 from typing import NoReturn
 
+from arena.launcher.library import MAIN_MODULE
+
 _CACHE_TAG = sys.implementation.cache_tag
 _preloaded: list[str] = []
 
 
 def preload(startup_modules: set[str]) -> None:
     """Import what most bots import, once, so that no game pays for it."""
-    for name in ("json", "random", "math", "collections", "itertools", "arena.bot"):
+    for name in ("json", "random", "math", "collections", "itertools", MAIN_MODULE):
         __import__(name)
     _preloaded.extend(sys.modules.keys() - startup_modules)
     # The first use of the compiler builds its tables.

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.ratings import doubt
-from arena.ratings.doubt import Z95, Floats, Integers
-from arena.ratings.lineups import COMPANY_SHARE, Moments, is_uneven
+from arena.ratings import uncertainty
+from arena.ratings.lineups import OPPONENT_SHARE, Moments, is_uneven
 from arena.ratings.standings import Standing
+from arena.ratings.uncertainty import Z95, Floats, Integers
 
 _RISK = 0.05
 _LOOKS = 100
@@ -28,7 +28,7 @@ class Certainty(NamedTuple):
     ties: list[list[int]]
     """Groups whose first is in a place asked about, and surely within the margin of the others."""
     uneven: bool
-    """Whether most have had too uneven company to be judged by."""
+    """Whether most met too few different opponents for a reliable ranking."""
 
 
 class _Variances(NamedTuple):
@@ -66,11 +66,11 @@ def _variances(scores: Floats, moments: Integers, met: Floats, lineups: int | No
         return _Variances(own, np.add.outer(own, own), False)
     moments, met = moments[played], met[np.ix_(played, played)]
     games, everyone = moments[:, 0], np.arange(len(moments))
-    found = doubt.doubt(
+    found = uncertainty.of_scores(
         moments,
         closeness=_closeness(scores[played], games),
-        possible=lineups or doubt.possible_lineups(moments, len(scores)),
-        uneven=0.0 if lineups else doubt.unevenness(met, everyone, games),
+        possible=lineups or uncertainty.possible_lineups(moments, len(scores)),
+        uneven=0.0 if lineups else uncertainty.unevenness(met, everyone, games),
     )
     own[played] = found.variance
     # At worst, what one gains in the games that they share, the other loses.
@@ -111,13 +111,14 @@ def _settling_errors(bots: int) -> float:
 
 def planned_precision(tables: float, games: int, seats: int, possible: int) -> float:
     """Half the 95% interval of a usual bot's score, after `games` at each of so many `tables`."""
-    luck = (1 - COMPANY_SHARE) / (tables * games)
-    company = COMPANY_SHARE * max(1 / tables - 1 / possible, 0)
-    return min(Z95 * float(np.sqrt(doubt.usual_variance(0.25, seats) * (luck + company))), 0.5)
+    luck = (1 - OPPONENT_SHARE) / (tables * games)
+    opponents = OPPONENT_SHARE * max(1 / tables - 1 / possible, 0)
+    variance = uncertainty.usual_variance(0.25, seats) * (luck + opponents)
+    return min(Z95 * float(np.sqrt(variance)), 0.5)
 
 
 def _closeness(scores: Floats, games: Integers) -> Floats:
-    """One win and one loss are added, so that a perfect score leaves some doubt."""
+    """One win and one loss are added, so that a perfect score is still uncertain."""
     smoothed = (scores * games + 1) / (games + 2)
     return np.asarray(smoothed * (1 - smoothed), np.float64)
 

@@ -1,6 +1,6 @@
 """Classic Elo, updated game by game. It depends on the order of the games."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from arena.ratings.method import Estimate, Evidence, Method, Ratings
 from arena.ratings.results import Result, meetings
@@ -24,7 +24,7 @@ def rate(ratings: Mapping[int, float], result: Result) -> dict[int, float]:
     return after
 
 
-def _rate_all(games: Evidence, players: Sequence[int]) -> Ratings:
+def _rate_all(games: Evidence, players: Sequence[int], ranked: Collection[int]) -> Ratings:
     elo = games.classic_elo()
     return Ratings({player: Estimate(elo[player]) for player in players})
 

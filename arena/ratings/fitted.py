@@ -4,18 +4,18 @@ Inside this module a *strength* is a rating in natural log-odds around 0, and pl
 into square matrices, in which [i, j] is about i's meetings with j.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from math import log
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.ratings import doubt
+from arena.ratings import uncertainty
 from arena.ratings.classic import START
-from arena.ratings.doubt import Z95, Floats, Integers
 from arena.ratings.lineups import ONE, is_uneven
 from arena.ratings.method import Estimate, Evidence, Method, Ratings
+from arena.ratings.uncertainty import Z95, Floats, Integers
 
 _ELO = 400 / log(10)
 
@@ -44,7 +44,7 @@ class Fit(NamedTuple):
     high: list[float]
     """The ends of the 95% interval."""
     tables: list[float]
-    """So many evenly drawn tables would have averaged out its company as well."""
+    """So many evenly drawn tables would have averaged out its opponents as well."""
     groups: list[list[int]]
     """The players linked by chains of games, largest group first. Each has mean 1500."""
     covariance: Floats
@@ -75,7 +75,7 @@ def fit(pairs: Integers, moments: Integers, bots: Mapping[int, Hashable] | None 
     rough = _most_likely(meetings, wide, odds)
     chances = _chances(rough)
     information = (meetings.met * chances * (1 - chances)).sum(axis=1)
-    noise = _doubt(meetings.met, chances, moments, kin)
+    noise = _uncertainty(meetings.met, chances, moments, kin)
     inflation = noise.variance * played**2 / information
     spread = _field_spread(rough, inflation / (information + wide))
 
@@ -121,7 +121,7 @@ def chance_first(fit: Fit, among: Sequence[int]) -> list[float]:
     return [float(chance) for chance in chances[chosen]]
 
 
-def _rate_all(games: Evidence, players: Sequence[int]) -> Ratings:
+def _rate_all(games: Evidence, players: Sequence[int], ranked: Collection[int]) -> Ratings:
     moments = games.moments()
     found = fit(games.pair_sums(), moments, games.bots())
     index = {player: position for position, player in enumerate(found.players)}
@@ -129,8 +129,10 @@ def _rate_all(games: Evidence, players: Sequence[int]) -> Ratings:
     # One that has met only itself has nothing but the prior.
     unknown = Estimate(START, START - Z95 * _WIDEST_SPREAD, START + Z95 * _WIDEST_SPREAD, 0.0)
     estimates = dict.fromkeys(players, unknown)
-    for player, chance in zip(known, chance_first(found, known), strict=True):
-        at = index[player]
+    rivals = [player for player in known if player in ranked]
+    chances = dict(zip(rivals, chance_first(found, rivals), strict=True))
+    for player in known:
+        at, chance = index[player], chances.get(player, 0.0)
         estimates[player] = Estimate(found.elo[at], found.low[at], found.high[at], round(chance, 4))
     groups = [[player for player in group if player in estimates] for group in found.groups]
     groups += [[player] for player in players if player not in index]
@@ -194,18 +196,20 @@ def _most_likely(meetings: _Meetings, prior: Floats, strengths: Floats) -> Float
         strengths = strengths + step
 
 
-def _doubt(met: Floats, chances: Floats, moments: Integers, kin: Sequence[Hashable]) -> doubt.Doubt:
+def _uncertainty(
+    met: Floats, chances: Floats, moments: Integers, kin: Sequence[Hashable]
+) -> uncertainty.Uncertainty:
     shares = met / met.sum(axis=1, keepdims=True)
     mean, square = (shares * chances).sum(axis=1), (shares * chances**2).sum(axis=1)
     columns = {bot: column for column, bot in enumerate(dict.fromkeys(kin))}
     own = np.array([columns[bot] for bot in kin])
     by_bot = np.array([np.bincount(own, row) for row in met], np.float64)
-    return doubt.doubt(
+    return uncertainty.of_scores(
         moments,
         closeness=mean - square,
-        possible=doubt.possible_lineups(moments, len(met)),
-        uneven=doubt.unevenness(by_bot, own, moments[:, 0]),
-        explained=(square - mean**2) / (doubt.table_size(moments) - 1),
+        possible=uncertainty.possible_lineups(moments, len(met)),
+        uneven=uncertainty.unevenness(by_bot, own, moments[:, 0]),
+        explained=(square - mean**2) / (uncertainty.table_size(moments) - 1),
     )
 
 
@@ -254,7 +258,7 @@ def _contenders(fit: Fit, chosen: NDArray[np.intp]) -> NDArray[np.intp]:
 def _sample_firsts(elo: Floats, covariance: Floats) -> Floats:
     """How often each is highest in draws from a normal distribution."""
     size = len(elo)
-    # Ratings with a fixed mean have a singular covariance. A shift common to all cures that,
+    # Ratings with a fixed mean have a singular covariance. A shift common to all fixes that,
     # and changes no order.
     root = np.linalg.cholesky(covariance + covariance.diagonal().mean()).astype(np.float32)
     draws = min(max(2_000_000 // size, 2_000), 50_000)

@@ -1,6 +1,6 @@
 """Running sums that take the lineup, not the game, as the unit of evidence.
 
-A *lineup* is the bots at a table, however seated. Its games all share the same company, so the
+A *lineup* is the bots at a table, however seated. Its games all have the same opponents, so the
 twentieth tells far less than a game at a new table. Every sum here is a whole number that depends
 only on each lineup's totals, so neither the order of the games nor their batches can matter.
 """
@@ -16,8 +16,8 @@ from arena.ratings.results import Result, meetings
 ONE = 100_000
 """Fractions are kept as whole multiples of 1 / ONE."""
 
-COMPANY_SHARE = 0.3
-"""How much of the variance of one game's score is usually due to the company, and not to luck."""
+OPPONENT_SHARE = 0.3
+"""How much of the variance of one game's score is usually due to the opponents, not to luck."""
 
 Players = tuple[int, ...]
 """A lineup, in ascending order."""
@@ -64,11 +64,11 @@ class Lineup:
 
 def discounted(games: int) -> float:
     """How many games at different tables tell as much as so many at one."""
-    return games / (1 + (games - 1) * COMPANY_SHARE)
+    return games / (1 + (games - 1) * OPPONENT_SHARE)
 
 
 def is_uneven(games: float, tables: float) -> bool:
-    """Whether company that is worth `tables` evenly drawn ones wastes most of a bot's `games`."""
+    """Whether most of a bot's `games` are wasted, if they are worth `tables` even tables."""
     return games >= max(3 * tables, 8) and tables < 100
 
 

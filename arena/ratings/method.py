@@ -1,12 +1,12 @@
 """What a way of rating bots declares. `methods` lists them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from arena.ratings.results import Result
 
 if TYPE_CHECKING:
-    from arena.ratings.doubt import Integers
+    from arena.ratings.uncertainty import Integers
 
 
 class Evidence(Protocol):
@@ -40,13 +40,13 @@ class Ratings(NamedTuple):
     groups: Sequence[Sequence[int]] = ()
     """The players, in groups between which nothing can be compared."""
     uneven: Sequence[int] = ()
-    """Those whose company was too uneven to judge them by."""
+    """Those who met too few different opponents for a reliable rating."""
     one_table: bool = False
-    """Whether all these games had the same company."""
+    """Whether all these games were between the same bots."""
 
 
 class Method(NamedTuple):
     name: str
     summary: str
-    rate: Callable[[Evidence, Sequence[int]], Ratings]
-    """An estimate for each of the given players, who all have games."""
+    rate: Callable[[Evidence, Sequence[int], Collection[int]], Ratings]
+    """Given the players, who all have games, and those among them who can be first."""

@@ -8,6 +8,18 @@ PARTS = 1680
 exactly. So a tie is a tie, in whatever order the games are added."""
 
 
+class Tally(NamedTuple):
+    """A player's rated games. The last two are the highest values, and the others are sums."""
+
+    games: int = 0
+    distinct_games: int = 0
+    win_parts: int = 0
+    faults: int = 0
+    cpu_ms: int = 0
+    slowest_ms: int = 0
+    peak_kib: int = 0
+
+
 class Result(NamedTuple):
     """One game, by seat."""
 

@@ -1,6 +1,6 @@
 """Is a new bot better than an old one? A test that may be consulted after every pair of games.
 
-It tests by betting. A gambler who doubts that a mean is as low as claimed stakes part of their
+It tests by betting. A gambler who thinks that a mean is higher than claimed stakes part of their
 capital on each next value. If the claim is true the bets are fair, and the chance of *ever*
 multiplying the capital by 1/risk is at most `risk` (Ville's inequality). The claims not yet
 refuted in this way are an interval that holds whenever one stops. No variance is estimated, so
@@ -27,7 +27,7 @@ _MARGIN = 0.001
 """Scores are squeezed this far in from 0 and 1, so that a perfect one has a finite Elo."""
 
 
-class Verdict(NamedTuple):
+class Conclusion(NamedTuple):
     """The evidence so far. The interval excludes 0 exactly when the test is decided."""
 
     outcome: Outcome
@@ -59,7 +59,7 @@ class Comparison:
         """The verdict's `decided`, without the work of finding the interval."""
         return self._gap.excludes(0.5)
 
-    def verdict(self) -> Verdict:
+    def conclusion(self) -> Conclusion:
         """The outcome, and the Elo difference with a 95% interval that allows for stopping."""
         least, most = (2 * bound - 1 for bound in self._gap.interval())
         lowest, highest = self._level.interval()
@@ -69,7 +69,7 @@ class Comparison:
         high = max(_elo(most, level) for level in levels)
         outcome: Outcome = "better" if low > 0 else "worse" if high < 0 else "no difference found"
         elo = _elo(2 * self._gap.estimate() - 1, self._level.estimate())
-        return Verdict(outcome, low > 0 or high < 0, elo, low, high, len(self._gap))
+        return Conclusion(outcome, low > 0 or high < 0, elo, low, high, len(self._gap))
 
 
 class _Mean:

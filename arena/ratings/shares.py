@@ -29,7 +29,7 @@ class Share:
 
         Games that only repeat others are no further evidence.
         """
-        # One win and one loss are added, so that equal values leave some doubt.
+        # One win and one loss are added, so that equal values are still uncertain.
         mean, square = ((each + 1) / (self.games + 2) for each in (self.total, self.squares))
         tosses = (self.games - repeats) * mean * (1 - mean) / (square - mean**2)
         return wilson(np.array([self.mean]), np.array([tosses]), np.array([self.games]))[0]

@@ -1,6 +1,6 @@
 """A stage's ranking: by mean score, then opponents' score, wins and a seeded lot."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
@@ -41,6 +41,7 @@ class Standing(NamedTuple):
 class _Merit(NamedTuple):
     """What ranks a player, weightiest first. More is better."""
 
+    complete: bool
     played: bool
     score: Fraction
     opponents: Fraction
@@ -69,13 +70,15 @@ def rank(
     totals: Mapping[int, Totals],
     met: Sequence[Sequence[int]],
     ranked: int | None = None,
+    behind: Collection[int] = (),
 ) -> list[Standing]:
-    """The field, or the first `ranked` of it, best first. Players without a game come last.
+    """The field, or the first `ranked` of it, best first.
 
+    Players without a game come after the others, and those that are `behind` with theirs last.
     `field` is in the order of the lot, and so are the rows and columns of `met`.
     """
     records = [totals.get(player, Totals()) for player in field]
-    merits = _merits(records, met)
+    merits = _merits(records, met, [player not in behind for player in field])
     # The sort is stable, even in reverse, so equal merits stay in the order of the lot.
     order = sorted(range(len(field))[:ranked], key=merits.__getitem__, reverse=True)
     standings = []
@@ -95,23 +98,26 @@ def rank(
     return standings
 
 
-def _merits(records: Sequence[Totals], met: Sequence[Sequence[int]]) -> list[_Merit]:
+def _merits(
+    records: Sequence[Totals], met: Sequence[Sequence[int]], complete: Sequence[bool]
+) -> list[_Merit]:
     # On a common denominator the sums over opponents are of integers, not of slow fractions.
     common = lcm(*(record.games or 1 for record in records))
     means = [record.score * (common // (record.games or 1)) for record in records]
     return [
         _Merit(
+            complete=is_complete,
             played=record.games > 0,
             score=Fraction(mean, PARTS * common),
             opponents=Fraction(sum(map(int.__mul__, means, row)), PARTS * common * (sum(row) or 1)),
             wins=record.wins,
         )
-        for record, mean, row in zip(records, means, met, strict=True)
+        for record, mean, row, is_complete in zip(records, means, met, complete, strict=True)
     ]
 
 
 def _tie_break(merit: _Merit, neighbours: Sequence[_Merit]) -> str:
-    level = [n for n in neighbours if (n.played, n.score) == (merit.played, merit.score)]
+    level = [n for n in neighbours if n[:3] == merit[:3]]  # As far as the score.
     if merit in level:
         return "lot"
     if any(other.opponents == merit.opponents for other in level):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from arena.records import Limits, SeatResult
-from arena.referee import verdicts
+from arena.referee import forfeits
 from arena.referee.output import (
     LONGEST_LINE,
     MOST_OUTPUT,
@@ -180,7 +180,7 @@ class BotSeat:
         ):
             return
         if self.process.hides_closed_stdout():
-            self.stop(verdicts.CLOSED_STDOUT)
+            self.stop(forfeits.CLOSED_STDOUT)
             return
         if self._move is not None:
             self._slowest = max(self._slowest, spent)
@@ -190,7 +190,7 @@ class BotSeat:
         elif not late_reply:
             assert self._request
             half_line = bool(self._half_line)
-            cause, hint = verdicts.silence(self.process, self._request, half_line, self._ignored)
+            cause, hint = forfeits.silence(self.process, self._request, half_line, self._ignored)
         if starting:
             which = f"it did not answer start within the limit of {limits.start_ms} ms"
         elif self._time_left >= self._move_limit:
@@ -206,7 +206,7 @@ class BotSeat:
     def _check_memory(self) -> None:
         memory = self._meter.memory()
         self._peak = max(self._peak, memory.peak)
-        if verdict := verdicts.excess(memory, self.process, self._limits):
+        if verdict := forfeits.excess(memory, self.process, self._limits):
             self.stop(verdict)
 
     def _settle(self, answer: Answer) -> None:
@@ -315,7 +315,7 @@ class BotSeat:
             self._early.append(answer)
 
     def _flooded(self, what: str) -> None:
-        self.stop(verdicts.flood(what))
+        self.stop(forfeits.flood(what))
 
     def _stdout_closed(self) -> None:
         exited = self.process.wait(_EXIT_PATIENCE)
@@ -324,9 +324,9 @@ class BotSeat:
         ending = self.process.end()
         self._peak = self._peak or ending.peak_kib
         if ending.status == -signal.SIGKILL and not exited:
-            self.stop(verdicts.CLOSED_STDOUT)
+            self.stop(forfeits.CLOSED_STDOUT)
         else:
-            self.stop(verdicts.death(self.process, self._log, self._limits))
+            self.stop(forfeits.death(self.process, self._log, self._limits))
 
     def _release(self) -> None:
         """Log what is left unread, and take the pipes off the poller."""

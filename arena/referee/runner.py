@@ -9,10 +9,10 @@ from functools import partial
 from arena.errors import HostError
 from arena.records import GameSpec, Limits, Outcome
 from arena.referee.bot_seat import BotSeat
+from arena.referee.forfeits import BARRED
 from arena.referee.game import Interpose, referee
 from arena.referee.poller import PipePoller
 from arena.referee.seat import Absent, Forfeit, Seat
-from arena.referee.verdicts import BARRED
 from arena.sandbox.command import Command
 from arena.sandbox.process import Process
 from arena.sandbox.sandbox import Sandbox

@@ -6,10 +6,9 @@ from sqlmodel import Session
 
 from arena.ratings.results import PARTS
 from arena.records import Player
-from arena.reports.listings import bot_row
-from arena.reports.models import Curve, Version
+from arena.reports.listings import rows_of
+from arena.reports.models import Bot, Curve, Version
 from arena.store import bots, history, ratings, summaries
-from arena.store.bots import Stored
 from arena.store.schema import OVERALL
 
 _POINTS = 48
@@ -18,15 +17,19 @@ _POINTS = 48
 def version_rows(session: Session, name: str, most: int) -> list[Version]:
     """A bot's latest version, then its others from the highest down."""
     versions = sorted(bots.versions_of(session, name), key=lambda each: each.latest)[::-1]
-    return [_version_row(session, each) for each in versions[:most]]
+    rows = rows_of(session, versions[:most])
+    return [
+        _version_row(session, each.player.id, row)
+        for each, row in zip(versions, rows, strict=False)
+    ]
 
 
-def _version_row(session: Session, version: Stored) -> Version:
-    tally = ratings.tally(session, version.player.id)
+def _version_row(session: Session, version_id: int, row: Bot) -> Version:
+    tally = ratings.tallies(session, OVERALL, version_id).get(version_id)
     return Version(
-        **dict(bot_row(version, tally.games if tally else 0)),
+        **dict(row),
         wins=round(tally.win_parts / PARTS, 6) if tally else 0,
-        faults=summaries.fault_counts(session, version.player.id),
+        faults=summaries.fault_counts(session, version_id),
         mean_cpu_ms=round(tally.cpu_ms / tally.games, 1) if tally else None,
         slowest_ms=tally.slowest_ms if tally else None,
         peak_mb=round(tally.peak_kib / 1024, 1) if tally else None,

@@ -32,6 +32,7 @@ def grade_rows(
     rows = []
     for standing in report.rows:
         row, by_stage = standing.to_json(), dict[str, Any]()
+        last = {"missed_rounds": row.pop("missed_rounds")}  # So that no older column moves.
         for number, lines in stages.items():
             line = lines.get(standing.bot)
             figures = {key: line and getattr(line, key) for key in ("rank", *_BY_STAGE)}
@@ -39,7 +40,9 @@ def grade_rows(
             if line and number == 1:
                 row |= {key: getattr(line, key) for key in (*_BY_STAGE, "lot", "decided_by")}
         persons = [(each.key, each.name) for each in members.get(standing.team or "", ())]
-        rows += [row | {"id": key, "name": name} | by_stage for key, name in persons or [("", "")]]
+        rows += [
+            row | {"id": key, "name": name} | by_stage | last for key, name in persons or [("", "")]
+        ]
     return rows
 
 

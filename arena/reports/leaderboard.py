@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
+from typing import Any
 
 from sqlmodel import Session
 
 from arena.ratings.method import Estimate, Ratings
-from arena.ratings.results import PARTS
-from arena.reports import company
+from arena.ratings.results import PARTS, Tally
+from arena.reports import opponents
+from arena.reports.listings import absence
 from arena.reports.models import Leaderboard, Rating
-from arena.reports.standings import Event
 from arena.store import bots, ratings, runs
-from arena.store.bots import Stored
-from arena.store.schema import OVERALL, Tally
+from arena.store.bots import BotVersion
+from arena.store.eligibility import Answer, Eligibility
+from arena.store.schema import OVERALL
+from arena.store.tournaments import TournamentState
 from arena.text import listed
 
 ENOUGH_GAMES = 30
@@ -22,18 +25,21 @@ ENOUGH_GAMES = 30
 def leaderboard(
     session: Session, scope: int = OVERALL, method: str | None = None, all_versions: bool = False
 ) -> Leaderboard:
-    """The best first, but those with far too few games after all others."""
+    """The best first. Those with far too few games follow, and then those without a rank."""
     from arena.ratings.methods import DEFAULT_METHOD, METHODS  # They load numpy.
 
     tallies, stored = ratings.tallies(session, scope), bots.by_id(session)
     rated = [version for version in stored.values() if version.player.id in tallies]
-    ids = [version.player.id for version in (rated if all_versions else _latest(rated))]
-    chosen = METHODS[method or DEFAULT_METHOD]
-    found = chosen.rate(ratings.StoredEvidence(session, scope, stored), ids)
+    shown, eligibility = rated if all_versions else _latest(rated), Eligibility(session)
+    answers = {each.player.id: eligibility.on_leaderboard(each.bot_id, scope) for each in shown}
+    ids, chosen = list(answers), METHODS[method or DEFAULT_METHOD]
+    ranked = {key for key in ids if answers[key].ranked}
+    found = chosen.rate(ratings.StoredEvidence(session, scope, stored), ids, ranked)
     fewest = min(ENOUGH_GAMES, _usual_games([tallies[each].distinct_games for each in ids]) / 2)
     ids.sort(key=lambda i: (tallies[i].distinct_games < fewest, -_tidy(found.estimates[i].elo)))
+    ids.sort(key=lambda i: i not in ranked)
     rows = [
-        _row(rank, stored[each], found.estimates[each], tallies[each])
+        _row(rank, stored[each], found.estimates[each], tallies[each], answers[each])
         for rank, each in enumerate(ids, start=1)
     ]
     return Leaderboard(
@@ -41,13 +47,13 @@ def leaderboard(
     )
 
 
-def latest_rated(session: Session, scope: int) -> list[Stored]:
+def latest_rated(session: Session, scope: int) -> list[BotVersion]:
     """The versions that the leaderboard shows by default, by name."""
     tallies = ratings.tallies(session, scope)
     return _latest(version for version in bots.versions(session) if version.player.id in tallies)
 
 
-def _latest(rated: Iterable[Stored]) -> list[Stored]:
+def _latest(rated: Iterable[BotVersion]) -> list[BotVersion]:
     """Each bot's latest version, or while that has no game, its highest that has."""
     by_name = {each.player.name: each for each in sorted(rated, key=lambda each: each.latest)}
     return [by_name[name] for name in sorted(by_name, key=str.lower)]
@@ -61,11 +67,11 @@ def _usual_games(games: Sequence[int]) -> int:
 
 
 def _warnings(
-    session: Session, scope: int, found: Ratings, stored: Mapping[int, Stored]
+    session: Session, scope: int, found: Ratings, stored: Mapping[int, BotVersion]
 ) -> list[str]:
     def sample(group: Iterable[int]) -> list[str]:
         names = sorted({stored[each].player.name for each in group})
-        return names[:3] + ["others"] * (len(names) > 3)
+        return [*names[:3], "others"] if len(names) > 3 else names
 
     warnings = []
     if len(found.groups) > 1:
@@ -80,23 +86,28 @@ def _warnings(
             "The leaderboard of one tournament does not."
         )
     run = runs.most_played(session) if scope == OVERALL else runs.get(session, scope)
-    causes = company.cautions(Event(session, run).plan) if run and run.stages else []
+    causes = opponents.cautions(TournamentState(session, run).plan) if run and run.stages else []
     if found.one_table:
-        causes = [company.ONE_TABLE]
+        causes = [opponents.ONE_TABLE]
     elif 2 * len(found.uneven) > len(found.estimates):
-        causes = causes or [company.UNEVEN]
+        causes = causes or [opponents.UNEVEN]
     elif found.uneven and not causes:
-        causes = [f"The company of {listed(sample(found.uneven))} was too uneven to judge by."]
-    return warnings + company.warnings(causes)
+        causes = [
+            f"{listed(sample(found.uneven))} met too few different opponents for a reliable rating."
+        ]
+    return warnings + opponents.warnings(causes)
 
 
-def _row(rank: int, version: Stored, estimate: Estimate, tally: Tally) -> Rating:
-    figures = zip(("elo", "elo_low", "elo_high", "chance_first"), estimate, strict=True)
+def _row(
+    rank: int, version: BotVersion, estimate: Estimate, tally: Tally, answer: Answer
+) -> Rating:
+    named = zip(("elo", "elo_low", "elo_high", "chance_first"), estimate, strict=True)
+    figures: dict[str, Any] = {key: _tidy(value) for key, value in named if value is not None}
     return Rating(
         rank=rank,
         bot=version.player.name,
         version=version.player.version,
-        **{key: _tidy(figure) for key, figure in figures if figure is not None},
+        **figures,
         games=tally.games,
         distinct_games=tally.distinct_games,
         wins=_tidy(tally.win_parts / PARTS),
@@ -105,6 +116,8 @@ def _row(rank: int, version: Stored, estimate: Estimate, tally: Tally) -> Rating
         team=version.team,
         team_title=version.team_title,
         author=version.author,
+        ranked=answer.ranked,
+        **absence(answer),
     )
 
 

@@ -1,19 +1,36 @@
-"""Lists of bots, games and head-to-head records."""
+"""Lists of bots, teams, games and head-to-head records."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from sqlmodel import Session
 
+from arena.ratings.results import Tally
 from arena.records import Player
 from arena.reports.models import Bot, Game, HeadToHead
-from arena.store import bots, games, ratings
-from arena.store.bots import Stored
+from arena.store import bots, games, ratings, teams
+from arena.store.bots import BotVersion
 from arena.store.contest import plugin_of
-from arena.store.schema import OVERALL
+from arena.store.eligibility import Answer, Eligibility
+from arena.store.schema import OVERALL, as_stored
 from arena.submissions.submission import Submission, bundled, bundled_names
 
 
-def bot_row(version: Stored, games: int) -> Bot:
+def absence(answer: Answer) -> dict[str, bool]:
+    """The fields `retired` and `withdrawn` of a row."""
+    withdrawn = "withdrawn" in answer.reasons
+    return {"retired": withdrawn or "retired" in answer.reasons, "withdrawn": withdrawn}
+
+
+def rows_of(session: Session, versions: Iterable[BotVersion]) -> list[Bot]:
+    tallies, eligibility = ratings.tallies(session, OVERALL), Eligibility(session)
+    return [
+        _bot_row(each, tallies.get(each.player.id, Tally()), eligibility.in_general(each.bot_id))
+        for each in versions
+    ]
+
+
+def _bot_row(version: BotVersion, tally: Tally, answer: Answer) -> Bot:
     return Bot(
         bot=version.player.name,
         version=version.player.version,
@@ -24,32 +41,44 @@ def bot_row(version: Stored, games: int) -> Bot:
         author=version.author,
         description=version.description,
         bundled=version.bundled,
-        disqualified=version.disqualified,
-        games=games,
+        disqualified="disqualified" in answer.reasons,
+        games=tally.games,
         submitted_at=version.submitted_at or None,
-        retired=version.retired,
-        withdrawn=version.withdrawn,
+        **absence(answer),
     )
 
 
 def bot_rows(session: Session, all_versions: bool = False, unplayed: bool = True) -> list[Bot]:
     """The submitted bots, then the bundled ones: with `unplayed`, also those not yet stored."""
-    tallies = ratings.tallies(session, OVERALL)
     versions = [each for each in bots.versions(session) if all_versions or each.latest]
     stored = {each.player.name.lower() for each in versions}
     game = plugin_of(session).game
     missing = [name for name in bundled_names(game) if unplayed and name not in stored]
     versions += [_as_if_stored(bundled(name, game)) for name in missing]
     versions.sort(key=lambda each: (each.bundled, each.player.name.lower()))
-    return [
-        bot_row(each, tallies[each.player.id].games if each.player.id in tallies else 0)
-        for each in versions
-    ]
+    return rows_of(session, versions)
 
 
-def _as_if_stored(bot: Submission) -> Stored:
+def _as_if_stored(bot: Submission) -> BotVersion:
     about = (bot.code, bot.recipe, bot.author, bot.description)
-    return Stored(Player(0, bot.name, 1, bot.hash), *about, "", True, True, None, False)
+    return BotVersion(Player(0, bot.name, 1, bot.hash), 0, *about, "", True, True, None)
+
+
+def team_rows(session: Session) -> list[dict[str, Any]]:
+    """For the organiser alone."""
+    eligibility = Eligibility(session)
+    return [
+        {
+            "team": team.name,
+            "has_token": bool(team.token_hash),
+            "nominee": eligibility.finalist(team),
+            "bots": [bot.name for bot in teams.bots_of(session, team)],
+            "title": team.title or team.name,
+            "pseudonym": team.pseudonym,
+            "deadline": (own := eligibility.own_deadline(team)) and as_stored(own),
+        }
+        for team in teams.all_teams(session)
+    ]
 
 
 def game_rows(session: Session, ids: Sequence[int]) -> list[Game]:

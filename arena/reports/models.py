@@ -98,16 +98,6 @@ class Game(Report):
     seats: list[Seat]
 
 
-class GameWithSettings(Game):
-    """All of a game's record but how it went."""
-
-    format: int
-    rules: dict[str, Any]
-    limits: dict[str, int]
-    sandbox: str
-    keep_alive: bool
-
-
 class Showing(Report):
     """How one version did at one table. Its place and points are means."""
 
@@ -155,6 +145,11 @@ class Rating(Report):
     author: str
     team_title: str | None
     """The team's display name."""
+    ranked: bool
+    """If not, it is listed after all that are, and has no chance of being first."""
+    retired: bool
+    """Whether its team, or a withdrawal, has taken it out of future games."""
+    withdrawn: bool
 
 
 class Leaderboard(Report):
@@ -228,6 +223,8 @@ class Standing(Report):
     rank_high: int
     team_title: str | None
     """The team's display name."""
+    missed_rounds: int
+    """In which a ruling, since undone, kept it from games. It is last until they are made up."""
 
 
 class Standings(Tournament):
@@ -246,37 +243,3 @@ class Standings(Tournament):
     withdrawn: list[str]
     """They have no rank, but their games count for their rivals."""
     rulings: list[Ruling]
-
-
-class PlannedStage(Report):
-    schedule: str
-    bots: int
-    rounds: int
-    tables: int
-    """In each round."""
-    games: int
-    """At each table."""
-    settle: int | None
-    precision: float
-    """Half the 95% interval of a usual bot's score, once all these games are played."""
-
-
-class PlannedEntry(Report):
-    bot: str
-    ok: bool
-    verdict: str
-    """`accepted`, `would forfeit`, or `broken` if it cannot even be seated."""
-    detail: str
-    cure: str
-    output: str
-    """What the compiler or the bot printed."""
-
-
-class Plan(Report):
-    name: str | None
-    games: int
-    stages: list[PlannedStage]
-    warnings: list[str]
-    seconds: float | None = None
-    """How long the games are likely to take."""
-    entries: list[PlannedEntry] = []

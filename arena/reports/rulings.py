@@ -3,41 +3,27 @@
 from sqlmodel import Session
 
 from arena.reports.models import Ruling
-from arena.store import bots, rulings, schema
-from arena.text import counted
+from arena.store import replacements, rulings, runs
+from arena.store.schema import RulingRow, Run
 
 
-def ruling_rows(session: Session, run: schema.Run | None = None) -> list[Ruling]:
+def ruling_rows(session: Session, run: Run | None = None) -> list[Ruling]:
     """The oldest first: all, or those that bear on one tournament."""
-    return [ruling_row(session, each) for each in rulings.every_ruling(session, run)]
+    rows = rulings.every_row(session)
+    if run and rows:
+        entered = runs.bot_ids(session, run.id)
+        rows = [row for row in rows if not (row.undone_at and row.undone_at < run.started_at)]
+        rows = [row for row in rows if rulings.value_of(row).bears_on(run.id, entered)]
+    return [ruling_row(session, row) for row in rows]
 
 
-def ruling_row(session: Session, ruling: schema.Ruling) -> Ruling:
-    bot, team, tournament = rulings.subjects(session, ruling)
-    replaced = rulings.replacements(session, ruling)
-    if ruling.kind == "disqualification":
-        text = f"{bot} is disqualified."
-    elif ruling.kind == "withdrawal":
-        text = f"{bot} has withdrawn{f' from {tournament}' if tournament else ''}."
-    elif ruling.kind == "deadline":
-        text = f"The deadline of team {team} is {ruling.facts['deadline']}."
-    elif versions := ruling.facts["versions"]:
-        old, new = (bots.with_id(session, each).player.version for each in versions)
-        games = counted(len(replaced), "game")
-        text = f"{games} of {bot} in {tournament} played again: version {new} in place of {old}."
-    else:
-        text = f"Game {replaced[0].game_id} was played again."
+def ruling_row(session: Session, row: RulingRow) -> Ruling:
+    ruling, replaced = rulings.value_of(row), replacements.of_ruling(session, row.id)
+    names = rulings.names_in(session, ruling)
     return Ruling(
-        id=ruling.id,
-        kind=ruling.kind,
-        made_at=ruling.made_at,
-        text=text,
-        reason=ruling.reason,
-        bot=bot,
-        team=team,
-        tournament=tournament,
-        games=[each.game_id for each in replaced],
-        set_aside=[each.spare_id for each in replaced],
-        undone_at=ruling.undone_at,
-        undone_for=ruling.undone_for,
+        **row.model_dump(include={"id", "kind", "made_at", "reason", "undone_at", "undone_for"}),
+        **names._asdict(),
+        text=ruling.describe(session, names),
+        games=[game for game, _ in replaced],
+        set_aside=[spare for _, spare in replaced],
     )

@@ -96,7 +96,7 @@ class FairMeter(Meter):
 
     Sleep is what is left of wall time after CPU time and the wait for a core. It is sampled
     during the move, as the time of a reply is unknown if the referee itself was kept waiting.
-    Every doubt is settled in the bot's favour.
+    Whatever is uncertain counts in the bot's favour.
     """
 
     def __init__(self, pid: int) -> None:

@@ -16,17 +16,10 @@ from pathlib import Path
 
 import arena
 from arena.errors import InputError
+from arena.launcher.library import LIBRARY
 from arena.sandbox.command import BASE_ENV
 
-_LIBRARY = (
-    "__init__.py",
-    "bot.py",
-    "sioux/*.py",
-    "batch/*.py",
-    "launcher/*.py",
-    "launcher/*.c",
-    "launcher/*.sh",
-)
+_FILES = ("__init__.py", *LIBRARY.values(), "launcher/*.py", "launcher/*.c", "launcher/*.sh")
 _DESCRIBE = (
     "import json, site, sys; print(json.dumps([sys.version_info >= (3, 11), sys.executable, "
     "sys.prefix, sys.base_prefix, site.getsitepackages()]))"
@@ -94,7 +87,7 @@ def _copy_library(cache_folder: Path) -> Path:
     package = Path(arena.__file__).parent
     files = {
         path.relative_to(package.parent): path.read_bytes()
-        for pattern in _LIBRARY
+        for pattern in _FILES
         for path in sorted(package.glob(pattern))
     }
     files[Path("sitecustomize.py")] = files[Path("arena/launcher/stack.py")]

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from arena.errors import HostError, InputError
+from arena.errors import HostError, InputError, require_unix
+from arena.launcher.library import MAIN_MODULE
 from arena.sandbox import bubblewrap, capacity, procfs
 from arena.sandbox.command import BASE_ENV, MOST_DESCRIPTORS, USUAL_STACK_MB, Command, system_paths
 from arena.sandbox.process import Launcher, Process
@@ -18,7 +19,7 @@ WAY_OUT = "`arena doctor` shows what is missing; --no-sandbox runs bots that you
 # As of WSL2's /mnt/c, and of the folders that Docker Desktop and virtual machines share.
 _SHARED_FILE_SYSTEMS = ("9p", "drvfs", "virtiofs", "fakeowner", "fuse.grpcfuse", "vboxsf")
 _PROBE = """
-import os, arena.bot
+import os, {module}
 for attempt in (os.fork, lambda: open({canary!r})):
     try:
         attempt()
@@ -27,19 +28,6 @@ for attempt in (os.fork, lambda: open({canary!r})):
     os._exit(1)
 print("confined")
 """
-
-
-def require_unix() -> None:
-    """Modules that Windows lacks are imported only where they are used, which is after this."""
-    try:
-        import fcntl  # noqa: F401
-        import resource  # noqa: F401
-    except ImportError:
-        raise HostError(
-            "Bots cannot run on Windows itself. Use the arena inside WSL2 (`wsl --install`), with "
-            "its results in the Linux home folder. `new`, `submit --server` and the reports work "
-            "here."
-        ) from None
 
 
 @dataclass(frozen=True)
@@ -120,7 +108,7 @@ class Sandbox:
         library = self.python.library
         canary = self.host.cache / "canary"
         canary.touch()
-        argv = (self.python.executable, "-c", _PROBE.format(canary=str(canary)))
+        argv = (self.python.executable, "-c", _PROBE.format(module=MAIN_MODULE, canary=str(canary)))
         try:
             process = self.start(Command(argv, library, 512, self.python.env, self.python.runtime))
             said, complaint = (_read_all(pipe) for pipe in (process.stdout, process.stderr))

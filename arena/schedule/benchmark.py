@@ -49,7 +49,7 @@ class Benchmark(Schedule):
         return len(_rivals(len(stage.reference), stage.table_size - 1))
 
     def caution(self, stage: Stage, field: Field) -> str | None:
-        return None  # The company is narrow on purpose, and the same for all.
+        return None  # The opponents are few on purpose, and the same for all.
 
     def pair(self, stage: Stage, field: Field, seed: int) -> Pairing:
         references = [bot for bot, name in enumerate(field.names) if name in stage.reference]

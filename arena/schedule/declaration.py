@@ -92,10 +92,10 @@ class Schedule(ABC):
         return comb(len(field.names) - 1, stage.table_size - 1)
 
     def caution(self, stage: Stage, field: Field) -> str | None:
-        """Why this stage's company will be too uneven to judge the bots by, if it will."""
+        """Why the bots will meet too few different opponents in this stage, if they will."""
         enough = min(self.possible_lineups(stage, field), 200) / 2
         if stage.games > 2 and self.roughly_tables_each(stage, field) < enough:
-            return f"Each table plays {stage.games:,} games, and all of them have the same company."
+            return f"Each table plays {stage.games:,} games, all against the same opponents."
         return None
 
     def seed_slot(self, slot: Slot) -> Slot:

@@ -18,10 +18,11 @@ from arena.submissions.names import check_name, unused
 from arena.submissions.submission import Submission, bundled, bundled_names, is_reserved
 
 
-class Stored(NamedTuple):
+class BotVersion(NamedTuple):
     """One version, with what is known of its bot."""
 
     player: Player
+    bot_id: int
     code: str
     recipe: Recipe
     author: str
@@ -30,10 +31,6 @@ class Stored(NamedTuple):
     latest: bool
     bundled: bool
     team: str | None
-    disqualified: bool
-    retired: bool = False
-    """Or withdrawn: it plays no more, though its games count."""
-    withdrawn: bool = False
     team_title: str | None = None
 
 
@@ -48,7 +45,7 @@ class Claim(NamedTuple):
 
 
 class HandedIn(NamedTuple):
-    stored: Stored
+    version: BotVersion
     new: bool
     """Whether it made a version, rather than repeat one."""
     replaced: int | None
@@ -58,7 +55,7 @@ class HandedIn(NamedTuple):
 _BY_PATH = Claim()
 
 
-def versions(session: Session, *conditions: Any) -> list[Stored]:
+def versions(session: Session, *conditions: Any) -> list[BotVersion]:
     """Every version, by name and number."""
     query = (
         select(Version, Bot, Team.name, Team.title)
@@ -67,26 +64,26 @@ def versions(session: Session, *conditions: Any) -> list[Stored]:
         .where(*conditions)
         .order_by(col(Bot.name), col(Version.number))
     )
-    return [_stored(*row) for row in session.exec(query)]
+    return [_described(*row) for row in session.exec(query)]
 
 
-def by_id(session: Session) -> dict[int, Stored]:
+def by_id(session: Session) -> dict[int, BotVersion]:
     return {stored.player.id: stored for stored in versions(session)}
 
 
-def with_id(session: Session, version_id: int) -> Stored:
+def with_id(session: Session, version_id: int) -> BotVersion:
     return versions(session, Version.id == version_id)[0]
 
 
-def versions_of(session: Session, name: str) -> list[Stored]:
+def versions_of(session: Session, name: str) -> list[BotVersion]:
     return versions(session, Bot.name == name)
 
 
-def of_team(session: Session, team: Team) -> list[Stored]:
+def of_team(session: Session, team: Team) -> list[BotVersion]:
     return versions(session, Bot.team_id == team.id)
 
 
-def find(session: Session, label: str) -> Stored:
+def find(session: Session, label: str) -> BotVersion:
     """The version called `name@number`, or the latest of `name`."""
     name, at, number = label.partition("@")
     known = versions_of(session, name)
@@ -97,6 +94,12 @@ def find(session: Session, label: str) -> Stored:
             return stored
     have = "only version 1" if len(known) == 1 else f"versions 1 to {len(known)}"
     raise InputError(f"There is no {label}: {name} has {have}. Leave out the @ for the latest.")
+
+
+def ids_of(session: Session, label: str) -> list[int]:
+    """The id of the version `name@number`, or those of all versions of `name`."""
+    named = find(session, label)
+    return [each.player.id for each in ([named] if "@" in label else versions_of(session, label))]
 
 
 def source(session: Session, content_hash: str) -> bytes:
@@ -138,10 +141,11 @@ def check_claim(session: Session, submission: Submission, claim: Claim = _BY_PAT
     )
 
 
-def add(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> Stored:
+def add(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> HandedIn:
     """Store a submission, as a new version unless its bot has had this very content."""
     check_claim(session, submission, claim)
     bot = _bot(session, submission.name)
+    before = bot.latest if bot else None
     if bot is None:
         is_bundled = _is_bundled(session, submission)
         name = submission.name.lower() if is_bundled else submission.name
@@ -149,11 +153,11 @@ def add(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> St
         bot.pseudonym = _pseudonym(session, claim.team)
         session.add(bot)
         session.flush()
-    version = _version(session, bot, submission)
+    known = _version(session, bot, submission)
+    version = known or _new_version(session, bot, submission)
     # A stray copy of an old version must not roll the bot back.
     by_owner = claim.insisted or claim.uploaded or submission.origin == bot.origin
-    if version is None or (by_owner and version.number != bot.latest):
-        version = version or _new_version(session, bot, submission)
+    if known is None or (by_owner and version.number != bot.latest):
         bot.latest = version.number
         bot.handed_in = session.exec(select(func.max(Bot.handed_in))).one() + 1
     if claim.insisted or claim.uploaded:
@@ -161,31 +165,20 @@ def add(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> St
     if claim.team:
         bot.team_id = teams.ensure(session, claim.team).id
     session.flush()
-    return with_id(session, version.id)
+    replaced = None if before == bot.latest else before
+    return HandedIn(with_id(session, version.id), known is None, replaced)
 
 
-def hand_in(session: Session, submission: Submission, claim: Claim) -> HandedIn:
-    """`add`, with what it changed."""
-    known = versions_of(session, submission.name)
-    before = next((each.player.version for each in known if each.latest), None)
-    stored = add(session, submission, claim)
-    took_over = stored.latest and stored.player.version != before
-    return HandedIn(stored, stored.player.version > len(known), before if took_over else None)
-
-
-def add_mended(session: Session, name: str, submission: Submission) -> Stored:
+def add_for_appeal(session: Session, bot_id: int, submission: Submission) -> BotVersion:
     """A version for one appeal. Which version plays elsewhere does not change."""
-    bot = _bot(session, name)
-    assert bot
+    bot = session.get_one(Bot, bot_id)
     version = _version(session, bot, submission) or _new_version(session, bot, submission)
     session.flush()
     return with_id(session, version.id)
 
 
-def set_team(session: Session, stored: Stored, team: str) -> Stored:
-    bot = _bot(session, stored.player.name)
-    assert bot
-    bot.team_id = teams.ensure(session, team).id
+def set_team(session: Session, stored: BotVersion, team: str) -> BotVersion:
+    session.get_one(Bot, stored.bot_id).team_id = teams.ensure(session, team).id
     return with_id(session, stored.player.id)
 
 
@@ -227,12 +220,6 @@ def as_renamed(session: Session, submission: Submission, team: str | None = None
         ):
             return replace(submission, name=bot.name)
     return submission
-
-
-def disqualified(session: Session) -> set[int]:
-    """The ids of all versions of disqualified bots."""
-    query = select(Version.id).join(Bot).where(col(Bot.disqualified).is_not(None))
-    return set(session.exec(query))
 
 
 def _bot(session: Session, name: str) -> Bot | None:
@@ -281,10 +268,11 @@ def _new_version(session: Session, bot: Bot, submission: Submission) -> Version:
     return version
 
 
-def _stored(version: Version, bot: Bot, team: str | None, title: str | None) -> Stored:
+def _described(version: Version, bot: Bot, team: str | None, title: str | None) -> BotVersion:
     recipe = Recipe(**version.recipe)
-    return Stored(
+    return BotVersion(
         player=Player(version.id, bot.name, version.number, version.hash),
+        bot_id=bot.id,
         code=version.code,
         recipe=recipe._replace(build=tuple(recipe.build), run=tuple(recipe.run)),
         author=version.author,
@@ -293,9 +281,6 @@ def _stored(version: Version, bot: Bot, team: str | None, title: str | None) -> 
         latest=version.number == bot.latest,
         bundled=bot.bundled,
         team=team,
-        disqualified=bot.disqualified is not None,
-        retired=bot.retired or bot.withdrawn,
-        withdrawn=bot.withdrawn,
         team_title=title or team,
     )
 

@@ -3,13 +3,13 @@
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Engine, create_engine
-from sqlalchemy.pool import QueuePool
+from sqlalchemy.pool import NullPool, QueuePool
 from sqlmodel import Session
 
 if TYPE_CHECKING:
@@ -47,11 +47,15 @@ def whole_numbers(
     return numbers.reshape(-1, len(columns))
 
 
-def engine_for(path: Path | None, prepare: Callable[[sqlite3.Connection], object] = bool) -> Engine:
+def engine_for(
+    path: Path | None, prepare: Callable[[sqlite3.Connection], object] = bool, pooled: bool = True
+) -> Engine:
     def creator() -> sqlite3.Connection:
         prepare(connection := connect(path))
         return connection
 
+    if not pooled:
+        return create_engine("sqlite://", creator=creator, poolclass=NullPool)
     return create_engine("sqlite://", creator=creator, poolclass=QueuePool, max_overflow=-1)
 
 
@@ -72,25 +76,53 @@ def connect(path: Path | None) -> sqlite3.Connection:
     return connection
 
 
-def insist(connection: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
+def insist(
+    connection: sqlite3.Connection, statement: str, seconds: float = _PATIENCE
+) -> sqlite3.Cursor:
     """Wait for the lock here rather than inside SQLite, where Ctrl-C is not heard."""
-    give_up = time.monotonic() + _PATIENCE
+    give_up = time.monotonic() + seconds
     while True:
         try:
             return connection.execute(statement)
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+            if not is_busy(error) or time.monotonic() > give_up:
                 raise
             time.sleep(0.01)
 
 
-def copy(source: Path, target: Path) -> None:
+def is_busy(error: sqlite3.OperationalError) -> bool:
+    return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+
+
+@contextmanager
+def turn_to_write(path: Path) -> Iterator[None]:
+    """Hold this until the commit has returned, so that no write meets another's checkpoint.
+
+    A commit runs its checkpoint after it has let the next writer in. SQLite before 3.51.3 can then
+    lose a transaction: https://sqlite.org/wal.html#walresetbug. The only other checkpoint, on
+    closing, runs while no other connection is open. An empty database is a lock on any system.
+    """
+    with closing(sqlite3.connect(f"{path}-turn", timeout=1, isolation_level=None)) as lock:
+        insist(lock, "PRAGMA journal_mode = OFF")
+        insist(lock, "BEGIN IMMEDIATE")
+        yield
+
+
+def stamp(path: Path) -> tuple[int, int]:
+    """It differs once somebody has written to the database."""
+    written = 0
+    with suppress(FileNotFoundError):
+        written = os.stat(f"{path}-wal").st_size
+    return path.stat().st_mtime_ns, written
+
+
+def copy(source: sqlite3.Connection, target: Path) -> None:
     """A whole and consistent copy, even of a database in use. It appears all at once."""
     unfinished = target.with_name(f"{target.name}.part")
     unfinished.unlink(missing_ok=True)
     try:
-        with closing(connect(source)) as reader, closing(sqlite3.connect(unfinished)) as writer:
-            reader.backup(writer)
+        with closing(sqlite3.connect(unfinished)) as writer:
+            source.backup(writer)
             writer.execute("PRAGMA journal_mode = DELETE")  # So that it is one file.
         unfinished.replace(target)
     finally:

@@ -4,17 +4,18 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session, SQLModel
+from sqlmodel import Session
 
 from arena.errors import ArenaError, HostError, InputError
 from arena.plugins import Plugin
 from arena.store import contest, locks, pseudonyms
-from arena.store.connection import connect, copy, engine_for, insist, sql
+from arena.store.connection import copy, engine_for, insist, sql, stamp, turn_to_write
+from arena.store.game_schema import METADATA
 from arena.store.schema import SCHEMA_VERSION
 from arena.text import printable
 
@@ -40,10 +41,13 @@ class Database:
         self._exists = False
         self._opening = threading.RLock()
         self._upgraded_copy: TemporaryDirectory[str] | None = None
+        self._copied_at: tuple[int, int] | None = None
 
     def _use(self, path: Path) -> None:
-        self._in_use, self._file = path, engine_for(path)
-        self._disguised = engine_for(path, pseudonyms.disguise)
+        # In a read-only folder, a connection that is kept would never see what others write.
+        self._can_lock = os.access(path.parent, os.W_OK) or not os.path.exists(path.parent)
+        self._file = engine_for(path, pooled=self._can_lock)
+        self._disguised = engine_for(path, pseudonyms.disguise, self._can_lock)
 
     def close(self) -> None:
         self._file.dispose()
@@ -57,16 +61,31 @@ class Database:
         with self._explaining():
             found = self._found()
             stored = self._disguised if self.pseudonyms else self._file
-            engine = stored if found else engine_for(None)
-            try:
-                with Session(engine, info=self._info) as session:
-                    if not found:
-                        SQLModel.metadata.create_all(session.connection())
-                    sql(session).execute("BEGIN")
-                    yield session
-            finally:
+            engine = stored if found else engine_for(None, pooled=False)
+            before = self._copied_at or (stamp(self.path) if found and not self._can_lock else None)
+            with Session(engine, info=self._info) as session:
                 if not found:
-                    engine.dispose()
+                    METADATA.create_all(session.connection())
+                sql(session).execute("BEGIN")
+                with self._watching(sql(session), before):
+                    yield session
+
+    @contextmanager
+    def _watching(
+        self, connection: sqlite3.Connection, before: tuple[int, int] | None
+    ) -> Iterator[None]:
+        """Refuse what was read from a copy, or without locks, if the file has since changed."""
+        if before and not self._upgraded_copy:
+            (mode,) = connection.execute("PRAGMA journal_mode").fetchone()
+            before = None if mode == "wal" else before
+        try:
+            yield
+        finally:
+            if before and before != stamp(self.path):
+                raise HostError(
+                    f"Somebody changed {self.path} while it was being read, and its folder is "
+                    "read-only for you. Start again, or ask for the right to write there."
+                )
 
     @contextmanager
     def writing(self, keep: bool = True) -> Iterator[Session]:
@@ -75,11 +94,13 @@ class Database:
         Without `keep` it is rolled back, having shown what it would do.
         """
         with self._explaining():
+            self.check_writable()
             if not self._found():
                 self._create()
-            if self._upgraded_copy:
-                self.check_writable()
-            with Session(self._file, expire_on_commit=False, info=self._info) as session:
+            with (
+                turn_to_write(self.path),
+                Session(self._file, expire_on_commit=False, info=self._info) as session,
+            ):
                 insist(sql(session), "BEGIN IMMEDIATE")
                 if self._info[contest.ASKED]:
                     contest.remember(session)
@@ -99,12 +120,13 @@ class Database:
         with self._explaining():
             if not self._found():
                 raise InputError(f"There are no results in {self.folder}. {_ELSEWHERE}")
-        try:
-            copy(self._in_use, target)
-        except (sqlite3.Error, OSError) as error:
-            raise InputError(
-                f"{target} cannot be written: {error}. Check its folder, and the room there."
-            ) from None
+        with self.reading() as session:
+            try:
+                copy(sql(session), target)
+            except (sqlite3.Error, OSError) as error:
+                raise InputError(
+                    f"{target} cannot be written: {error}. Check its folder, and the room there."
+                ) from None
 
     def is_blank(self) -> bool:
         """Whether there is a file, but no database in it."""
@@ -135,6 +157,10 @@ class Database:
             raise self._unwritable(error) from None
         return self.cache
 
+    def exclusively(self, what: str, busy: str) -> AbstractContextManager[None]:
+        """Hold the lock called `what`, or raise InputError(busy)."""
+        return locks.hold(self.prepare_cache(), what, busy)
+
     def _read_only(self) -> Path | None:
         nearest = next(path for path in (self.folder, *self.folder.parents) if os.path.exists(path))
         present = (path for path in (nearest, self.path) if os.path.exists(path))
@@ -149,39 +175,40 @@ class Database:
                 raise InputError(f"{path} is a file, so it cannot hold results. {_ELSEWHERE}")
         if not os.path.lexists(self.path):
             return False
-        with self._opening, closing(connect(self.path)) as connection:
-            if not self._exists and (version := self._format(connection)):
+        with self._opening:
+            if self._exists:
+                return True
+            # The pool keeps this connection, by which a later release sees that we are here.
+            with Session(self._file) as session:
+                if not (version := self._format(sql(session))):
+                    return False
                 # A restored backup has lost this mode, and its readers would hold up writers.
                 with suppress(sqlite3.OperationalError):
-                    connection.execute("PRAGMA journal_mode = WAL")
-                if version < SCHEMA_VERSION:
-                    self._upgrade(version)
-                self._exists = True
-        return self._exists
+                    sql(session).execute("PRAGMA journal_mode = WAL")
+            if version < SCHEMA_VERSION:
+                self._upgrade(version)
+            self._exists = True
+        return True
 
     def _upgrade(self, version: int) -> None:
         from arena.store.upgrade import upgrade  # Alembic takes long to import.
 
-        if self._read_only():
-            self._tell(f"{self.path} is read-only and of format {version}. Upgrading a copy.")
-            self._upgraded_copy = TemporaryDirectory(prefix="arena-")
-            path = Path(self._upgraded_copy.name, self.path.name)
-            copy(self.path, path)
-            self._use(path)
-            upgrade(self._file, lambda _: None)
-            return
-
-        def back_up(version: int) -> None:
-            if locks.any_held(self.cache):
-                raise InputError(
-                    f"{self.path} has to be upgraded, but an older release of the arena is using "
-                    "it. Stop that one first. Its tournament can be resumed afterwards."
-                )
+        def back_up(connection: sqlite3.Connection) -> None:
             backup = self.folder / f"arena-format-{version}.db"
             self._tell(f"Upgrading {self.path} to format {SCHEMA_VERSION}. Backup: {backup}")
-            copy(self.path, backup)
+            copy(connection, backup)
 
-        upgrade(self._file, back_up)
+        self._file.dispose()
+        if not self._read_only():
+            upgrade(self.path, back_up)
+            return
+        self._tell(f"{self.path} is read-only and of format {version}. Upgrading a copy.")
+        self._upgraded_copy, self._copied_at = TemporaryDirectory(prefix="arena-"), stamp(self.path)
+        path = Path(self._upgraded_copy.name, self.path.name)
+        with Session(self._file) as session:
+            copy(sql(session), path)
+        upgrade(path, bool)
+        self._use(path)
 
     def _format(self, connection: sqlite3.Connection) -> int:
         """0 for an empty file."""
@@ -207,12 +234,12 @@ class Database:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise self._unwritable(error) from None
-        with self._opening, Session(self._file) as session:
+        with self._opening, turn_to_write(self.path), Session(self._file) as session:
             connection = sql(session)
             insist(connection, "PRAGMA journal_mode = WAL")
             insist(connection, "BEGIN IMMEDIATE")
             if not self._format(connection):  # Another arena may have been quicker.
-                SQLModel.metadata.create_all(session.connection())
+                METADATA.create_all(session.connection())
                 connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
                 connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
             session.commit()

@@ -15,9 +15,8 @@ from arena.store import codec, rating_tables
 from arena.store.connection import insertion, sql
 from arena.store.contest import plugin_of
 from arena.store.logs import add_logs
-from arena.store.schema import GameRow, Run
+from arena.store.schema import LARGEST_ID, Run
 
-_LARGEST_ID = 2**63 - 1
 _ADD_GAME = insertion(
     "game", "id, run_id, round, table_no, game_no, played_at, sandbox, fingerprint, course"
 )
@@ -61,13 +60,14 @@ def record(session: Session, run_id: int, batch: Sequence[Played]) -> list[int]:
 
 def get(session: Session, game_id: int, logs: bool = False) -> GameRecord:
     reader = _Reader(session, logs=logs)
-    for row in reader.rows("WHERE id = ?", min(max(game_id, 0), _LARGEST_ID)):
+    for row in reader.rows("WHERE id = ?", min(max(game_id, 0), LARGEST_ID)):
         return reader.record(row)
     raise InputError(f"There is no game {game_id}. `arena games` lists the games.")
 
 
 def run_of(session: Session, game_id: int) -> Run:
-    return session.get_one(Run, session.get_one(GameRow, game_id).run_id)
+    (run_id,) = sql(session).execute("SELECT run_id FROM game WHERE id = ?", (game_id,)).fetchone()
+    return session.get_one(Run, run_id)
 
 
 def stream(

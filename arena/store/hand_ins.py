@@ -1,8 +1,9 @@
 """What each team last handed in through an import, whether or not it can play."""
 
-from sqlmodel import Session, select
+from sqlmodel import Session
 
-from arena.store.schema import Bot, HandIn, Source, Version
+from arena.store.bots import BotVersion, with_id
+from arena.store.schema import HandIn, Source
 from arena.submissions.files import Files, pack
 from arena.submissions.submission import content_hash
 
@@ -11,10 +12,10 @@ def of_team(session: Session, team_id: int) -> HandIn | None:
     return session.get(HandIn, team_id)
 
 
-def bot_name(session: Session, hand_in: HandIn | None) -> str | None:
-    """The bot that its team's imports go to, once one has been accepted."""
-    query = select(Bot.name).join(Version).where(Version.id == (hand_in and hand_in.version_id))
-    return session.exec(query).first()
+def accepted(session: Session, team_id: int) -> BotVersion | None:
+    """The version that the team's last accepted import made. Its imports go to that bot."""
+    found = of_team(session, team_id)
+    return with_id(session, found.version_id) if found and found.version_id else None
 
 
 def save(session: Session, hand_in: HandIn, files: Files) -> None:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from arena.errors import InputError
-from arena.sandbox.sandbox import require_unix
+from arena.errors import InputError, require_unix
 
 
 @contextmanager
@@ -38,5 +37,6 @@ def is_held(folder: Path, what: str) -> bool:
     return False
 
 
-def any_held(folder: Path) -> bool:
-    return any(is_held(folder, path.stem) for path in folder.glob("*.lock"))
+def keeper_of(what: str) -> str:
+    """The lock of the server that keeps the holder of the lock `what` running."""
+    return f"{what}-keeper"

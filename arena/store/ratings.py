@@ -3,18 +3,18 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from arena.ratings.lineups import Moments, PairSums
-from arena.ratings.results import Result
+from arena.ratings.results import Result, Tally
 from arena.store import history
-from arena.store.bots import Stored
+from arena.store.bots import BotVersion
 from arena.store.connection import sql, whole_numbers
-from arena.store.schema import FOR_ELO, OVERALL, Tally
+from arena.store.schema import FOR_ELO
 from arena.store.scored import in_scope
 
 if TYPE_CHECKING:
-    from arena.ratings.doubt import Integers
+    from arena.ratings.uncertainty import Integers
 
 
 class Record(NamedTuple):
@@ -25,20 +25,17 @@ class Record(NamedTuple):
     behind: int
 
 
-def tallies(session: Session, scope: int) -> dict[int, Tally]:
-    """By version id, for those with a rated game."""
-    return {row.version_id: row for row in session.exec(select(Tally).where(Tally.scope == scope))}
-
-
-def tally(session: Session, version_id: int) -> Tally | None:
-    """Over all its rated games."""
-    return session.get(Tally, (OVERALL, version_id))
+def tallies(session: Session, scope: int, version_id: int | None = None) -> dict[int, Tally]:
+    """By version id, for those with a rated game: all, or only that one."""
+    query = f"SELECT version_id, {', '.join(Tally._fields)} FROM tally WHERE scope = ?"
+    only = "" if version_id is None else f" AND version_id = {version_id:d}"
+    return {key: Tally(*row) for key, *row in sql(session).execute(query + only, (scope,))}
 
 
 class StoredEvidence:
     """The `ratings.method.Evidence` of one scope."""
 
-    def __init__(self, session: Session, scope: int, stored: Mapping[int, Stored]) -> None:
+    def __init__(self, session: Session, scope: int, stored: Mapping[int, BotVersion]) -> None:
         self._session, self._scope, self._stored = session, scope, stored
 
     def results(self) -> Iterator[Result]:

@@ -7,7 +7,7 @@ from arena.store.connection import sql
 _FACTS = (
     "SELECT count(*) || ' ' || count(finished_at) FROM run",
     "SELECT count(*) FROM version",
-    "SELECT group_concat(json_array(name, latest, team_id, retired, disqualified)) FROM main.bot",
+    "SELECT group_concat(json_array(name, latest, team_id, retired)) FROM main.bot",
     "SELECT group_concat(json_array(name, title)) FROM main.team",
     "SELECT group_concat(json_array(name, title)) FROM main.run WHERE name IS NOT NULL",
     "SELECT count(*) || ' ' || count(undone_at) FROM ruling",

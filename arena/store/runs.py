@@ -1,18 +1,21 @@
 """Runs: matches, tournaments and ladders, with their fields and schedules."""
 
 import itertools
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from typing import Literal
+from collections import Counter
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any, Literal
 
 from sqlmodel import Session, col, func, or_, select
 
 from arena.errors import InputError, suggest
-from arena.records import Slot
+from arena.plugins import Plugin
+from arena.records import Limits, Slot
+from arena.rulesets import Ruleset
+from arena.run_settings import RunSettings
 from arena.store import locks, teams
-from arena.store.bots import Stored
+from arena.store.bots import BotVersion
 from arena.store.connection import sql
-from arena.store.database import Database
 from arena.store.schema import Bot, Entry, Round, Run, Version, now
 from arena.submissions.names import check_name, check_title, is_name, simplified, unused
 
@@ -42,7 +45,16 @@ def check_name_free(session: Session, name: str) -> None:
         raise InputError(f"There is already a tournament '{name}'. Choose another --name{instead}.")
 
 
-def start(session: Session, run: Run, field: Sequence[Stored] = ()) -> Run:
+def new(kind: str, settings: RunSettings, **fields: Any) -> Run:
+    fields |= {"rules": settings.rules.options, "limits": settings.limits._asdict()}
+    return Run(kind=kind, seed=settings.seed, keep_alive=settings.keep_alive, **fields)
+
+
+def settings_of(plugin: Plugin, run: Run) -> RunSettings:
+    return RunSettings(run.seed, Ruleset(plugin, run.rules), Limits(**run.limits), run.keep_alive)
+
+
+def start(session: Session, run: Run, field: Sequence[BotVersion] = ()) -> Run:
     """Store a new run. `field` is a tournament's, in the order of the lot."""
     if run.name:
         check_name_free(session, run.name)
@@ -67,12 +79,6 @@ def rename(session: Session, run: Run, name: str | None, title: str | None) -> N
     run.name, run.title = name or run.name, title or run.title
 
 
-def withdrawn(session: Session, run_id: int) -> set[int]:
-    """Version ids."""
-    query = select(Entry.version_id).where(Entry.run_id == run_id, col(Entry.withdrawn))
-    return set(session.exec(query))
-
-
 def get(session: Session, run_id: int) -> Run:
     return session.get_one(Run, run_id)
 
@@ -92,6 +98,11 @@ def entered_by(session: Session, bot: str) -> list[Run]:
     """The tournaments with a version of this bot."""
     entered = select(Entry.run_id).join(Version).join(Bot).where(Bot.name == bot)
     return list(session.exec(select(Run).where(col(Run.id).in_(entered)).order_by(col(Run.id))))
+
+
+def bot_ids(session: Session, run_id: int) -> set[int]:
+    """Of a tournament's entries."""
+    return set(session.exec(select(Version.bot_id).join(Entry).where(Entry.run_id == run_id)))
 
 
 def every_run(session: Session) -> list[Run]:
@@ -115,6 +126,18 @@ def save_round(session: Session, paired: Round) -> None:
     session.add(paired)
 
 
+def rounds(session: Session, run_id: int, stage: int) -> list[Round]:
+    """Those of a stage, which counts from 1."""
+    query = select(Round).where(Round.run_id == run_id, Round.stage == stage - 1)
+    return list(session.exec(query.order_by(col(Round.number))))
+
+
+def set_absent(session: Session, run_id: int, versions: Collection[int], absent: bool) -> None:
+    for entry in entries(session, run_id):
+        if entry.version_id in versions:
+            entry.was_absent = absent
+
+
 def rounds_by_stage(session: Session, run_id: int) -> list[range]:
     """The numbers of the rounds paired so far, for each stage that has begun."""
     query = "SELECT min(number), max(number) FROM round WHERE run_id = ? GROUP BY stage ORDER BY 1"
@@ -122,27 +145,38 @@ def rounds_by_stage(session: Session, run_id: int) -> list[range]:
 
 
 def last_slot(session: Session, run_id: int) -> Slot:
-    """Every game of the schedule up to this slot is stored, and none after it."""
-    row = (
-        sql(session)
-        .execute(
-            "SELECT round, table_no, game_no FROM game WHERE run_id = ? ORDER BY id DESC LIMIT 1",
-            (run_id,),
-        )
-        .fetchone()
+    """The run has been played up to this slot of its schedule, and no further."""
+    query = (
+        "SELECT round, table_no, game_no FROM game WHERE run_id = ? "
+        "ORDER BY round DESC, table_no DESC, game_no DESC LIMIT 1"
     )
-    return Slot(*row or (0, 0, 0))
+    return Slot(*sql(session).execute(query, (run_id,)).fetchone() or (0, 0, 0))
 
 
-def exclusively(database: Database, what: str, busy: str) -> AbstractContextManager[None]:
-    """Hold the lock called `what`, or raise InputError(busy)."""
-    return locks.hold(database.prepare_cache(), what, busy)
+def last_game_at(session: Session, run_id: int, number: int, table: int) -> int:
+    """The highest number of a game that is stored for that round and table, or 0."""
+    query = "SELECT max(game_no) FROM game WHERE (run_id, round, table_no) = (?, ?, ?)"
+    return sql(session).execute(query, (run_id, number, table)).fetchone()[0] or 0
 
 
-def status(database: Database, run: Run) -> Literal["running", "interrupted", "finished"]:
+def games_by_table(session: Session, run_id: int, version_id: int) -> Counter[tuple[int, int]]:
+    """How many games a version has played, by round and table."""
+    query = (
+        "SELECT round, table_no FROM game WHERE +run_id = ? "
+        "AND id IN (SELECT game_id FROM seat WHERE version_id = ?)"
+    )
+    return Counter(sql(session).execute(query, (run_id, version_id)))
+
+
+def lock_of(run: Run) -> str:
+    """The lock that is held while it is played."""
+    return f"run-{run.id}"
+
+
+def status(cache: Path, run: Run) -> Literal["running", "interrupted", "finished"]:
     if run.finished_at:
         return "finished"
-    return "running" if locks.is_held(database.cache, f"run-{run.id}") else "interrupted"
+    return "running" if locks.is_held(cache, lock_of(run)) else "interrupted"
 
 
 def _named(session: Session, name: str) -> Run | None:

@@ -1,18 +1,21 @@
-"""The schema. Changing it takes a new SCHEMA_VERSION and a file in migrations/."""
+"""The tables of who plays, in which run, and by which rulings. `game_schema` has the rest.
+
+Changing any takes a new SCHEMA_VERSION and a file in migrations/.
+"""
 
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import JSON, Index, String, UniqueConstraint
+from sqlalchemy import JSON, String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 OVERALL = 0
 """The scope of the ratings over all rated games. Any other scope is a tournament's run id."""
 FOR_ELO = 0
 """In place of a stage, marks the sums over a whole scope from which Elo is fitted."""
 
-_CLUSTERED = {"sqlite_with_rowid": False}
+LARGEST_ID = 2**63 - 1
 
 
 def now() -> str:
@@ -63,8 +66,6 @@ class Team(SQLModel, table=True):
     title: str | None = None
     """Its display name, in any script."""
     pseudonym: str | None = None
-    deadline: str | None = None
-    """Its own, in place of the contest's."""
 
 
 class Person(SQLModel, table=True):
@@ -88,12 +89,8 @@ class Bot(SQLModel, table=True):
     """The number of the version that plays: the last handed in, unless its team chose another."""
     handed_in: int = 0
     """Higher for the bot handed in later."""
-    disqualified: str | None = None
-    """The reason, which may be empty."""
     retired: bool = _flag()
-    """Its team has taken it out of future games. Those that it has played still count."""
-    withdrawn: bool = _flag()
-    """The same by a ruling, which its team cannot take back."""
+    """Its team's choice. `Eligibility` says what follows from it."""
     pseudonym: str | None = None
     former_name: str | None = None
     """Its first, if it was renamed. Its files may still say so."""
@@ -154,10 +151,8 @@ class HandIn(SQLModel, table=True):
     hash: str | None = Field(default=None, foreign_key="source.hash")
     file: str = ""
     late: bool = False
-    ok: bool = False
-    detail: str = ""
-    cure: str = ""
-    output: str = ""
+    verdict: list[str] = Field(default_factory=list, sa_type=JSON)
+    """The fields of a `Verdict`."""
 
 
 class Challenge(SQLModel, table=True):
@@ -172,7 +167,7 @@ class Challenge(SQLModel, table=True):
     failure: str | None = None
 
 
-# What was played.
+# Where they play.
 
 
 class Run(SQLModel, table=True):
@@ -197,13 +192,14 @@ class Run(SQLModel, table=True):
 
 
 class Entry(SQLModel, table=True):
-    __table_args__ = _CLUSTERED
+    __table_args__ = ({"sqlite_with_rowid": False},)
 
     run_id: int = Field(primary_key=True, foreign_key="run.id")
     lot: int = Field(primary_key=True)
     version_id: int = Field(foreign_key="version.id")
     team_id: int | None = Field(foreign_key="team.id")
-    withdrawn: bool = _flag()
+    was_absent: bool = _flag()
+    """The tournament has gone on without it, so it may have games to make up."""
 
 
 class Round(SQLModel, table=True):
@@ -215,195 +211,22 @@ class Round(SQLModel, table=True):
     """Version ids, as seated for each table's first game."""
 
 
-class GameRow(SQLModel, table=True):
-    """A run's games are stored in schedule order, so their ids rise in that order."""
-
-    __tablename__ = "game"
-    __table_args__ = (UniqueConstraint("run_id", "round", "table_no", "game_no"),)
-
-    id: int = _id()
-    run_id: int = Field(foreign_key="run.id", index=True)
-    round: int
-    table_no: int
-    game_no: int
-    played_at: int
-    sandbox: str
-    fingerprint: int
-    course: bytes
-    """A `codec.Trace`: the moves, draws and clocks."""
-
-
-class SeatRow(SQLModel, table=True):
-    __tablename__ = "seat"
-    __table_args__ = (Index("seat_by_version", "version_id", "game_id"), _CLUSTERED)
-
-    game_id: int = Field(primary_key=True, foreign_key="game.id")
-    seat: int = Field(primary_key=True)
-    version_id: int = Field(foreign_key="version.id")
-    place: int
-    points: int
-    cpu_ms: int
-    slowest_ms: int
-    peak_kib: int
-    fault: str | None
-    fault_move: int | None
-    fault_detail: str | None
-    fault_cause: str | None
-
-
-Index(
-    "fault_by_version",
-    *(SQLModel.metadata.tables["seat"].c[name] for name in ("version_id", "game_id", "fault")),
-    sqlite_where=SQLModel.metadata.tables["seat"].c.fault.is_not(None),
-)
-
-
-class Log(SQLModel, table=True):
-    game_id: int = Field(primary_key=True, foreign_key="game.id")
-    seat: int = Field(primary_key=True)
-    pieces: bytes
-
-
-class LogTotal(SQLModel, table=True):
-    """One row, once a log has been stored."""
-
-    __tablename__ = "log_total"
-
-    id: int = Field(primary_key=True)
-    bytes: int
-
-
 # What the organiser decided.
 
 
-class Ruling(SQLModel, table=True):
+class RulingRow(SQLModel, table=True):
+    """A `rulings.kind.Ruling`, and when and why it was made and undone."""
+
+    __tablename__ = "ruling"
+
     id: int = _id()
     kind: str
-    """`disqualification`, `withdrawal`, `deadline` or `rerun`."""
     bot_id: int | None = Field(default=None, foreign_key="bot.id")
     team_id: int | None = Field(default=None, foreign_key="team.id")
     run_id: int | None = Field(default=None, foreign_key="run.id")
     reason: str = ""
     facts: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
-    """What it takes to undo it."""
+    """The fields that only its kind has."""
     made_at: str = Field(default_factory=now)
     undone_at: str | None = None
     undone_for: str | None = None
-
-
-class Replacement(SQLModel, table=True):
-    """A game that was played again, and the unrated game that holds the one that does not count."""
-
-    ruling_id: int = Field(primary_key=True, foreign_key="ruling.id")
-    game_id: int = Field(primary_key=True, foreign_key="game.id")
-    spare_id: int = Field(foreign_key="game.id", index=True)
-
-
-# The ratings. All of these can be rebuilt from the games.
-
-
-class Tally(SQLModel, table=True):
-    __table_args__ = _CLUSTERED
-
-    scope: int = Field(primary_key=True)
-    version_id: int = Field(primary_key=True)
-    games: int
-    distinct_games: int
-    win_parts: int
-    faults: int
-    cpu_ms: int
-    slowest_ms: int
-    peak_kib: int
-
-
-class Pair(SQLModel, table=True):
-    """Versions a < b: their record, then `ratings.lineups.PairSums`, which leave out repeats."""
-
-    __table_args__ = _CLUSTERED
-
-    scope: int = Field(primary_key=True)
-    a: int = Field(primary_key=True)
-    b: int = Field(primary_key=True)
-    ahead: int
-    level: int
-    behind: int
-    weight: int
-    lead: int
-
-
-class LineupRow(SQLModel, table=True):
-    """A `ratings.lineups.Lineup`. Those FOR_ELO leave out repeats, and those of a stage do not."""
-
-    __tablename__ = "lineup"
-    __table_args__ = _CLUSTERED
-
-    scope: int = Field(primary_key=True)
-    stage: int = Field(primary_key=True)
-    players: str = Field(primary_key=True)
-    totals: str
-
-
-class MomentsRow(SQLModel, table=True):
-    """The `ratings.lineups.Moments` over the lineups of the same scope and stage."""
-
-    __tablename__ = "moments"
-    __table_args__ = _CLUSTERED
-
-    scope: int = Field(primary_key=True)
-    stage: int = Field(primary_key=True)
-    version_id: int = Field(primary_key=True)
-    games: int
-    lineups: int
-    seats: int
-    weight: int
-    first: int
-    second: int
-    weight_squared: int
-    luck_weight: int
-    scatter: int
-
-
-class StageTotal(SQLModel, table=True):
-    """The `ratings.standings.Totals` of a tournament's stage, which counts from 1."""
-
-    __tablename__ = "stage_total"
-    __table_args__ = _CLUSTERED
-
-    scope: int = Field(primary_key=True)
-    stage: int = Field(primary_key=True)
-    version_id: int = Field(primary_key=True)
-    games: int
-    score: int
-    wins: int
-    faults: int
-
-
-class Meeting(SQLModel, table=True):
-    """How often versions a < b met in a tournament's stage."""
-
-    __table_args__ = _CLUSTERED
-
-    scope: int = Field(primary_key=True)
-    stage: int = Field(primary_key=True)
-    a: int = Field(primary_key=True)
-    b: int = Field(primary_key=True)
-    games: int
-
-
-class Seen(SQLModel, table=True):
-    __table_args__ = _CLUSTERED
-
-    scope: int = Field(primary_key=True)
-    fingerprint: int = Field(primary_key=True)
-
-
-class History(SQLModel, table=True):
-    """A version's classic Elo after each of its games."""
-
-    __table_args__ = _CLUSTERED
-
-    version_id: int = Field(primary_key=True)
-    run_id: int = Field(primary_key=True)
-    game_id: int = Field(primary_key=True)
-    overall: float
-    in_tournament: float | None

@@ -1,4 +1,4 @@
-"""Stored games as ratings and standings see them: without the seats of disqualified bots."""
+"""Stored games as ratings and standings see them: without the seats that do not count."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sqlmodel import Session
 
 from arena.ratings.results import Result
-from arena.store import bots
 from arena.store.connection import sql
+from arena.store.eligibility import Eligibility
 from arena.store.schema import OVERALL
 
 _AT_A_TIME = 5000
@@ -27,8 +27,8 @@ class Scored(NamedTuple):
 
 
 def scored(session: Session, run_id: int, first_id: int = 0) -> Iterator[Scored]:
-    """A run's games in schedule order, from `first_id` on."""
-    out = bots.disqualified(session)
+    """A run's games in the order stored, from `first_id` on."""
+    out = Eligibility(session).uncounted_versions()
     rows = sql(session).execute(
         "SELECT id, stage + 1, fingerprint, version_id, place, fault IS NOT NULL, cpu_ms, "
         "slowest_ms, peak_kib FROM game INDEXED BY ix_game_run_id "

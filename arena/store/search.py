@@ -6,37 +6,38 @@ from typing import NamedTuple
 from sqlmodel import Session
 
 from arena.store.connection import sql
-
-_LARGEST_ID = 2**63 - 1
+from arena.store.schema import LARGEST_ID
 
 
 class Filter(NamedTuple):
     """Which games to find. The default is all."""
 
     run_id: int | None = None
-    versions: Sequence[int] | None = None
+    bots: Sequence[Sequence[int]] = ()
+    """Each is some version ids, one of which must have played."""
     faults_only: bool = False
+    """Only games with a forfeit, which must be by one of `bots` if there are any."""
     table: tuple[int, int] | None = None
     """A round and a table of that run."""
     losses_only: bool = False
-    """Only games in which a seat of `versions` did not come first, or forfeited."""
+    """Only games in which the first of `bots` did not come first, or forfeited."""
 
 
 def older(session: Session, wanted: Filter, limit: int, before: int | None = None) -> list[int]:
     """The highest ids below `before`, in descending order."""
-    below = _LARGEST_ID if before is None else min(max(before, 0), _LARGEST_ID)
+    below = LARGEST_ID if before is None else min(max(before, 0), LARGEST_ID)
     return _ids(session, wanted, 0, below - 1, limit, descending=True)
 
 
 def newer(session: Session, wanted: Filter, limit: int, since: int) -> list[int]:
     """The lowest ids from `since` on, in ascending order."""
-    return _ids(session, wanted, min(since, _LARGEST_ID), _LARGEST_ID, limit, descending=False)
+    return _ids(session, wanted, min(since, LARGEST_ID), LARGEST_ID, limit, descending=False)
 
 
 def _ids(
     session: Session, wanted: Filter, low: int, high: int, limit: int, descending: bool
 ) -> list[int]:
-    connection, limit = sql(session), min(limit, _LARGEST_ID)
+    connection, limit = sql(session), min(limit, LARGEST_ID)
     place = _place(wanted)
     if place:
         # So that nobody's later games are walked through on the way to an old tournament.
@@ -44,19 +45,24 @@ def _ids(
         first, last = connection.execute(ends).fetchone()
         low, high = max(low, first or 0), min(high, last or 0)
     rest = f"AND {place or 1} ORDER BY 1 {'DESC' if descending else 'ASC'} LIMIT ?"
-    versions = wanted.versions
-    if versions is None and wanted.faults_only:
-        versions = [row[0] for row in connection.execute("SELECT id FROM version")]
-    if versions is None:
+    if not (wanted.bots or wanted.faults_only):
         query = f"SELECT id FROM game WHERE id BETWEEN ? AND ? {rest}"
         return [row[0] for row in connection.execute(query, (low, high, limit))]
+    bots = wanted.bots or [[key for (key,) in connection.execute("SELECT id FROM version")]]
+    index, conditions, versions = "seat_by_version", ["version_id = ?"], bots[0]
+    if wanted.faults_only:
+        index, versions = "fault_by_version", [key for bot in bots for key in bot]
+        conditions.append("fault IS NOT NULL")
+    if wanted.losses_only:
+        versions = bots[0]
+        conditions.append("(place > 1 OR fault IS NOT NULL)")
+    if len(bots) > 1:
+        seated = "EXISTS (SELECT 1 FROM seat WHERE game_id = id AND +version_id IN ({}))"
+        conditions += [seated.format(",".join(map(str, bot))) for bot in bots]
     # A query a version, as each can then walk its index and stop early.
-    index = "fault_by_version" if wanted.faults_only else "seat_by_version"
     query = (
         f"SELECT DISTINCT game_id FROM seat INDEXED BY {index} CROSS JOIN game ON id = game_id "
-        "WHERE version_id = ? AND game_id BETWEEN ? AND ? "
-        f"{'AND fault IS NOT NULL ' * wanted.faults_only}"
-        f"{'AND (place > 1 OR fault IS NOT NULL) ' * wanted.losses_only}{rest}"
+        f"WHERE {' AND '.join(conditions)} AND game_id BETWEEN ? AND ? {rest}"
     )
     ids = {row[0] for v in versions for row in connection.execute(query, (v, low, high, limit))}
     return sorted(ids, reverse=descending)[:limit]

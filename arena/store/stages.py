@@ -11,7 +11,7 @@ from arena.ratings.standings import Totals
 from arena.store.connection import sql, whole_numbers
 
 if TYPE_CHECKING:
-    from arena.ratings.doubt import Integers
+    from arena.ratings.uncertainty import Integers
 
 
 def members(session: Session, run_id: int, first_round: int) -> set[int]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from arena.ratings.lineups import ONE, Lineup, Moments, PairSums, Sums, discounted, lineup_of
-from arena.ratings.results import Result, meetings, win_parts
+from arena.ratings.results import Result, Tally, meetings, win_parts
 from arena.ratings.standings import Totals, add_up
 from arena.store.connection import insertion
 from arena.store.schema import FOR_ELO
@@ -21,12 +21,7 @@ def _adding(table: str, keys: str, added: Sequence[str], raised: Sequence[str] =
     return f"{row} ON CONFLICT ({keys}) DO UPDATE SET {', '.join(changes)}"
 
 
-_ADD_TALLY = _adding(
-    "tally",
-    "scope, version_id",
-    ("games", "distinct_games", "win_parts", "faults", "cpu_ms"),
-    ("slowest_ms", "peak_kib"),
-)
+_ADD_TALLY = _adding("tally", "scope, version_id", Tally._fields[:-2], Tally._fields[-2:])
 _ADD_PAIR = _adding("pair", "scope, a, b", ("ahead", "level", "behind", *PairSums._fields))
 _ADD_MOMENTS = _adding("moments", "scope, stage, version_id", Moments._fields)
 _ADD_TOTALS = _adding("stage_total", "scope, stage, version_id", Totals._fields)
@@ -62,7 +57,7 @@ def add_to_standings(connection: sqlite3.Connection, run_id: int, games: list[Sc
 def _add_tallies(
     connection: sqlite3.Connection, scope: int, games: list[Scored], is_new: list[int]
 ) -> None:
-    tallies: defaultdict[int, list[int]] = defaultdict(lambda: [0] * 7)
+    tallies: defaultdict[int, list[int]] = defaultdict(lambda: [*Tally()])
     for game, new in zip(games, is_new, strict=True):
         players, places = game.result
         for player in set(players):

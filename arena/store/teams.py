@@ -100,28 +100,14 @@ def nominate(session: Session, team: Team, name: str | None) -> None:
     session.add(team)
 
 
-def passed_over(session: Session, team: Team) -> str | None:
-    """The bot that `team` nominated, if it may not play."""
-    chosen = next((bot.name for bot in bots_of(session, team) if bot.id == team.nominee_id), None)
-    return None if chosen in preference(session, team) else chosen
-
-
-def preference(session: Session, team: Team) -> list[str]:
-    """The names of the bots that may play for `team`: the nominated one, then the newest."""
-    bots = [bot for bot in bots_of(session, team) if not (bot.retired or bot.withdrawn)]
-    bots = [bot for bot in bots if bot.disqualified is None]
-    return [bot.name for bot in sorted(bots, key=lambda bot: bot.id != team.nominee_id)]
-
-
 def choose_version(session: Session, version_id: int) -> None:
     """Make it the one that plays for its bot."""
     version = session.get_one(Version, version_id)
     session.get_one(Bot, version.bot_id).latest = version.number
 
 
-def set_retired(session: Session, version_id: int, retired: bool) -> None:
-    """For the bot of that version."""
-    session.get_one(Bot, session.get_one(Version, version_id).bot_id).retired = retired
+def set_retired(session: Session, bot_id: int, retired: bool) -> None:
+    session.get_one(Bot, bot_id).retired = retired
 
 
 def set_note(session: Session, version_id: int, text: str) -> None:

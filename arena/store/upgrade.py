@@ -4,37 +4,60 @@ Each file in migrations/ is an Alembic revision named for the format that it mak
 `user_version` says where a database stands, since older releases look there too.
 """
 
+import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 
 from alembic.operations import Operations
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Engine
 from sqlmodel import Session
 
-from arena.store import rating_tables
-from arena.store.connection import insist, sql
+from arena.errors import InputError
+from arena.store import rating_tables, tournaments
+from arena.store.connection import engine_for, insist, is_busy, sql, turn_to_write
 from arena.store.schema import SCHEMA_VERSION
 
 _FOLDER = Path(__file__).with_name("migrations")
+_PATIENCE = 3
+_SUMS_SINCE = 2
+"""The last format that changed the sums. To rebuild them can take minutes."""
 
 
-def upgrade(engine: Engine, back_up: Callable[[int], None]) -> None:
-    """`back_up` is given the old format, and runs first, while nobody else can write."""
+def upgrade(path: Path, back_up: Callable[[sqlite3.Connection], object]) -> None:
+    """`back_up` runs first. Raises InputError if another program has the database open."""
     scripts = ScriptDirectory(_FOLDER, version_locations=[str(_FOLDER)])
-    with Session(engine) as session:
-        connection = sql(session)
-        insist(connection, "BEGIN IMMEDIATE")
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
+    with turn_to_write(path), engine_for(path, pooled=False).connect() as only:
+        connection = sql(session := Session(only))
+        (version,) = insist(connection, "PRAGMA user_version").fetchone()
         if version >= SCHEMA_VERSION:  # Another arena was quicker.
             return
-        back_up(version)
-        with Operations.context(MigrationContext.configure(session.connection())):
+        _shut_others_out(connection, path)
+        back_up(connection)
+        connection.execute("PRAGMA foreign_keys = OFF")  # Or no table could be made anew.
+        connection.execute("BEGIN IMMEDIATE")
+        with Operations.context(MigrationContext.configure(only)):
             for script in reversed(list(scripts.walk_revisions())):
                 if int(script.revision) > version:
                     script.module.upgrade()
-        # Migrations leave these tables empty, so that none of them depends on today's code.
-        rating_tables.rebuild(session)
+        # Migrations leave what can be derived to this, so that none depends on today's code.
+        if version < _SUMS_SINCE:
+            rating_tables.rebuild(session)
+        tournaments.reopen(session)
         connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
         session.commit()
+
+
+def _shut_others_out(connection: sqlite3.Connection, path: Path) -> None:
+    """In WAL mode every open connection holds a lock that stops this, even while it is idle."""
+    connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    try:
+        insist(connection, "BEGIN IMMEDIATE", _PATIENCE)
+    except sqlite3.OperationalError as error:
+        if not is_busy(error):
+            raise
+        raise InputError(
+            f"{path} has to be upgraded, but an older release of the arena, or another program, "
+            "has it open. Stop that one first. A tournament can be resumed afterwards."
+        ) from None
+    connection.execute("COMMIT")

@@ -7,9 +7,10 @@ from sqlmodel import Session, select
 
 from arena.store.bots import HandedIn
 from arena.store.connection import sql
-from arena.store.schema import Upload, as_stored
+from arena.store.schema import LARGEST_ID, Upload, as_stored
 
-_LARGEST_ID = 2**63 - 1
+JUDGE = "judge"
+"""The lock of the process that judges uploads."""
 DROPPED = "The organiser has dropped this upload."
 # Never the file itself, which may be megabytes.
 _ROWS = """
@@ -42,13 +43,13 @@ def add(session: Session, team_id: int, filename: str, name: str | None, data: b
 
 def get(session: Session, team_id: int, upload_id: int) -> dict[str, Any] | None:
     """The upload, if it is this team's."""
-    found = _rows(session, "AND upload.id = ?", team_id, min(upload_id, _LARGEST_ID))
+    found = _rows(session, "AND upload.id = ?", team_id, min(upload_id, LARGEST_ID))
     return found[0] if found else None
 
 
 def page(session: Session, team_id: int, limit: int, before: int | None) -> list[dict[str, Any]]:
     """A team's newest uploads with an id below `before`, newest first."""
-    before = _LARGEST_ID if before is None else min(before, _LARGEST_ID)
+    before = LARGEST_ID if before is None else min(before, LARGEST_ID)
     clauses = "AND upload.id < ? ORDER BY upload.id DESC LIMIT ?"
     return _rows(session, clauses, team_id, before, limit)
 
@@ -91,6 +92,12 @@ def begin(session: Session, upload_id: int) -> Upload:
     return upload
 
 
+def forget_tries(session: Session, upload_id: int | None = None) -> None:
+    """Of one upload or all that wait. A check that we cut short is not held against the bot."""
+    query = "UPDATE upload SET tries = 0 WHERE status = 'queued' AND id = coalesce(?, id)"
+    sql(session).execute(query, (upload_id,))
+
+
 def is_overtaken(session: Session, upload: Upload, bot: str) -> bool:
     """Whether a later upload of the same bot has been accepted while this one waited."""
     return bool(
@@ -101,7 +108,7 @@ def is_overtaken(session: Session, upload: Upload, bot: str) -> bool:
 def accept(session: Session, upload_id: int, taken: HandedIn, message: str) -> None:
     upload = session.get_one(Upload, upload_id)
     upload.status, upload.message, upload.data = "accepted", message, None
-    upload.version_id = taken.stored.player.id
+    upload.version_id = taken.version.player.id
     upload.new, upload.replaced = taken.new, taken.replaced
 
 

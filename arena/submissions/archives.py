@@ -199,7 +199,7 @@ def _tar_entries(data: bytes) -> Iterator[Member]:
             checked_name(name + link)
         is_sparse = header.type == tarfile.GNUTYPE_SPARSE or b"GNU.sparse" in notes
         if header.issym() or header.islnk():
-            up = "../" * posixpath.normpath(name).count("/") * header.islnk()
+            up = "../" * posixpath.normpath(name).count("/") if header.islnk() else ""
             yield Member(name, 0, partial(_constant, (up + link).encode(errors="replace")), True)
         elif header.isreg() and not is_sparse:
             yield Member(name, size, partial(read, start, size))

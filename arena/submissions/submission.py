@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePath
 
-from arena.assets import asset
+from arena.assets import ANY_GAME
 from arena.errors import BrokenBot, InputError
 from arena.game import Game
 from arena.submissions import notebooks
@@ -47,8 +47,8 @@ class Submission:
     """A file beside the entry that its author may have meant to be started."""
 
     @property
-    def doubt(self) -> tuple[str, str] | None:
-        """A warning of the likelier file, and its cure."""
+    def entry_warning(self) -> tuple[str, str] | None:
+        """A warning of the likelier file, with advice."""
         if not self.likelier:
             return None
         is_inside = self.likelier in self.files
@@ -114,7 +114,7 @@ def bundled(name: str, game: Game) -> Submission:
 @cache
 def _bundled_folders(game: Game) -> dict[str, Path]:
     """`random` plays any game, and a game may bring more."""
-    homes = filter(None, (asset("any-game"), game.bots))
+    homes = filter(None, (ANY_GAME, game.bots))
     return {path.parent.name: path.parent for home in homes for path in home.glob(f"*/{MANIFEST}")}
 
 
@@ -128,10 +128,10 @@ def _blaming(label: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise BrokenBot(printable(f"{label}: {error}")) from None
+        raise BrokenBot(printable(str(error)), bot=printable(label)) from None
     except OSError as error:
         why = f"{error.filename or 'it'} cannot be read ({error.strerror})"
-        raise BrokenBot(printable(f"{label}: {why}. Check its permissions.")) from None
+        raise BrokenBot(printable(f"{why}. Check its permissions."), bot=printable(label)) from None
 
 
 def _from_file(path: PurePath, data: bytes, name: str | None, origin: str | None) -> Submission:

@@ -1,1 +1,1 @@
-"""The loop of schedule, play and record, and the places where games run."""
+"""Pair, play and record the games of matches, tournaments and the ladder."""

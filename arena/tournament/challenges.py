@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 
 from arena.errors import HostError
 from arena.records import GameSpec, Slot
-from arena.store import bots, challenges, games
-from arena.store.bots import Stored
+from arena.store import bots, challenges, games, runs, teams
+from arena.store.bots import BotVersion
 from arena.store.database import Database
+from arena.store.eligibility import Eligibility
 from arena.store.schema import Challenge, Run
-from arena.tournament import director, dispatch
-from arena.tournament.dispatch import Workers
+from arena.workers import dispatch
+from arena.workers.dispatch import Workers
 
 _TURN_SECONDS = 2.0
 _HOST_FAILED = "The server could not play this game, through no fault of yours."
@@ -23,15 +24,12 @@ class ChallengeQueue:
         run: Run,
         workers: Workers,
         at_once: int,
-        can_play: Callable[[Stored], bool],
+        is_ready: Callable[[BotVersion], bool],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._database, self._run, self._workers, self._at_once = database, run, workers, at_once
-        self._settings, self._can_play, self._clock = (
-            director.settings_of(database, run),
-            can_play,
-            clock,
-        )
+        self._settings = runs.settings_of(database.plugin(), run)
+        self._is_ready, self._clock = is_ready, clock
         self._served_at: dict[int, float] = {}
         self._not_before = clock()
 
@@ -55,14 +53,17 @@ class ChallengeQueue:
     def _specs(self, chosen: Sequence[Challenge]) -> list[GameSpec]:
         """A challenge's id is its game's round. One that cannot be played fails here."""
         with self._database.reading() as session:
-            versions = bots.by_id(session)
+            versions, eligibility = bots.by_id(session), Eligibility(session)
+            asking = {each.id: teams.get(session, each.team_id) for each in chosen}
         specs = []
         for challenge in chosen:
             table = [versions[key] for key in challenge.seats]
             if len(table) not in self._settings.rules.seats():
                 self._fail(challenge.id, "The rules have changed, and allow no such table.")
-            elif absent := next((each for each in table if not self._can_play(each)), None):
-                self._fail(challenge.id, f"{absent.player.label} cannot play at present.")
+            elif eligibility.objection(asking[challenge.id], table) or not all(
+                map(self._is_ready, table)
+            ):  # The team reads this, so it must not give away a name behind a pseudonym.
+                self._fail(challenge.id, "One of these bots cannot play at present.")
             else:
                 players = [each.player for each in table]
                 specs.append(self._settings.spec(Slot(challenge.id, 1, 1), players))

@@ -6,22 +6,18 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, create_model, field_validator
 
 from arena import tomlfile
 from arena.errors import InputError
 from arena.plugins import is_path
+from arena.records import LIMITS
 from arena.schedule import SCHEDULES
 from arena.schedule.stage import Stage
 
 _MOST_WILD, _LONGEST_PATTERN, _MOST_MATCHES = 4, 1000, 100_000
-
-
-class LimitsSection(tomlfile.Section):
-    move_ms: int | None = None
-    game_ms: int | None = None
-    start_ms: int | None = None
-    memory_mb: int | None = None
+_LIMITS: dict[str, Any] = dict.fromkeys(LIMITS, (int | None, None))
+LimitsSection = create_model("LimitsSection", __base__=tomlfile.Section, **_LIMITS)
 
 
 class StageSection(Stage):
@@ -41,7 +37,7 @@ class Config(tomlfile.Section):
     teams: dict[str, list[str]] = Field(default_factory=dict)
     """The names of each team's bots."""
     rules: dict[str, Any] = Field(default_factory=dict)
-    limits: LimitsSection = Field(default_factory=LimitsSection)
+    limits: LimitsSection = Field(default_factory=LimitsSection)  # type: ignore[valid-type]
     stage: list[StageSection] = Field(default_factory=list)
 
     @field_validator("seed", "name", mode="before")

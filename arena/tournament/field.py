@@ -1,150 +1,113 @@
-"""From the words on a command line to bots that are checked, built and stored."""
+"""From an event's settings to its field."""
 
-import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from sqlmodel import Session
 
+from arena.admission.admit import check_claim, check_distinct, grouped
+from arena.admission.entrants import Entrant, from_store, resolve
 from arena.errors import BrokenBot, InputError, suggest
-from arena.sandbox.command import Command
-from arena.store import bots, teams
-from arena.store.bots import Claim, Stored
-from arena.store.contest import plugin_of
+from arena.listener import Tell
+from arena.run_settings import RunSettings, is_guessable
+from arena.schedule.fields import references
+from arena.schedule.stage import Stage
+from arena.store import bots, runs, teams
 from arena.store.database import Database
-from arena.submissions.builder import Builder
-from arena.submissions.files import Files, unpack
-from arena.submissions.manifest import Recipe
+from arena.store.eligibility import Eligibility
 from arena.submissions.names import check_title
-from arena.submissions.settings import setting, split
-from arena.submissions.submission import Submission, bundled, bundled_names, from_path
+from arena.tournament.config import Config
+from arena.tournament.queue import wait_for_queue
 
 
-@dataclass(frozen=True)
-class Entrant:
-    """A bot on its way to a table. Nothing is stored until `enrol`."""
-
-    word: str
-    """As the user gave it."""
-    name: str
-    hash: str
-    code: str
-    recipe: Recipe
-    files: Callable[[], Files]
-    source: Submission | Stored
-    team: str | None = None
-    disqualified: bool = False
-    withdrawn: bool = False
-
-    @property
-    def is_handed_in(self) -> bool:
-        """Whether it comes from a path or with the arena, rather than from the store."""
-        return isinstance(self.source, Submission)
-
-    def build(self, builder: Builder, memory_mb: int) -> Command:
-        try:
-            return builder.prepare(self.hash, self.recipe, self.files, memory_mb)
-        except BrokenBot as error:
-            raise BrokenBot(f"{self.word}: {error}", error.output) from None
+class Gathered(NamedTuple):
+    entrants: list[Entrant]
+    stages: list[Stage]
+    """With their challengers and references by name."""
+    broken: list[BrokenBot]
+    left_out: dict[str, list[str]]
+    """Names, by why."""
 
 
-def resolve(database: Database, session: Session, word: str) -> Entrant:
-    """A path if one exists, else a stored or a bundled name. Parameters may follow either."""
-    bot, given = (word, {}) if os.path.exists(word) else split(word)
-    if given:
-        plain = resolve(database, session, bot)
-        return from_submission(session, word, setting(plain.name, plain.files(), given))
-    name, at, number = word.partition("@")
-    known = bots.versions_of(session, name)
-    if os.path.exists(word) and not (known and number.isdigit()):
-        return from_submission(session, word, bots.as_renamed(session, from_path(Path(word))))
-    # A bundled bot is handed in afresh, since a new release may have changed it.
-    game = plugin_of(session).game
-    is_bundled = name.lower() in bundled_names(game) and all(each.bundled for each in known)
-    if is_bundled and (not at or (not known and number == "1")):
-        return from_submission(session, word, bundled(name.lower(), game))
-    if not known and ("/" in word or Path(word).suffix in (".py", ".zip")):
-        path = Path(word)
-        beside = os.listdir(path.parent) if os.access(path.parent, os.R_OK | os.X_OK) else []
-        advice = suggest(path.name, beside) or " Check the path."
-        raise InputError(f"There is no file or folder '{word}'.{advice}")
-    return from_store(database, bots.find(session, word), word)
-
-
-def from_submission(session: Session, word: str, submission: Submission) -> Entrant:
-    known = next(iter(bots.versions_of(session, submission.name)), None)
-    return Entrant(
-        word=word,
-        name=known.player.name if known else submission.name,
-        hash=submission.hash,
-        code=submission.code,
-        recipe=submission.recipe,
-        files=lambda: submission.files,
-        source=submission,
-        team=known.team if known else None,
-        disqualified=bool(known and known.disqualified),
-        withdrawn=bool(known and known.withdrawn),
-    )
-
-
-def from_store(database: Database, stored: Stored, word: str | None = None) -> Entrant:
-    return Entrant(
-        word=word or stored.player.label,
-        name=stored.player.name,
-        hash=stored.player.hash,
-        code=stored.code,
-        recipe=stored.recipe,
-        files=partial(_stored_files, database, stored.player.hash),
-        source=stored,
-        team=stored.team,
-        disqualified=stored.disqualified,
-        withdrawn=stored.withdrawn,
-    )
-
-
-def _stored_files(database: Database, content_hash: str) -> Files:
-    with database.reading() as session:
-        return unpack(bots.source(session, content_hash))
-
-
-def submitted(database: Database, session: Session) -> list[Entrant]:
-    """The latest version of every bot that is neither bundled nor retired."""
-    latest = (each for each in bots.versions(session) if each.latest and not each.bundled)
-    return [from_store(database, each) for each in latest if not each.retired]
-
-
-def check_claim(session: Session, entrant: Entrant) -> None:
-    """Raise BrokenBot if storing it would take over another's name."""
-    if isinstance(entrant.source, Submission):
-        try:
-            bots.check_claim(session, entrant.source, Claim(entrant.team))
-        except BrokenBot as error:
-            raise BrokenBot(f"{entrant.word}: {error}") from None
-
-
-def check_distinct(entrants: Iterable[Entrant]) -> None:
-    """Raise InputError if two share a name."""
-    for one, other, *_ in grouped(entrants, lambda entrant: entrant.name.lower()):
-        if one.hash == other.hash:
-            raise InputError(f"'{one.word}' and '{other.word}' are the same bot. Enter it once.")
+def gather(database: Database, event: Config, tell: Tell) -> Gathered:
+    """It first waits for the uploads whose verdict may change who plays, and in which version."""
+    if not (event.field or event.all):
+        where = " before --reference" if any(stage.reference for stage in event.stage) else ""
         raise InputError(
-            f"'{one.word}' and '{other.word}' are both called {one.name}. Give one another name, "
-            "in its bot.toml or with `arena submit PATH --name NAME`."
+            f"A tournament needs bots. Name them{where}, or give --all, or an event file with a "
+            "`field`."
         )
+    database.check_writable()
+    if event.all:
+        wait_for_queue(database, None, tell)
+    found = _gather(database, event)
+    by_name = [each for each in found.entrants if not each.is_handed_in and "@" not in each.word]
+    if not event.all and wait_for_queue(database, {e.team for e in by_name if e.team}, tell):
+        found = _gather(database, event)
+    for why, names in found.left_out.items():
+        tell(f"Left out, as {why}: {', '.join(names)}.")
+    return found
 
 
-def grouped(entrants: Iterable[Entrant], key: Callable[[Entrant], str]) -> list[list[Entrant]]:
-    """The groups of two or more with the same key."""
-    groups = defaultdict(list)
-    for entrant in entrants:
-        groups[key(entrant)].append(entrant)
-    return [group for group in groups.values() if len(group) > 1]
+def _gather(database: Database, event: Config) -> Gathered:
+    with database.reading() as session:
+        if event.name is not None:
+            runs.check_name_free(session, event.name)
+        entrants, broken, eligibility = [], [], Eligibility(session)
+        for word in event.field:
+            try:
+                entrants.append(_claimed(database, session, word))
+            except BrokenBot as error:
+                broken.append(error)
+        stages = [_with_names(database, session, stage, entrants) for stage in event.stage]
+        answers = {each.name: eligibility.by_name(each.bot_id) for each in entrants}
+        for each in bots.versions(session) if event.all else ():
+            if each.latest and not each.bundled and each.player.name not in answers:
+                answers[each.player.name] = eligibility.in_general(each.bot_id)
+                entrants.append(from_store(database, each))
+        check_distinct(entrants)
+        entrants = _with_teams(entrants, event.teams, strict=not broken)
+        left_out = defaultdict(list)
+        for entrant in entrants:
+            check_claim(session, entrant)
+            for bar in answers[entrant.name].bars[:1]:
+                left_out[bar.reason].append(entrant.name)
+        entrants = [each for each in entrants if answers[each.name].plays]
+        if event.one_per_team:
+            for nominee in filter(None, map(eligibility.passed_over, teams.all_teams(session))):
+                left_out["nominated but unable to play"].append(nominee)
+            rivals = [each for each in entrants if each.name in references(stages)]
+            entries = [each for each in entrants if each not in rivals]
+            entrants = _one_per_team(session, eligibility, entries) + rivals
+    return Gathered(entrants, stages, broken, left_out)
 
 
-def with_teams(
+def _claimed(database: Database, session: Session, word: str) -> Entrant:
+    check_claim(session, entrant := resolve(database, session, word))
+    return entrant
+
+
+def _with_names(
+    database: Database, session: Session, stage: Stage, entrants: list[Entrant]
+) -> Stage:
+    """The bots that a stage names join `entrants`, unless they are there."""
+
+    def enter(word: str) -> str:
+        if word in [each.name for each in entrants]:
+            return word
+        entrant = _claimed(database, session, word)
+        if (entrant.name, entrant.hash) not in [(each.name, each.hash) for each in entrants]:
+            entrants.append(entrant)
+        return entrant.name
+
+    challenger = stage.challenger and enter(stage.challenger)
+    reference = list(dict.fromkeys(map(enter, stage.reference)))
+    return stage.model_copy(update={"challenger": challenger, "reference": reference})
+
+
+def _with_teams(
     entrants: Sequence[Entrant], members: dict[str, list[str]], strict: bool
 ) -> list[Entrant]:
     """The entrants, with teams as an event file lists them. If `strict`, none may be absent."""
@@ -156,31 +119,34 @@ def with_teams(
                 raise InputError(f"'teams.{team}': the field has no bot '{name}'.{advice}")
             if team_of.setdefault(name, check_title(team, "team")) != team:
                 raise InputError(f"'teams': {name} is in {team_of[name]} and {team}. Keep one.")
-    return [replace(each, team=team_of.get(each.name, each.team)) for each in entrants]
+    return [replace(e, claim=bots.Claim(team_of.get(e.name, e.team))) for e in entrants]
 
 
-def one_per_team(session: Session, entrants: Sequence[Entrant]) -> list[Entrant]:
+def _one_per_team(
+    session: Session, eligibility: Eligibility, entrants: Sequence[Entrant]
+) -> list[Entrant]:
     """Of each team's entrants, the nominated one, or else the one handed in last."""
     preferred = {
-        name: rank
+        bot.name: rank
         for team in teams.all_teams(session)
-        for rank, name in enumerate(teams.preference(session, team))
+        for rank, bot in enumerate(eligibility.playing_for(team))
     }
     dropped = set()
     for squad in grouped((each for each in entrants if each.team), lambda e: str(e.team).lower()):
-        squad.sort(key=lambda each: (preferred.get(each.name, 0.5), each.code))
+        squad.sort(key=lambda each: (preferred.get(each.name, 0.5), each.source.code))
         dropped |= {each.name for each in squad[1:]}
     return [entrant for entrant in entrants if entrant.name not in dropped]
 
 
-def enrol(session: Session, entrants: Sequence[Entrant]) -> list[Stored]:
-    """Store what is new, in an order that does not depend on the command line's."""
-    stored = {}
-    for entrant in sorted(entrants, key=lambda each: (each.code, each.name)):
-        source = entrant.source
-        if isinstance(source, Submission):
-            source = bots.add(session, source, Claim(entrant.team))
-        elif entrant.team != source.team and entrant.team:
-            source = bots.set_team(session, source, entrant.team)
-        stored[entrant.word] = source
-    return [stored[entrant.word] for entrant in entrants]
+def spoilers(entrants: Sequence[Entrant], settings: RunSettings) -> list[str]:
+    """Warnings of what could spoil the result, whatever the schedule."""
+    found = [
+        "These have identical content, and a copy can spoil a bot's games: "
+        f"{', '.join(sorted(entrant.name for entrant in copies))}."
+        for copies in grouped(entrants, lambda entrant: entrant.source.code)
+    ]
+    if is_guessable(settings.seed):
+        found.append("A short seed can be guessed by a bot. For a real contest, leave it out.")
+    if settings.keep_alive:
+        found.append("With --keep-alive bots remember earlier games, so results may not repeat.")
+    return found

@@ -4,31 +4,34 @@ import itertools
 import shutil
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from math import ceil, inf
 from typing import NamedTuple, NoReturn
 
 from sqlmodel import Session
 
+from arena.admission.admit import admit_bundled
+from arena.admission.entrants import from_store
 from arena.errors import BrokenBot, HostError
+from arena.listener import Listener, Tell
 from arena.records import GameSpec, Slot, derive, derive_number
-from arena.referee.verdicts import BARRED
-from arena.sandbox.command import Command
-from arena.sandbox.sandbox import Host, Sandbox
+from arena.referee.forfeits import BARRED
+from arena.run_settings import RunSettings
+from arena.sandbox import capacity
+from arena.sandbox.sandbox import Host
 from arena.schedule.ladder import Contender, ladder_tables
 from arena.store import bots, games, ratings, runs
-from arena.store.bots import Stored
+from arena.store.bots import BotVersion
 from arena.store.database import Database
+from arena.store.eligibility import Eligibility
 from arena.store.repeats import without_repeats
 from arena.store.schema import OVERALL, Run
-from arena.submissions.builder import Builder
-from arena.submissions.submission import bundled
-from arena.tournament import director, dispatch, field
+from arena.tournament import director
 from arena.tournament.challenges import ChallengeQueue
-from arena.tournament.dispatch import Workers
-from arena.tournament.pool import Pool
-from arena.tournament.run_settings import RunSettings
+from arena.workers import dispatch
+from arena.workers.dispatch import Workers
+from arena.workers.venue import Venue
 
 LOCK = "ladder"
 BUSY = "A ladder is already running on these results. Stop it, or leave out --ladder."
@@ -42,33 +45,35 @@ _LONGEST_REST = 600.0
 _REBUILD_SECONDS = 600.0
 _LEAST_FREE_MB = 256
 
-Warn = Callable[[str], None]
-
 
 class Setup(NamedTuple):
     settings: RunSettings
-    workers: int
     table_size: int
     pace: int = 60
     """The most games a minute once no version is new. It spares the disk."""
+    workers: int | None = None
+
+    @property
+    def at_once(self) -> int:
+        """By default one core is left to the server."""
+        return self.workers or max(1, capacity.default_workers(self.settings.limits.memory_mb) - 1)
 
 
-def run_ladder(database: Database, host: Host, setup: Setup, warn: Warn) -> NoReturn:
+def run_ladder(database: Database, host: Host, setup: Setup, warn: Tell) -> NoReturn:
     """Play rated games, and the teams' challenges, until interrupted."""
-    with runs.exclusively(database, LOCK, BUSY), Sandbox(host) as sandbox:
-        roster = Roster(database, Builder(sandbox), setup, warn)
-        with (
-            _open_run(database, "ladder", setup.settings) as rated,
-            _open_run(database, "challenges", setup.settings, rated=False) as unrated,
-            Pool(host, roster.commands, setup.workers) as workers,
-        ):
-            ladder = Ladder(database, rated, workers, setup)
-            queue = ChallengeQueue(database, unrated, workers, setup.workers, roster.can_play)
-            while True:
-                _check_disk(database)
-                roster.drop(workers.culprits)
-                playing = roster.current()
-                _rest(ladder.play_round(playing), roster, playing, queue)
+    with (
+        database.exclusively(LOCK, BUSY),
+        _open_run(database, "ladder", setup.settings) as rated,
+        _open_run(database, "challenges", setup.settings, rated=False) as unrated,
+        Venue(host, setup.settings, Listener(warn, warn), setup.at_once) as venue,
+    ):
+        workers, players = venue.start_workers(), Players(database, venue, setup.table_size)
+        ladder = Ladder(database, rated, workers, setup)
+        queue = ChallengeQueue(database, unrated, workers, setup.at_once, players.is_ready)
+        while True:
+            _check_disk(database)
+            playing = players.current()
+            _rest(ladder.play_round(playing), players, playing, queue)
 
 
 @contextmanager
@@ -80,85 +85,78 @@ def _open_run(
         earlier = runs.of_kind(session, kind)
     for killed in (run for run in earlier if not run.finished_at):
         director.finish(database, killed)
-    # With one --seed for every spell, each would deal the same games again.
+    # With one --seed for every start, each would deal the same games again.
     settings = settings._replace(seed=derive(settings.seed, kind, len(earlier)).hex())
     with database.writing() as session:
-        run = runs.start(session, director.new_run(kind, settings, rated=rated))
+        run = runs.start(session, runs.new(kind, settings, rated=rated))
     try:
         yield run
     finally:
         director.finish(database, run)
 
 
-class Roster:
-    """Who can play now, and the commands that start them."""
+class Players:
+    """Who plays on the ladder now."""
 
-    def __init__(self, database: Database, builder: Builder, setup: Setup, warn: Warn) -> None:
-        self._database, self._builder, self._warn = database, builder, warn
-        self._seats, self._memory_mb = setup.table_size, setup.settings.limits.memory_mb
-        self._rules = setup.settings.rules
+    def __init__(self, database: Database, venue: Venue, table_size: int) -> None:
+        self._database, self._venue, self._seats = database, venue, table_size
         self._benched_until: dict[str, float] = {}
-        self._fillers: set[str] = set()
-        self._culprits: set[str] = set()
-        self.commands: dict[str, Command] = {}
+        self._fillers: dict[str, BotVersion] = {}
 
-    def current(self) -> list[Stored]:
+    def current(self) -> list[BotVersion]:
         """The latest version of each entry, and bundled bots for the seats that they leave."""
         with self._database.reading() as session:
-            latest = [each for each in bots.versions(session) if each.latest and not each.retired]
-        playing = [each for each in latest if not each.bundled and self.can_play(each)]
-        by_name = {each.player.name: each for each in latest}
-        for name in self._rules.game.sparring:
-            if len(playing) >= self._seats:
-                break
-            filler = by_name[name] if name in self._fillers else self._enrol(name)
-            playing += [filler] * self.can_play(filler)
-        # If the game needs still more, the last one sits several times.
-        return playing + playing[-1:] * (self._rules.seats()[0] - len(playing)) * (len(playing) > 1)
+            entries = [each for each in bots.versions(session) if each.latest and not each.bundled]
+            eligibility = Eligibility(session)
 
-    def drop(self, culprits: set[str]) -> None:
-        """Leave out, for the rest of the spell, the bots with these hashes."""
-        self._culprits |= culprits
+        def plays(bot: BotVersion) -> bool:
+            return eligibility.in_general(bot.bot_id).plays and self.is_ready(bot)
 
-    def _enrol(self, name: str) -> Stored:
-        """Handed in afresh once, since a new release may have changed it."""
-        self._fillers.add(name)
-        with self._database.writing() as session:
-            return bots.add(session, bundled(name, self._rules.game))
+        rules, playing = self._venue.settings.rules, list(filter(plays, entries))
+        fillers = filter(plays, map(self._filler, rules.game.sparring))
+        playing += itertools.islice(fillers, max(self._seats - len(playing), 0))
+        while 1 < len(playing) < rules.seats()[0]:
+            playing.append(playing[-1])  # The game needs still more, so one sits several times.
+        return playing
 
-    def can_play(self, bot: Stored) -> bool:
-        content = bot.player.hash
-        if bot.disqualified or time.monotonic() < self._benched_until.get(content, 0):
+    def _filler(self, name: str) -> BotVersion:
+        if name not in self._fillers:
+            with self._database.writing() as session:
+                self._fillers[name] = admit_bundled(session, name)
+        return self._fillers[name]
+
+    def is_ready(self, bot: BotVersion) -> bool:
+        """Whether it has been built, and has not made games break down."""
+        content, venue = bot.player.hash, self._venue
+        if time.monotonic() < self._benched_until.get(content, 0):
             return False
-        if content in self._culprits:
-            self._benched_until[content] = inf
-            self._warn(f"The ladder goes on without {bot.player.label}: {BARRED.detail}.")
-            return False
-        if content not in self.commands:
-            try:
-                entrant = field.from_store(self._database, bot)
-                self.commands[content] = entrant.build(self._builder, self._memory_mb)
-            except BrokenBot as error:  # To try again would hold up the others each time.
-                self._benched_until[content] = inf
-                self._warn(f"The ladder goes on without {bot.player.label}. {error}")
-            except HostError as error:
-                self._benched_until[content] = time.monotonic() + _REBUILD_SECONDS
-                self._warn(f"The ladder goes on without {bot.player.label} for now. {error}")
-        return content in self.commands
+        if content in venue.start_workers().culprits:
+            return self._bench(bot, inf, f": {BARRED.detail}.")
+        try:
+            return content in venue.commands or bool(venue.build([from_store(self._database, bot)]))
+        except BrokenBot as error:  # To try again would hold up the others each time.
+            return self._bench(bot, inf, f". {error}")
+        except HostError as error:
+            return self._bench(bot, _REBUILD_SECONDS, f" for now. {error}")
+
+    def _bench(self, bot: BotVersion, seconds: float, why: str) -> bool:
+        self._benched_until[bot.player.hash] = time.monotonic() + seconds
+        self._venue.listener.warn(f"The ladder goes on without {bot.player.label}{why}")
+        return False
 
 
 class Ladder:
-    """One spell. A game that repeats an earlier one teaches nothing, and is not stored."""
+    """One run of it. A game that repeats an earlier one teaches nothing, and is not stored."""
 
     def __init__(self, database: Database, run: Run, workers: Workers, setup: Setup) -> None:
         self._database, self._run, self._workers, self._setup = database, run, workers, setup
-        self._settings, self._rounds = director.settings_of(database, run), itertools.count(1)
-        self._fewest = self._tables = setup.workers
+        self._settings, self._rounds = runs.settings_of(database.plugin(), run), itertools.count(1)
+        self._fewest = self._tables = setup.at_once
         self._played: Counter[int] = Counter()
         self._dropped: Counter[int] = Counter()
         self._idle = 0.0
 
-    def play_round(self, playing: Sequence[Stored]) -> float:
+    def play_round(self, playing: Sequence[BotVersion]) -> float:
         """Returns the seconds to rest afterwards, unless the field changes."""
         if len(playing) < 2:
             return _LONGEST_REST
@@ -176,7 +174,7 @@ class Ladder:
         self._idle = 0 if stored else min(2 * self._idle or 1, _LONGEST_REST)
         return max(self._idle, 0 if hurry else started + count * 60 / pace - time.monotonic())
 
-    def _contenders(self, session: Session, playing: Sequence[Stored]) -> list[Contender]:
+    def _contenders(self, session: Session, playing: Sequence[BotVersion]) -> list[Contender]:
         tallies = ratings.tallies(session, OVERALL)
         teams: dict[str, int] = {}
         contenders = []
@@ -188,7 +186,7 @@ class Ladder:
         return contenders
 
     def _pair(
-        self, playing: Sequence[Stored], contenders: Sequence[Contender], count: int
+        self, playing: Sequence[BotVersion], contenders: Sequence[Contender], count: int
     ) -> list[GameSpec]:
         number = next(self._rounds)
         seed = derive_number(self._settings.seed, "round", number)
@@ -212,13 +210,15 @@ class Ladder:
         return stored
 
 
-def _rest(seconds: float, roster: Roster, playing: list[Stored], queue: ChallengeQueue) -> None:
+def _rest(
+    seconds: float, players: Players, playing: list[BotVersion], queue: ChallengeQueue
+) -> None:
     """Challenges have their turn after each round, and during the rest."""
     until = time.monotonic() + seconds
     queue.take_turn()
     while (left := until - time.monotonic()) > 0:
         time.sleep(min(left, _LOOK_SECONDS))
-        if left > _LOOK_SECONDS and roster.current() != playing:
+        if left > _LOOK_SECONDS and players.current() != playing:
             return
         queue.take_turn()
 

@@ -4,24 +4,81 @@ import time
 from collections.abc import Sequence
 from itertools import cycle, islice
 from math import ceil
+from typing import Any, NamedTuple
 
 from arena.errors import InputError
 from arena.records import Player, Slot
-from arena.reports import company
-from arena.reports.models import Plan, PlannedStage
+from arena.reports import opponents
 from arena.rulesets import Ruleset
+from arena.run_settings import RunSettings, make_seed
 from arena.schedule import SCHEDULES, schedule_of
 from arena.schedule.declaration import Field
 from arena.schedule.fields import with_fields
 from arena.schedule.stage import Stage
-from arena.tournament import dispatch
-from arena.tournament.dispatch import Workers
-from arena.tournament.run_settings import RunSettings, make_seed
+from arena.text import counted
+from arena.verdict import Verdict
+from arena.workers import dispatch
+from arena.workers.dispatch import Workers
 
 Stages = Sequence[tuple[Stage, Field]]
 
 _TRIAL_GAMES = 24
 _TRIAL_SECONDS = 20
+
+
+class PlannedStage(NamedTuple):
+    schedule: str
+    bots: int
+    rounds: int
+    tables: int
+    """In each round."""
+    games: int
+    """At each table."""
+    settle: int | None
+    precision: float
+    """Half the 95% interval of a usual bot's score, once all these games are played."""
+
+    def __str__(self) -> str:
+        rounds = "rounds" if self.settle else counted(self.rounds, "round")
+        until = f", to settle {counted(self.settle, 'place')}" if self.settle else ""
+        return (
+            f"{self.schedule}, {self.bots} bots, {rounds} of {counted(self.tables, 'table')}, "
+            f"{counted(self.games, 'game')} a table{until}"
+        )
+
+
+class PlannedEntry(NamedTuple):
+    bot: str
+    verdict: Verdict
+
+    def to_json(self) -> dict[str, Any]:
+        verdict = self.verdict
+        return {"bot": self.bot, "ok": verdict.ok, "verdict": verdict.status, **verdict.to_json()}
+
+
+class Plan(NamedTuple):
+    name: str | None
+    games: int = 0
+    stages: Sequence[PlannedStage] = ()
+    warnings: Sequence[str] = ()
+    seconds: float | None = None
+    """How long the games are likely to take."""
+    entries: Sequence[PlannedEntry] = ()
+
+    @property
+    def may_stop_early(self) -> bool:
+        return any(stage.settle for stage in self.stages)
+
+    def announcement(self, name: str | None) -> str:
+        title = f"Tournament {name}" if name else "Tournament"
+        games = ("at most " if self.may_stop_early else "") + counted(self.games, "game")
+        return f"{title}: {games} ({'; then '.join(map(str, self.stages))})."
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {
+            "stages": [stage._asdict() for stage in self.stages],
+            "entries": [entry.to_json() for entry in self.entries],
+        }
 
 
 def checked(stages: Sequence[Stage], names: Sequence[str], rules: Ruleset) -> Stages:
@@ -61,13 +118,13 @@ def _with_schedule(stage: Stage) -> Stage:
     return stage
 
 
-def describe(name: str | None, stages: Stages) -> Plan:
+def describe(name: str | None, stages: Stages, warnings: list[str]) -> Plan:
     planned = [_describe_stage(*each) for each in stages]
     return Plan(
         name=name,
         games=sum(stage.rounds * stage.tables * stage.games for stage in planned),
         stages=planned,
-        warnings=company.warnings(company.cautions(stages)),
+        warnings=warnings + opponents.warnings(opponents.cautions(stages)),
     )
 
 

@@ -11,9 +11,9 @@ from arena.errors import HostError
 from arena.referee.replay import discrepancy
 from arena.store import bots, codec, games, integrity, runs
 from arena.store.schema import Run
+from arena.store.seeds import spec_of
 from arena.submissions.files import unpack
 from arena.submissions.submission import content_hash
-from arena.tournament.rerun import spec_of
 
 
 def problems(session: Session, on_game: Callable[[], None]) -> Iterator[str]:

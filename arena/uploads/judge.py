@@ -2,26 +2,25 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
 from typing import NoReturn
 
 from sqlmodel import Session
 
-from arena.authoring.admission import try_out
+from arena.admission.admit import admit, check_claim, examine, with_ruling
+from arena.admission.entrants import Entrant, from_submission, unclaimed
 from arena.errors import ArenaError, Breakdown, BrokenBot, HostError
-from arena.sandbox.sandbox import Host, Sandbox
-from arena.store import bots, runs, teams, uploads
+from arena.listener import Tell
+from arena.run_settings import RunSettings
+from arena.sandbox.sandbox import Host
+from arena.store import bots, teams, uploads
 from arena.store.database import Database
 from arena.store.schema import Team, Upload
 from arena.store.uploads import Waiting
-from arena.submissions.submission import Submission, bundled, from_upload
+from arena.submissions.submission import bundled, from_upload
 from arena.text import printable
-from arena.tournament.run_settings import RunSettings
 from arena.uploads.policy import Policy
+from arena.verdict import Verdict
 
-LOCK = "judge"
-KEEPER = f"{LOCK}-keeper"
-"""Held by the server that keeps a judge running."""
 BUSY = "Another server takes the uploads for these results. Stop it, or add --no-uploads."
 
 _LOOK_SECONDS = 0.2
@@ -36,15 +35,11 @@ _STALLED = (
 
 
 def judge_uploads(
-    database: Database,
-    host: Host,
-    settings: RunSettings,
-    policy: Policy,
-    warn: Callable[[str], None],
+    database: Database, host: Host, settings: RunSettings, policy: Policy, warn: Tell
 ) -> NoReturn:
     """Work through the queue until interrupted."""
-    with runs.exclusively(database, LOCK, BUSY), Sandbox(host) as sandbox:
-        judge = Judge(database, sandbox, settings, policy, warn)
+    with database.exclusively(uploads.JUDGE, BUSY):
+        judge = Judge(database, host, settings, policy, warn)
         while True:
             if not judge.take_next():
                 time.sleep(_LOOK_SECONDS)
@@ -52,15 +47,10 @@ def judge_uploads(
 
 class Judge:
     def __init__(
-        self,
-        database: Database,
-        sandbox: Sandbox,
-        settings: RunSettings,
-        policy: Policy,
-        warn: Callable[[str], None],
+        self, database: Database, host: Host, settings: RunSettings, policy: Policy, warn: Tell
     ) -> None:
-        self._database, self._sandbox, self._warn = database, sandbox, warn
-        self._settings, self._policy = settings, policy
+        self._database, self._host, self._warn = database, host, warn
+        self._settings, self._policy = settings.for_checks(), policy
         self._served_at: dict[int, float] = {}
         self._retry_at: dict[int, float] = {}
         self._stalls: Counter[int] = Counter()
@@ -79,13 +69,20 @@ class Judge:
                 self._blame(upload, team)
             self._admit(upload, team)
         except BrokenBot as error:
-            output = printable(error.output[:_MOST_OUTPUT])
+            self._refuse(upload, Verdict.of_error(error))
+        except KeyboardInterrupt:
             with self._database.writing() as session:
-                uploads.fail(session, upload.id, _as_sentence(str(error)), output)
+                uploads.forget_tries(session, upload.id)
+            raise
         except Exception as error:
             self._put_off(upload, team, error)
         self._served_at[team.id] = time.monotonic()
         return True
+
+    def _refuse(self, upload: Upload, verdict: Verdict) -> None:
+        message, output = printable(verdict.message), printable(verdict.output[:_MOST_OUTPUT])
+        with self._database.writing() as session:
+            uploads.fail(session, upload.id, message, output)
 
     def _put_off(self, upload: Upload, team: Team, error: Exception) -> None:
         label = f"Upload {upload.id} of team {team.name}"
@@ -102,15 +99,9 @@ class Judge:
 
     def _blame(self, upload: Upload, team: Team) -> NoReturn:
         """Its check broke down each time. That is its fault if another bot's goes through."""
-        try:
-            try_out(
-                self._sandbox,
-                bundled("random", self._settings.rules.game),
-                self._settings.limits,
-                self._settings.rules,
-            )
-        except BrokenBot as error:
-            raise HostError(f"Not even a bundled bot can play: {error}") from None
+        other = unclaimed("random", bundled("random", self._settings.rules.game))
+        if not (verdict := examine(self._host, other, self._settings)).ok:
+            raise HostError(f"Not even a bundled bot can play: {verdict.message}")
         self._warn(f"Upload {upload.id} of team {team.name}, {upload.filename}, is refused.")
         raise BrokenBot(
             f"it made the check break down {_MOST_TRIES} times, while another bot passed. Run "
@@ -125,37 +116,27 @@ class Judge:
         return min(due, key=self._turn, default=None)
 
     def _turn(self, upload: Waiting) -> tuple[int, float]:
-        return upload.tries + upload.stalled + self._stalls[upload.id], self._served_at.get(
-            upload.team_id, 0
-        )
+        setbacks = upload.tries + upload.stalled + self._stalls[upload.id]
+        return setbacks, self._served_at.get(upload.team_id, 0)
 
     def _admit(self, upload: Upload, team: Team) -> None:
         submission = from_upload(upload.filename, upload.data or b"", upload.name)
         claim = bots.Claim(team.name, uploaded=True)
         with self._database.reading() as session:
-            submission = bots.as_renamed(session, submission, team.name)
-            self._check_right(session, upload, team, submission)
-        warnings = try_out(self._sandbox, submission, self._settings.limits, self._settings.rules)
+            entrant = from_submission(session, upload.filename, submission, claim)
+            self._check_right(session, upload, team, entrant)
+        if not (verdict := examine(self._host, entrant, self._settings)).ok:
+            return self._refuse(upload, verdict)
         with self._database.writing() as session:
-            self._check_right(session, upload, team, submission)  # The build took time.
-            taken = bots.hand_in(session, submission, claim)
-            if taken.stored.disqualified:
-                warnings.append("This bot is disqualified, so it does not play.")
-            uploads.accept(session, upload.id, taken, printable("\n".join(warnings)))
+            self._check_right(session, upload, team, entrant)  # The build took time.
+            taken = admit(session, entrant)
+            message = with_ruling(session, verdict, taken.version).message
+            return uploads.accept(session, upload.id, taken, printable(message))
 
-    def _check_right(
-        self, session: Session, upload: Upload, team: Team, submission: Submission
-    ) -> None:
+    def _check_right(self, session: Session, upload: Upload, team: Team, entrant: Entrant) -> None:
         if not uploads.is_waiting(session, upload.id):
             raise BrokenBot(uploads.DROPPED)
-        bots.check_claim(session, submission, bots.Claim(team.name, uploaded=True))
-        self._policy.check_room(session, team, submission.name)
-        if uploads.is_overtaken(session, upload, submission.name):
-            raise BrokenBot(f"A later upload of {submission.name} has taken this one's place.")
-
-
-def _as_sentence(message: str) -> str:
-    """Complaints about a bot are worded to follow its path."""
-    if message.startswith(("it ", "the ")):
-        message = message[0].upper() + message[1:]
-    return printable(message)
+        check_claim(session, entrant)
+        self._policy.check_room(session, team, entrant.bot_id)
+        if uploads.is_overtaken(session, upload, entrant.name):
+            raise BrokenBot(f"A later upload of {entrant.name} has taken this one's place.")

@@ -9,6 +9,8 @@ from sqlmodel import Session
 
 from arena.errors import BrokenBot
 from arena.store import challenges, teams, uploads
+from arena.store.bots import BotVersion
+from arena.store.eligibility import Eligibility
 from arena.store.schema import Team
 from arena.text import counted
 
@@ -35,17 +37,15 @@ class Policy(NamedTuple):
     challenges_an_hour: int = 0
     """The unrated games that a team may ask for. Only a ladder plays them."""
 
-    def why_closed(self, team: Team | None = None) -> str | None:
-        deadline = (
-            datetime.fromisoformat(team.deadline) if team and team.deadline else self.deadline
-        )
-        if not self.closed and deadline and datetime.now(UTC) >= deadline:
+    def why_closed(self, session: Session, team: Team | None = None) -> str | None:
+        deadline = Eligibility(session, self.deadline).missed_deadline(team, datetime.now(UTC))
+        if deadline and not self.closed:
             return f"Entries closed at {deadline.astimezone(UTC):%Y-%m-%d %H:%M} UTC."
         return self.closed
 
     def refusal(self, session: Session, team: Team) -> Refusal | None:
         """Why `team` cannot upload at this moment."""
-        if reason := self.why_closed(team):
+        if reason := self.why_closed(session, team):
             return Refusal("closed", reason)
         times = uploads.times_since(session, team.id, datetime.now(UTC) - _HOUR)
         if not (wait := _wait(times, self.an_hour - 1)):
@@ -77,22 +77,28 @@ class Policy(NamedTuple):
             return Refusal("too_often", f"{limit}, and yours still wait to be played. Try later.")
         return None
 
-    def check_room(self, session: Session, team: Team, name: str) -> None:
-        """Raise BrokenBot if a bot called `name` would be one too many for `team`."""
-        own = [bot.name for bot in teams.bots_of(session, team) if not bot.retired]
-        if len(own) >= self.bots_a_team and name.lower() not in map(str.lower, own):
+    def check_room(self, session: Session, team: Team, bot_id: int | None) -> None:
+        """Raise BrokenBot if this bot, or a new one, would be one too many that play for `team`."""
+        eligibility = Eligibility(session)
+        playing = {bot.id: bot.name for bot in eligibility.playing_for(team)}
+        would_join = bot_id not in playing and eligibility.by_name(bot_id).plays
+        if would_join and len(playing) >= self.bots_a_team:
             raise BrokenBot(
                 f"A team may have {counted(self.bots_a_team, 'bot')}, and yours has "
-                f"{', '.join(own)}. Retire one first, or upload a new version of one."
+                f"{', '.join(playing.values())}. Retire one first, or upload a new version of one."
             )
 
-    def check_retirement(self, session: Session, team: Team, name: str) -> None:
-        """Raise BrokenBot if `team` has retired all that it may. Each keeps its name and rank."""
-        if sum(bot.retired for bot in teams.bots_of(session, team)) >= MOST_RETIRED:
+    def set_retired(self, session: Session, team: Team, bot: BotVersion, retired: bool) -> None:
+        """Raises BrokenBot if `team` would have too many bots that play, or too many retired."""
+        others = [each for each in teams.bots_of(session, team) if each.id != bot.bot_id]
+        if not retired:
+            self.check_room(session, team, bot.bot_id)
+        elif sum(each.retired for each in others) >= MOST_RETIRED:
             raise BrokenBot(
-                f"A team may have {MOST_RETIRED} retired bots, so {name} has to stay. Replace it "
-                "with a new version instead."
+                f"A team may have {MOST_RETIRED} retired bots, so {bot.player.name} has to stay. "
+                "Replace it with a new version instead."
             )
+        teams.set_retired(session, bot.bot_id, retired)
 
 
 def _challenged_at(session: Session, team: Team) -> list[datetime]:

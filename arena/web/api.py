@@ -76,7 +76,7 @@ def _shared(
 def get_contest(state: TheState) -> Row:
     """The contest's rules and limits."""
     with state.database.reading() as session:
-        count = games.count(session)
+        count, closed = games.count(session), state.policy.why_closed(session)
     policy = state.policy
     return {
         "title": state.edition.title,
@@ -85,7 +85,7 @@ def get_contest(state: TheState) -> Row:
         "rules": state.settings.rules.options,
         "limits": state.settings.limits._asdict(),
         "uploads": {
-            "closed": policy.why_closed(),
+            "closed": closed,
             "most_bytes": policy.most_bytes,
             "per_hour": policy.an_hour,
             "bots_per_team": policy.bots_a_team,
@@ -174,16 +174,16 @@ def list_rulings(state: TheState, window: TheWindow) -> Response:
 def list_games(
     state: TheState,
     window: TheWindow,
-    bot: Annotated[str | None, Query(description="Only this bot's games.")] = None,
+    bot: Annotated[list[str] | None, Query(description="Only games with each of these.")] = None,
     tournament: InTournament = None,
     faults: FaultsOnly = False,
 ) -> Response:
     """Games without their moves, newest first."""
 
     def make(contest: Contest) -> Row:
-        return games_page(contest, contest.filter(bot, tournament, faults), window)
+        return games_page(contest, contest.filter(bot or (), tournament, faults), window)
 
-    return _shared(state, Paged[Game], (window, bot, tournament, faults), make)
+    return _shared(state, Paged[Game], (window, tournament, faults, *(bot or ())), make)
 
 
 def games_page(contest: Contest, wanted: search.Filter, window: Window) -> Row:

@@ -13,10 +13,10 @@ from typing import NoReturn
 import multiprocess
 
 from arena.errors import ArenaError
-from arena.store import runs
+from arena.store import locks
 from arena.store.database import Database
 from arena.text import printable
-from arena.tournament import spawning
+from arena.workers import spawning
 
 Work = Callable[..., NoReturn]
 
@@ -39,7 +39,7 @@ def background(title: str, busy: str, database: Database, work: Work) -> Iterato
     stopping = threading.Event()
     arguments = (title, work, database.folder, stopping)
     keeper = threading.Thread(target=_keep_running, args=arguments, daemon=True)
-    with runs.exclusively(database, f"{title}-keeper", busy):
+    with database.exclusively(locks.keeper_of(title), busy):
         spawning.prepare()
         keeper.start()
         try:

@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar
 from sqlmodel import Session
 
 from arena.errors import InputError
+from arena.game import SEATS
 from arena.ratings.methods import DEFAULT_METHOD
 from arena.records import GameRecord, Player
 from arena.reports import careers, listings
@@ -22,7 +23,7 @@ from arena.reports.models import (
 )
 from arena.reports.standings import standings, summary
 from arena.store import bots, games, runs, search, teams
-from arena.store.bots import Stored
+from arena.store.bots import BotVersion
 from arena.store.database import Database
 from arena.store.schema import OVERALL, Run
 from arena.text import one_line
@@ -72,7 +73,7 @@ class Contest:
         known = self.players()
         return [known[key] for row in rows if (key := (row.bot, row.version)) in known]
 
-    def versions(self, name: str) -> list[Stored]:
+    def versions(self, name: str) -> list[BotVersion]:
         if found := bots.versions_of(self.session, name):
             return found
         raise Missing(f"There is no bot '{one_line(name)[:60]}'.")
@@ -109,10 +110,12 @@ class Contest:
             raise Missing(f"{run.name} has not played a stage {stage}.") from None
 
     def filter(
-        self, bot: str | None = None, tournament: str | None = None, faults_only: bool = False
+        self, names: Sequence[str], tournament: str | None = None, faults_only: bool = False
     ) -> search.Filter:
         run_id = None if tournament is None else self.tournament(tournament).id
-        versions = None if bot is None else [each.player.id for each in self.versions(bot)]
+        if len(names := list(dict.fromkeys(names))) > SEATS[-1]:
+            raise Missing(f"No game has more than {SEATS[-1]} bots.")
+        versions = [[each.player.id for each in self.versions(name)] for name in names]
         return search.Filter(run_id, versions, faults_only)
 
     def game(self, game_id: int, logs: bool = False) -> GameRecord:

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from arena.assets import asset
+from arena.assets import ANY_GAME
 from arena.game import Game
 from arena.text import decode
 
@@ -26,8 +26,8 @@ class Document(NamedTuple):
 
 
 def _sources(game: Game) -> dict[str, Path]:
-    rules = game.rules_page or asset("any-game/rules.md")
-    protocol = game.protocol_page or asset("any-game/protocol.md")
+    rules = game.rules_page or ANY_GAME / "rules.md"
+    protocol = game.protocol_page or ANY_GAME / "protocol.md"
     return dict(zip(PAGES, (rules, protocol), strict=True))
 
 

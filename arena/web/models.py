@@ -51,7 +51,7 @@ class About(_Model):
     """Whether a ladder is running."""
     rules: dict[str, Any]
     """Those of the ladder, and of the check of an upload."""
-    limits: Limits
+    limits: Limits  # type: ignore[valid-type]
     uploads: UploadLimits
     challenges_per_hour: int
     """The unrated games that a team may ask for; 0 if the server plays none."""
@@ -81,7 +81,7 @@ class Replay(Game):
 
     format: int
     rules: dict[str, Any]
-    limits: Limits
+    limits: Limits  # type: ignore[valid-type]
     sandbox: str
     keep_alive: bool
     moves: list[Move]

@@ -1,8 +1,10 @@
-"""A page before it is rendered, and the pages that show one game or one document."""
+"""A page before it is rendered, and the pages that show one game, entrant or document."""
 
 from functools import partial
 from typing import Any, NamedTuple
 
+from arena.classroom.feedback import Feedback
+from arena.classroom.participants import Participant
 from arena.game import Game
 from arena.reports.narration import primer, scenes, seat_names, told, verdict
 from arena.rulesets import blaming
@@ -42,6 +44,13 @@ def game(contest: Contest, game_id: int) -> Page:
         "scenes": partial(scenes, record),
     }
     return Page(links.game(game_id), "game.html", context)
+
+
+def feedback(found: Feedback, entrant: Participant) -> Page:
+    """One entrant's private page. It is a single file that loads nothing."""
+    results = [found.on(version) for version in entrant.playing]
+    context = {"entrant": entrant, "report": found.report, "aliases": found.aliases}
+    return Page("feedback.html", "feedback.html", context | {"results": results})
 
 
 def document(path: str, game: Game) -> Page:

@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from arena.game import Game
 from arena.records import SeatResult
+from arena.reports import columns
 from arena.text import chance, counted
 from arena.web import documents, links
 from arena.web.pages import Page
@@ -79,6 +80,8 @@ def _environment(game: Game) -> Environment:
     stamp = hashlib.sha256(b"".join(file.read_bytes() for file in files(game).values())).hexdigest()
     environment.globals |= {
         "links": links,
+        "columns": columns,
+        "classes": _classes,
         "zip": zip,
         "around": around,
         "leader": leader,
@@ -102,6 +105,15 @@ def _environment(game: Game) -> Environment:
         "seats_by_place": _seats_by_place,
     }
     return environment
+
+
+@cache
+def _classes(column: columns.Column) -> str:
+    """Those of its cells, as site.css knows them."""
+    own = {columns.RANK: "rank", columns.ELO_INTERVAL: "interval", columns.WINNER: "name"}
+    usual = "wraps" if column.align == "right" else "prose" if column.optional else ""
+    words = ("text" if column.align == "left" else "", "wide" if column.web == "wide" else "")
+    return " ".join(filter(None, (*words, own.get(column, usual))))
 
 
 def _seats_by_place(results: Sequence[SeatResult]) -> list[int]:

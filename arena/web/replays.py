@@ -12,7 +12,7 @@ from arena.web.views.bots import RECENT_GAMES
 def choose(contest: Contest, most: int) -> frozenset[int]:
     """Forfeits and finals first, but with a quarter kept for each bot's recent games."""
     session = contest.session
-    bots = [contest.filter(row.bot) for row in contest.bot_rows()]
+    bots = [contest.filter([row.bot]) for row in contest.bot_rows()]
     forfeits = _by_turns(search.older(session, f._replace(faults_only=True), most) for f in bots)
     finals = _by_turns(_last_stage(contest, row.name, most) for row in contest.tournaments()[:most])
     preferred = _by_turns([forfeits, finals])

@@ -13,8 +13,8 @@ from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.errors import InputError
+from arena.run_settings import RunSettings
 from arena.store.database import Database
-from arena.tournament.run_settings import RunSettings
 from arena.uploads.policy import Policy
 from arena.web import api, routes, team_api
 from arena.web.contest import Contest

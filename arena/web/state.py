@@ -11,9 +11,9 @@ from typing import TypeVar
 
 from sqlmodel import Session
 
+from arena.run_settings import RunSettings
 from arena.store.database import Database
 from arena.store.revision import revision
-from arena.tournament.run_settings import RunSettings
 from arena.uploads.policy import Policy
 from arena.web.cache import Cache
 from arena.web.contest import Contest

@@ -7,13 +7,16 @@ import pytest
 from arena.audit.copies import similar
 from arena.audit.pacts import find_pacts
 from arena.audit.pivots import Pivot, PlayedStage, find_pivots
+from arena.authoring.kits import kit_files
 from arena.ratings.results import Result
+from arena.rulesets import make_ruleset
 from arena.submissions.files import read_folder
+from arena.submissions.languages import LANGUAGES
 from benchmarks.class_field import class_field
 from tests.driver import QUICK, write_bot
 from tests.support import ROOT
 
-KITS = [read_folder(ROOT / "bots/kits")]
+KITS = [read_folder(ROOT / "arena/any_game/kits"), read_folder(ROOT / "bots/kits")]
 BUNDLED = {path.name: read_folder(path) for path in ROOT.glob("bots/*") if path.name != "kits"}
 
 
@@ -38,7 +41,7 @@ def test_a_copy_is_found_inside_a_longer_bot():
 
 @pytest.mark.parametrize("language", ["python", "c", "java", "rust"])
 def test_two_fresh_kits_are_no_copies(language):
-    kit = read_folder(ROOT / "bots/kits" / language)
+    kit = kit_files(LANGUAGES[language], make_ruleset().game)
     assert similar({"one": kit, "two": kit}, KITS) == []
 
 

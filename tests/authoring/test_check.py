@@ -1,14 +1,16 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
-from arena.authoring.check import check_bot
-from arena.authoring.mistakes import diagnose
+from arena.admission.check import check_bot, passed
+from arena.admission.mistakes import diagnose
 from arena.errors import HostError, InputError
 from arena.games.sioux import Sioux
 from arena.records import Limits
 from arena.referee.seat import Cause, Forfeit
 from arena.rulesets import make_ruleset
+from arena.run_settings import CHECK_SEED, RunSettings
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.submissions.builder import Builder
 from arena.submissions.submission import bundled, from_upload
@@ -99,7 +101,13 @@ def python(setup="", turn="", send="print(json.dumps(reply), flush=True)"):
 
 def check(sandbox, bot, limits=USUAL, rules=STANDARD, short=False, **env):
     command = Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, limits.memory_mb)
-    return check_bot(sandbox, replace(command, env={**command.env, **env}), limits, rules, short)
+    command, settings = (
+        replace(command, env=command.env | env),
+        RunSettings(CHECK_SEED, rules, limits),
+    )
+    found = check_bot(sandbox, command, settings, short)
+    failure = next((each for each in found if each.status == "failed"), None)
+    return SimpleNamespace(findings=found, ok=passed(found), failure=failure)
 
 
 def finding(report, name):
@@ -172,7 +180,7 @@ def test_what_the_rules_rule_out_is_not_claimed(sandbox):
 def test_unseeded_chance_is_only_a_warning(sandbox):
     report = check(sandbox, python(turn='reply["action"] = random.SystemRandom().choice(legal)'))
     repeats = finding(report, "repeats")
-    assert report.ok and repeats.status == "warning" and "seed" in repeats.cure
+    assert report.ok and repeats.status == "warning" and "seed" in repeats.advice
 
 
 def test_memory_near_the_limit_is_a_warning(sandbox):
@@ -185,7 +193,7 @@ def test_only_an_ordinary_game_can_fail_a_bot_for_its_total_time(sandbox):
     spin = 'while len(request.get("state", {}).get("hands", [])) == %d: pass'
     steered = check(sandbox, python(turn=spin % 5), limits)
     assert steered.ok and finding(steered, "a long game").status == "warning"
-    assert "time_left_ms" in check(sandbox, python(turn=spin % 4), limits).failure.cure
+    assert "time_left_ms" in check(sandbox, python(turn=spin % 4), limits).failure.advice
 
 
 @pytest.mark.parametrize(
@@ -202,7 +210,7 @@ def test_only_an_ordinary_game_can_fail_a_bot_for_its_total_time(sandbox):
 )
 def test_a_missing_reply_is_explained(bot, cause, cure, sandbox):
     failure = check(sandbox, bot, IMPATIENT).failure
-    assert cause in failure.detail and cure in failure.cure
+    assert cause in failure.detail and cure in failure.advice
 
 
 @pytest.mark.parametrize(
@@ -227,7 +235,7 @@ def test_a_missing_reply_is_explained(bot, cause, cure, sandbox):
         ({"setup": "import helper"}, "imports 'helper'", "handed in as one file"),
         ({"setup": "from . import helper"}, "relative import", "`import helper`"),
         ({"setup": "from math import hunt"}, "import failed", "Check the name"),
-        ({"setup": "def"}, "syntax error", "Mend the line"),
+        ({"setup": "def"}, "syntax error", "Fix the line"),
         ({"setup": 'table = b"x" * (150 << 20)'}, "memory limit of 100 MB", "under 100 MB"),
         ({"setup": "from arena.bot import run; run(input)"}, "read stdin", "input() inside"),
         ({"setup": "(deeper := lambda: deeper())()"}, "on recursion", "setrecursionlimit"),
@@ -240,7 +248,7 @@ def test_a_missing_reply_is_explained(bot, cause, cure, sandbox):
 )
 def test_a_mistake_in_python_is_explained(mistake, cause, cure, sandbox):
     failure = check(sandbox, python(**mistake), Limits(memory_mb=100), short=True).failure
-    assert cause in failure.detail and cure in failure.cure, failure
+    assert cause in failure.detail and cure in failure.advice, failure
 
 
 @pytest.mark.parametrize(
@@ -268,7 +276,7 @@ def test_a_mistake_in_another_language_is_explained(tool, mistake, words, sandbo
     name, source = OTHER_LANGUAGES[tool]
     limits = IMPATIENT if mistake == "flush" else Limits(memory_mb=128)
     failure = check(sandbox, from_upload(name, source.encode()), limits, MISTAKE=mistake).failure
-    assert words in f"{failure.detail} {failure.cure}", failure
+    assert words in f"{failure.detail} {failure.advice}", failure
 
 
 def test_the_log_is_the_raw_end_of_the_output(sandbox):
@@ -313,11 +321,13 @@ def test_a_failure_of_the_host_is_not_a_finding(sandbox, monkeypatch):
 def test_a_missing_flush_is_named_when_the_games_clock_is_the_shorter(when, sandbox):
     bot = python(send=f"print(json.dumps(reply), flush=not ({when}))")
     failure = check(sandbox, bot, Limits(move_ms=2000, game_ms=300)).failure
-    assert "for the whole game" in failure.detail and "flush=True" in failure.cure
+    assert "for the whole game" in failure.detail and "flush=True" in failure.advice
 
 
 def test_every_cause_has_its_cure_whatever_the_detail_says(sandbox):
     bot = python()
     command = Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, 512)
-    cures = {diagnose(Forfeit("timeout", "", each), [], "", command, USUAL).cure for each in Cause}
+    cures = {
+        diagnose(Forfeit("timeout", "", each), [], "", command, USUAL).advice for each in Cause
+    }
     assert len(cures) == len(Cause)

@@ -3,12 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from arena.authoring.check import check_bot
+from arena.admission.check import check_bot, passed
 from arena.authoring.kits import write_kit
 from arena.errors import InputError
 from arena.records import GameSpec, Limits, Slot
 from arena.referee.runner import GameRunner
 from arena.rulesets import make_ruleset
+from arena.run_settings import CHECK_SEED, RunSettings
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.submissions.builder import Builder
 from arena.submissions.languages import LANGUAGES
@@ -34,11 +35,11 @@ def test_a_kit_builds_passes_the_check_and_plays(language, tmp_path):
 
     with Sandbox(Host.detect(tmp_path / "results/cache")) as sandbox:
         command = Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, 512)
-        report = check_bot(sandbox, command, Limits(), make_ruleset())
+        report = check_bot(sandbox, command, RunSettings(CHECK_SEED, make_ruleset(), Limits()))
         spec = GameSpec(Slot(1, 1, 1), (), b"seed", make_ruleset(max_hunts=3), Limits())
         outcome = GameRunner(sandbox).play(spec, [command, command])
-    passed = {finding.name for finding in report.findings if finding.status == "ok"}
-    assert report.ok and passed >= {"games", "positions", "repeats"}, report
+    good = {finding.name for finding in report if finding.status == "ok"}
+    assert passed(report) and good >= {"games", "positions", "repeats"}, report
     assert [seat.fault for seat in outcome.seats] == [None, None]
 
 

@@ -75,7 +75,7 @@ def test_an_entry_plays_its_games_again_in_a_mended_version(cup):
     before = state(cup)
     cup("feedback", "pages")
     page = Path("pages/unlucky.html").read_text("utf-8")
-    assert all(words in page for words in ("Crash, in 6 games", "last words", "Mend the error"))
+    assert all(words in page for words in ("Crash, in 6 games", "last words", "Fix the error"))
     assert str(cup.results) not in page
     words = ("rerun", "--tournament", "cup", "--bot", "unlucky", "--with", write_bot("mended"))
     assert "The pairings stay" in cup(*words).out

@@ -6,7 +6,7 @@ import pytest
 
 from arena.game import Reading
 from arena.games.sioux import analyst
-from arena.reports.analysis.readings import FORETOLD, Forecaster
+from arena.reports.analysis.readings import PREDICTED, Forecaster
 from arena.sioux import Position, Rules
 from tests.driver import QUICK, Arena, write_bot
 from tests.support import blocks
@@ -58,7 +58,7 @@ def test_a_forecast_uses_only_earlier_choices():
     forecaster = Forecaster()
     choices = [("ab", "b"), ("ab", "b"), ("cd", "d"), ("ab", "a")]
     found = [each for choice in choices for each in forecaster.watch(0, "turn", *choice)]
-    assert [each.value for each in found if each.measure == FORETOLD] == [0.5, 1, 1, 0]
+    assert [each.value for each in found if each.measure == PREDICTED] == [0.5, 1, 1, 0]
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from arena.submissions.languages import LANGUAGES
 from tests.driver import Arena, wait_for
 from tests.support import ROOT
 
-NERVE = (ROOT / "any-game/plugin/game.py").read_text()
+NERVE = (ROOT / "arena/any_game/plugin/game.py").read_text()
 SHORT = ("--rule", "deals=2")
 # Its actions are all that a codec or a kit might trip over, and its points are fractions.
 AWKWARD = """

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from arena.ratings.lineups import COMPANY_SHARE, ONE, Moments, Sums
+from arena.ratings.lineups import ONE, OPPONENT_SHARE, Moments, Sums
 from arena.ratings.results import PARTS, Result, meetings, scores, win_parts
 
 
@@ -38,7 +38,7 @@ def test_a_forfeit_never_wins():
 
 def test_games_at_one_table_weigh_less_and_less():
     sums = Sums().add([Result((1, 2), (1, 2))] * 3 + [Result((2, 1), (1, 2))])
-    weight = 4 / (1 + 3 * COMPANY_SHARE)
+    weight = 4 / (1 + 3 * OPPONENT_SHARE)
     assert sums.pairs[1, 2] == [round(ONE * weight), round(ONE * weight / 2)]
     moments = Moments(*sums.moments[1])
     assert (moments.games, moments.lineups, moments.scatter) == (4, 1, 0.75 * ONE)

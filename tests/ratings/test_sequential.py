@@ -19,7 +19,7 @@ def compare(pairs, stop=True):
         comparison.add(*pair)
         if stop and comparison.decided:
             break
-    return comparison.verdict()
+    return comparison.conclusion()
 
 
 def test_no_games_decide_nothing():
@@ -66,7 +66,7 @@ def test_decided_means_that_the_interval_excludes_zero(seed):
     comparison = Comparison()
     for pair in duels(0.75, 0.4, 100, seed):
         comparison.add(*pair)
-        verdict = comparison.verdict()
+        verdict = comparison.conclusion()
         assert comparison.decided == verdict.decided == (not verdict.low <= 0 <= verdict.high)
 
 

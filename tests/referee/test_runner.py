@@ -12,8 +12,8 @@ import pytest
 from arena.errors import HostError
 from arena.records import GameSpec, Slot, log_text
 from arena.referee import bot_seat, runner
+from arena.referee.forfeits import BARRED
 from arena.referee.output import LONGEST_LINE, read_answer
-from arena.referee.verdicts import BARRED
 from arena.sandbox import procfs
 from tests.referee.seats import Meddler, started
 from tests.sandbox.rig import (

@@ -8,7 +8,7 @@ import pytest
 from arena.errors import HostError
 from arena.sandbox import capacity, cgroups, procfs
 from arena.sandbox.sandbox import Sandbox
-from arena.tournament.pool import Pool
+from arena.workers.pool import Pool
 
 VERSION_2 = {"proc/self/cgroup": "0::/system.slice/arena.service\n"}
 VERSION_1 = {"proc/self/cgroup": "3:cpu,cpuacct:/docker/1\n2:memory:/docker/1\n1:pids:/docker/1\n"}

@@ -14,13 +14,15 @@ from pathlib import Path
 
 import pytest
 
-from arena.store import games, locks
+from arena.store import games
 from arena.store.database import Database
 from arena.store.schema import SCHEMA_VERSION
 from tests.driver import QUICK, Arena, write_bot
+from tests.web.hosting import Server
 
 FORMATS = Path(__file__).with_name("formats")
 SAVED = sorted(int(dump.stem) for dump in FORMATS.glob("*.sql"))
+RELEASED = [version for version in SAVED if version < SCHEMA_VERSION]
 
 
 def restore(arena, version):
@@ -133,12 +135,24 @@ def test_arenas_that_open_it_at_once_upgrade_it_once(arena):
     assert sum("Upgrading" in err for _, err in said) == 1
 
 
-def test_a_database_that_an_older_release_is_using_is_left_alone(arena):
-    restore(arena, 1)
-    (arena.results / "cache").mkdir()
-    with locks.hold(arena.results / "cache", "run-3", "busy"):
+@pytest.mark.parametrize("version", RELEASED)
+def test_a_database_that_another_program_has_open_is_not_upgraded(arena, version):
+    restore(arena, version)
+    with closing(sqlite3.connect(arena.results / "arena.db")) as older:
+        older.execute("PRAGMA journal_mode = WAL")
+        older.execute("SELECT * FROM run").fetchall()
         assert "Stop that one first" in arena("bots", status=2).err
-    assert arena.sql("PRAGMA user_version") == [(1,)]
+        assert older.execute("PRAGMA user_version").fetchall() == [(version,)]
+    assert "Upgrading" in arena("bots").err
+
+
+def test_this_release_holds_the_lock_that_a_later_upgrade_will_ask_for(arena):
+    arena("match", "random", "thief", *QUICK)
+    Server(arena, "--no-uploads")
+    with closing(sqlite3.connect(arena.results / "arena.db", timeout=0)) as later:
+        later.execute("PRAGMA locking_mode = EXCLUSIVE")
+        with pytest.raises(sqlite3.OperationalError, match="locked"):
+            later.execute("BEGIN IMMEDIATE")
 
 
 def test_an_old_database_in_a_read_only_folder_opens_and_stays_as_it_is(arena, monkeypatch):

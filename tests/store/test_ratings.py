@@ -9,11 +9,11 @@ import pytest
 from arena.records import Limits, Slot
 from arena.referee.game import referee
 from arena.rulesets import make_ruleset
+from arena.run_settings import RunSettings
 from arena.store import bots, games, runs
 from arena.store.database import Database
 from arena.submissions.submission import from_upload
 from arena.tournament import director
-from arena.tournament.run_settings import RunSettings
 from benchmarks.synthetic import RandomSeat, fill
 
 SETTINGS = RunSettings("seed", make_ruleset(target=5), Limits())
@@ -26,11 +26,11 @@ class Contest:
         self.database, self._played = Database(folder), 0
         with self.database.writing() as session:
             entries = [from_upload(f"{name}.py", name.encode()) for name in "abcdef"]
-            self.players = {e.name: bots.add(session, e).player for e in entries}
+            self.players = {e.name: bots.add(session, e).version.player for e in entries}
 
     def start(self, settings=SETTINGS):
         with self.database.writing() as session:
-            return runs.start(session, director.new_run("match", settings))
+            return runs.start(session, runs.new("match", settings))
 
     def play(self, run, names, game=None):
         """With the same `game`, each bot makes the same choices wherever it sits."""

@@ -93,7 +93,7 @@ def test_a_game_in_a_file_travels_to_the_workers(arena, dask, tmp_path):
 
 
 def test_no_scheduler_is_bad_input(arena, monkeypatch):
-    monkeypatch.setattr("arena.tournament.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("arena.workers.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"

@@ -5,7 +5,7 @@ import pytest
 from arena.errors import Breakdown, HostError
 from arena.records import GameSpec, Limits, Outcome, Player, Slot
 from arena.sioux import Rules
-from arena.tournament import dispatch
+from arena.workers import dispatch
 
 
 def game(number, *names):

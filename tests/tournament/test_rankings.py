@@ -1,4 +1,4 @@
-"""Settling, grading against references, and what a ranking says of its own doubt."""
+"""Settling, grading against references, and what a ranking says of its own uncertainty."""
 
 import json
 import random
@@ -47,12 +47,10 @@ def hold(arena, skills, *stages, batches=None):
     with database.writing() as session:
         run = next(iter(runs.tournaments(session)), None)
         if not run:
-            field = [bots.add(session, from_upload(f"{n}.py", n.encode())) for n in skills]
+            field = [bots.add(session, from_upload(f"{n}.py", n.encode())).version for n in skills]
             checked = plan.checked([Stage(**each) for each in stages], [*skills], SETTINGS.rules)
             dumped = [stage.model_dump() for stage, _ in checked]
-            run = runs.start(
-                session, director.new_run("tournament", SETTINGS, stages=dumped), field
-            )
+            run = runs.start(session, runs.new("tournament", SETTINGS, stages=dumped), field)
     list(islice(director.Director(database, run).play(Form(skills)), batches))
     database.close()
     return arena.json("standings")

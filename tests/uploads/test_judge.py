@@ -6,10 +6,10 @@ import pytest
 
 from arena.errors import Breakdown, HostError
 from arena.rulesets import make_ruleset
-from arena.sandbox.sandbox import Host, Sandbox
+from arena.run_settings import RunSettings, make_limits
+from arena.sandbox.sandbox import Host
 from arena.store import uploads
 from arena.store.database import Database
-from arena.tournament.run_settings import RunSettings, make_limits
 from arena.uploads import judge
 from arena.uploads.policy import Policy
 from tests.web.hosting import source
@@ -24,24 +24,24 @@ def judge_all(arena, monkeypatch):
     """Judges the uploads `wolf` and `fox`, whose checks raise what `failure` gives for a name."""
 
     def run(failure):
-        def try_out(sandbox, bot, *settings):
+        def examine(host, bot, *settings):
             if error := failure(bot.name):
                 raise error
-            return real(sandbox, bot, *settings)
+            return real(host, bot, *settings)
 
-        real, warnings = judge.try_out, []
-        monkeypatch.setattr(judge, "try_out", try_out)
+        real, warnings = judge.examine, []
+        monkeypatch.setattr(judge, "examine", examine)
         arena("team", "add", "reds")
         database = Database(arena.results)
         with database.writing() as session:
             for name in ("wolf.py", "fox.py"):
                 uploads.add(session, 1, name, None, source())
         settings = RunSettings("seed", make_ruleset(target=3), make_limits({}), False)
-        with Sandbox(Host.detect(database.prepare_cache())) as sandbox:
-            each = judge.Judge(database, sandbox, settings, Policy(), warnings.append)
-            for _ in range(12):
-                with suppress(Killed):
-                    each.take_next()
+        host = Host.detect(database.prepare_cache())
+        each = judge.Judge(database, host, settings, Policy(), warnings.append)
+        for _ in range(12):
+            with suppress(Killed):
+                each.take_next()
         database.close()
         return arena.sql("SELECT status, message FROM upload ORDER BY id"), " ".join(warnings)
 

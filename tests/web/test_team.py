@@ -8,11 +8,10 @@ import pytest
 
 from arena.records import Limits
 from arena.rulesets import make_ruleset
-from arena.store import bots, challenges, teams
+from arena.run_settings import RunSettings
+from arena.store import bots, challenges, runs, teams
 from arena.store.database import Database
-from arena.tournament import director
 from arena.tournament.challenges import ChallengeQueue
-from arena.tournament.run_settings import RunSettings
 from arena.uploads.policy import MOST_RETIRED
 from tests.driver import Arena, wait_for
 from tests.web.hosting import Server, bearer, give, source
@@ -175,7 +174,7 @@ def test_slow_challenges_take_turns_and_half_the_time_at_most(arena):
         tried.append((bot.player.name, now[0]))
         return False
 
-    run = director.new_run("challenges", RunSettings("seed", make_ruleset(), Limits()))
+    run = runs.new("challenges", RunSettings("seed", make_ruleset(), Limits()))
     idle = SimpleNamespace(room=lambda: 1, send=list, culprits=set())
     queue = ChallengeQueue(database, run, idle, 1, slow_to_fail, lambda: now[0])
     for _ in range(40):
@@ -183,5 +182,5 @@ def test_slow_challenges_take_turns_and_half_the_time_at_most(arena):
         now[0] += 1  # A round of the ladder.
     assert tried == [("a", 10), ("b", 30), ("a", 50), ("a", 70)]
     assert arena.sql("SELECT DISTINCT failure FROM challenge WHERE team_id = 2") == [
-        ("b@1 cannot play at present.",)
+        ("One of these bots cannot play at present.",)
     ]

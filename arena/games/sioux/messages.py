@@ -194,7 +194,7 @@ class Start(Message):
     seed: Annotated[int, Field(ge=0, lt=2**53)]
     """For the bot's own random numbers."""
     rules: Rules
-    limits: Limits
+    limits: Limits  # type: ignore[valid-type]
 
 
 class Turn(Message):

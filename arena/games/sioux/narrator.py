@@ -165,7 +165,11 @@ def _winter_end(event: Event, names: Names) -> str:
     else:
         why = f"is called off after {event['hunts']} hunts"
     earned = ", ".join(f"{names[seat]} +{event['earned'][seat]}" for seat in best_first)
-    tie = " Those level on prey all get the lower of their awards." * (len({*totals}) < len(totals))
+    tie = (
+        " Those level on prey all get the lower of their awards."
+        if len({*totals}) < len(totals)
+        else ""
+    )
     return f"Winter {event['winter']} {why}. Victory points: {earned}.{tie}"
 
 

@@ -10,7 +10,7 @@ from arena.records import GameRecord
 WINS = Measure("Results", "games won", is_share=True)
 SCORE = Measure("Results", "rivals beaten", is_share=True)
 FORFEITS = Measure("Results", "games forfeited", "less", is_share=True)
-FORETOLD = Measure("Predictability", "choices foretold by earlier ones", "less", is_share=True)
+PREDICTED = Measure("Predictability", "choices foretold by earlier ones", "less", is_share=True)
 GUESSED = Measure("Predictability", "choices that a blind guess would get", is_share=True)
 
 BY_SIZE, BY_RIVAL = "Rivals beaten, by table size", "Finished ahead of"
@@ -46,4 +46,4 @@ class Forecaster:
         hit = max(known, key=known.__getitem__) == picked if (known := same or alike) else blind
         same[picked] += 1
         alike[picked] += 1
-        return [Reading(seat, FORETOLD, hit), Reading(seat, GUESSED, blind)]
+        return [Reading(seat, PREDICTED, hit), Reading(seat, GUESSED, blind)]

@@ -38,7 +38,7 @@ def analyse(
     `disguise` may give its rivals other names.
     """
     study = _Study(player)
-    for game_id in search.older(session, search.Filter(run_id, [player.id]), most)[::-1]:
+    for game_id in search.older(session, search.Filter(run_id, [[player.id]]), most)[::-1]:
         study.add(disguise(games.get(session, game_id)))
     return study.report(plugin_of(session).game.analyst.measures)
 
@@ -100,7 +100,8 @@ class _Study:
         for (ours, measure), each in values.items():
             (self._own if ours else self._field)[measure].add(each)
         self._games += 1
-        self._losses += [record.id] * lost
+        if lost:
+            self._losses.append(record.id)
         self._moments += [
             CostlyMoment(game=record.id, cost=worst.cost, text=worst.text, anchor=worst.anchor)
             for worst in nlargest(1, setbacks, key=lambda setback: setback.cost)
@@ -113,7 +114,7 @@ class _Study:
         measures = [
             *(readings.WINS, readings.SCORE, readings.FORFEITS),
             *games_own,
-            *(readings.FORETOLD, readings.GUESSED),
+            *(readings.PREDICTED, readings.GUESSED),
             *sizes,
             *sorted(rivals, key=lambda rival: self._own[rival].value or 0),
         ]

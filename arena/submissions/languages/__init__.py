@@ -1,4 +1,4 @@
-"""One declaration a language. To add one, declare it here, and put a kit in bots/kits."""
+"""One declaration a language. To add one, declare it here, and put a kit in any_game/kits."""
 
 from arena.submissions.languages.c import CPP, C
 from arena.submissions.languages.declaration import Language

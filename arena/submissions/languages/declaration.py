@@ -40,7 +40,7 @@ class Probe(NamedTuple):
 class Mistake(NamedTuple):
     cause: str
     """Empty where the fault's own detail says it all."""
-    cure: str
+    advice: str
 
 
 class Language(NamedTuple):

@@ -92,7 +92,7 @@ JAVASCRIPT = Language(
             "It mixes import and require.", "Use import in .mjs files, require in .js files."
         ),
         r"^SyntaxError(?!.*JSON)": Mistake(
-            "It has a syntax error.", "Mend the line that its output points at."
+            "It has a syntax error.", "Fix the line that its output points at."
         ),
         r"Maximum call stack size exceeded": Mistake(
             "It ran out of stack.", "Look for endless recursion."

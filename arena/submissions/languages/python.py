@@ -4,8 +4,10 @@ import posixpath
 import re
 import sys
 
+from arena.launcher.library import LIBRARY
 from arena.submissions.languages.declaration import Language, Layout, Mistake, Project, Sources
 from arena.submissions.languages.reading import is_aside, likeliest, stem, table, text
+from arena.text import listed
 
 _IMPORT = re.compile(r"^[ \t]*(?:from|import) +(\w*)(?:\.| +import +)?(\w*)", re.MULTILINE)
 
@@ -94,7 +96,7 @@ PYTHON = Language(
     layouts={
         "package": Layout(_is_packaged, run="python {library}/arena/launcher/package.py {module}")
     },
-    how_to_include="Only the standard library, numpy, arena.bot and arena.sioux are there. Include "
+    how_to_include=f"Only the standard library, numpy, {listed(LIBRARY)} are there. Include "
     "a package with `pip install --target . NAME` in the bot's folder, or ask the organiser for an "
     "interpreter that has it (--python).",
     flush="print(reply, flush=True)",
@@ -102,7 +104,7 @@ PYTHON = Language(
     missing_module=r"No module named '([\w.]{1,60})'",
     mistakes={
         r"^(Syntax|Indentation|Tab)Error": Mistake(
-            "It has a syntax error.", "Mend the line that its output points at."
+            "It has a syntax error.", "Fix the line that its output points at."
         ),
         r"^arena\.bot\.InputInChoose": Mistake(
             "It read stdin while it was choosing.",

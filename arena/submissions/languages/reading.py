@@ -52,7 +52,7 @@ def parsed(files: Sources, path: str) -> Any:
     try:
         return json.loads(text(files, path))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON: {error}. Mend it, or remove it.") from None
+        raise InputError(f"{path} is not valid JSON: {error}. Fix it, or remove it.") from None
 
 
 def setting(files: Sources, path: str, *keys: str) -> Any:

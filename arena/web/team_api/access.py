@@ -10,7 +10,7 @@ from sqlmodel import Session
 
 from arena.errors import InputError
 from arena.store import bots, pseudonyms, teams
-from arena.store.bots import Stored
+from arena.store.bots import BotVersion
 from arena.store.schema import Team
 from arena.text import one_line
 from arena.uploads.policy import Refusal
@@ -45,7 +45,7 @@ def writing(state: ServerState, token: str) -> Iterator[tuple[Session, Team]]:
         yield session, team_of(session, token)
 
 
-def own_version(session: Session, team: Team, label: str) -> Stored:
+def own_version(session: Session, team: Team, label: str) -> BotVersion:
     """`name@number`, or the version of `name` that plays."""
     name = label.partition("@")[0]
     if all(bot.name.lower() != name.lower() for bot in teams.bots_of(session, team)):

@@ -6,9 +6,10 @@ from fastapi import APIRouter, Query
 from sqlmodel import Session
 
 from arena.errors import BrokenBot, InputError
-from arena.reports.listings import bot_row
-from arena.store import bots, ratings, teams, uploads
-from arena.store.schema import OVERALL, Team
+from arena.reports.listings import rows_of
+from arena.store import bots, teams, uploads
+from arena.store.eligibility import Eligibility
+from arena.store.schema import Team, as_stored
 from arena.text import one_line
 from arena.uploads.policy import LONGEST_NOTE
 from arena.web import models
@@ -37,7 +38,7 @@ def nominate(
 ) -> models.Team:
     """Choose the bot that plays for the team. It cannot be changed once entries have closed."""
     with writing(state, token) as (session, team):
-        _check_open(state, team, "the nominee")
+        _check_open(state, session, team, "the nominee")
         try:
             teams.nominate(session, team, bot)
         except InputError as error:
@@ -55,20 +56,18 @@ def change_bot(
 ) -> models.Team:
     """Choose which version of a bot plays, retire it, or bring it back, until entries close."""
     with writing(state, token) as (session, team):
-        _check_open(state, team, "which bots play")
+        _check_open(state, session, team, "which bots play")
         if version is None and retired is None:
             raise Refused("invalid", "Say what to change: `version`, `retired` or both.")
         chosen = own_version(session, team, name if version is None else f"{name}@{version}")
-        if chosen.withdrawn:
-            raise Refused("closed", f"The organiser has withdrawn {name}. Only they can undo that.")
+        if "withdrawn" in (answer := Eligibility(session).by_name(chosen.bot_id)).reasons:
+            raise Refused("closed", f"{answer.why(name)} Only the organiser can undo that.")
         teams.choose_version(session, chosen.player.id)
-        if retired is not None and retired != chosen.retired:
-            check = state.policy.check_retirement if retired else state.policy.check_room
+        if retired is not None:
             try:
-                check(session, team, chosen.player.name)
+                state.policy.set_retired(session, team, chosen, retired)
             except BrokenBot as error:
                 raise Refused("invalid", str(error)) from None
-            teams.set_retired(session, chosen.player.id, retired)
         return _described(state, session, team)
 
 
@@ -77,13 +76,12 @@ def list_team_versions(state: TheState, token: Token, window: TheWindow) -> Row:
     """Every version of the team's bots, by name and number, with the team's notes."""
     with state.database.reading() as session:
         team = team_of(session, token)
-        tallies, notes = ratings.tallies(session, OVERALL), teams.notes(session, team)
-        sources = uploads.by_version(session, team.id)
-        rows = []
-        for version in bots.of_team(session, team):
-            key = version.player.id
-            row = bot_row(version, tallies[key].games if key in tallies else 0)
-            rows.append(models.OwnVersion(**dict(row), note=notes[key], upload=sources.get(key)))
+        notes, sources = teams.notes(session, team), uploads.by_version(session, team.id)
+        own = {each.player.id: each for each in bots.of_team(session, team)}
+        rows = [
+            models.OwnVersion(**dict(row), note=notes[key], upload=sources.get(key))
+            for key, row in zip(own, rows_of(session, own.values()), strict=True)
+        ]
     return window.of_list(rows)
 
 
@@ -101,24 +99,25 @@ def put_note(
         teams.set_note(session, version.player.id, one_line(text))
 
 
-def _check_open(state: ServerState, team: Team, what: str) -> None:
-    if reason := state.policy.why_closed(team):
+def _check_open(state: ServerState, session: Session, team: Team, what: str) -> None:
+    if reason := state.policy.why_closed(session, team):
         raise Refused("closed", f"{reason} Only the organiser can change {what}.")
 
 
 def _described(state: ServerState, session: Session, team: Team) -> models.Team:
     own, refusal = teams.bots_of(session, team), state.policy.refusal(session, team)
-    nominee = next(iter(teams.preference(session, team)), None)
+    eligibility = Eligibility(session)
+    nominee, deadline = eligibility.finalist(team), eligibility.own_deadline(team)
     return models.Team(
         team=team.name,
         title=team.title or team.name,
         pseudonym=team.pseudonym if state.database.pseudonyms else None,
-        deadline=team.deadline,
+        deadline=as_stored(deadline) if deadline else None,
         bots=[bot.name for bot in own],
         nominee=nominee,
         nominated=any(bot.id == team.nominee_id and bot.name == nominee for bot in own),
-        passed_over=teams.passed_over(session, team),
-        closed=state.policy.why_closed(team),
+        passed_over=eligibility.passed_over(team),
+        closed=state.policy.why_closed(session, team),
         refusal=refusal.message if refusal else None,
         challenges_left=state.policy.challenges_left(session, team),
     )

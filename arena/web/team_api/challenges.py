@@ -6,12 +6,14 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from sqlmodel import Session
 
+from arena.admission.admit import admit_bundled
 from arena.errors import InputError
 from arena.game import Game
 from arena.store import bots, challenges, teams
-from arena.store.bots import Stored
+from arena.store.bots import BotVersion
+from arena.store.eligibility import Eligibility
 from arena.store.schema import Challenge, Team
-from arena.submissions.submission import bundled, bundled_names
+from arena.submissions.submission import bundled_names
 from arena.text import one_line
 from arena.uploads.policy import GAMES_A_CHALLENGE
 from arena.web import models
@@ -50,10 +52,8 @@ def challenge(
         team = team_of(session, token)
         table = [own_version(session, team, bot)]
         table += [_rival(session, team, label) for label in rival]
-        for each in table:
-            if each.disqualified or (each.retired and each.team != team.name):
-                why = "disqualified" if each.disqualified else "retired"
-                raise Refused("invalid", f"{each.player.name} is {why}. Choose another bot.")
+        if objection := Eligibility(session).objection(team, table):
+            raise Refused("invalid", f"{objection} Choose another bot.")
     with writing(state, token) as (session, team):
         enforce(state.policy.challenge_refusal(session, team, games))
         versions, ids = {each.player.id: each for each in table}, [each.player.id for each in table]
@@ -75,10 +75,10 @@ def list_challenges(state: TheState, token: Token, window: TheWindow) -> Row:
 def _store_bundled(session: Session, labels: list[str], game: Game) -> None:
     for name in sorted({label.lower() for label in labels} & {*bundled_names(game)}):
         if all(each.bundled for each in bots.versions_of(session, name)):
-            bots.add(session, bundled(name, game))
+            admit_bundled(session, name)
 
 
-def _rival(session: Session, team: Team, label: str) -> Stored:
+def _rival(session: Session, team: Team, label: str) -> BotVersion:
     name, at, _ = label.partition("@")
     own = {bot.pseudonym: bot.name for bot in teams.bots_of(session, team)}
     known = bots.versions_of(session, own.get(name, name))
@@ -91,7 +91,7 @@ def _rival(session: Session, team: Team, label: str) -> Stored:
     return next(each for each in known if each.latest)
 
 
-def _described(row: Challenge, versions: Mapping[int, Stored]) -> models.Challenge:
+def _described(row: Challenge, versions: Mapping[int, BotVersion]) -> models.Challenge:
     players = (versions[key].player for key in row.seats)
     return models.Challenge(
         id=row.id,

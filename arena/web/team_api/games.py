@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from arena.records import log_text
+from arena.records import log_text, without_paths
 from arena.reports.models import Game
 from arena.store import bots
 from arena.web import models
@@ -12,7 +12,6 @@ from arena.web.api import FaultsOnly, Id, InTournament, TheState, TheWindow, gam
 from arena.web.contest import Contest, Missing, Row
 from arena.web.models import Paged
 from arena.web.team_api.access import Token, own_version, team_of
-from arena.web.team_logs import without_paths
 
 router = APIRouter()
 
@@ -23,13 +22,18 @@ def list_team_games(
     token: Token,
     window: TheWindow,
     faults: FaultsOnly = False,
-    bot: Annotated[str | None, Query(description="Only this bot's, or `name@version`'s.")] = None,
+    bot: Annotated[
+        list[str] | None,
+        Query(max_length=8, description="Only games with each of these, or `name@version`."),
+    ] = None,
     tournament: InTournament = None,
 ) -> Row:
     """The games of the team's bots, newest first."""
     with state.contest() as contest:
-        wanted = contest.filter(None, tournament, faults)
-        return games_page(contest, wanted._replace(versions=_own(contest, token, bot)), window)
+        own = [_own(contest, token, label) for label in bot] if bot else [_own(contest, token)]
+        return games_page(
+            contest, contest.filter((), tournament, faults)._replace(bots=own), window
+        )
 
 
 @router.get("/games/{id}/logs")
@@ -42,7 +46,7 @@ def list_logs(state: TheState, token: Token, id: Id) -> list[models.Log]:
             seat=number,
             bot=player.name,
             version=player.version,
-            log=without_paths(log_text(seat.log), player),
+            log=without_paths(log_text(seat.log)),
         )
         for number, (player, seat) in enumerate(
             zip(record.players, record.outcome.seats, strict=True)
@@ -60,5 +64,5 @@ def _own(contest: Contest, token: str, label: str | None = None) -> list[int]:
     team = team_of(session, token)
     if label is None:
         return [each.player.id for each in bots.of_team(session, team)]
-    named = own_version(session, team, label)
-    return [each.player.id for each in ([named] if "@" in label else contest.versions(label))]
+    own_version(session, team, label)
+    return bots.ids_of(session, label)

@@ -36,7 +36,7 @@ def bot(contest: Contest, page: int, name: str) -> Page:
     rating = next((row for row in board if row.bot == name and row.version in players), None)
     every_version = contest.leaderboard(all_versions=True).rows if len(players) > 1 else board
     drawn = [players[row.version] for row in shown.rows if row.games][: charts.MOST_LINES]
-    own = search.Filter(versions=[player.id for player in players.values()])
+    own = search.Filter(bots=[[player.id for player in players.values()]])
     forfeits = search.older(session, own._replace(faults_only=True), _RECENT_FORFEITS)
     near = contest.players_of(_nearest(rating, board)) if rating else []
     rated = [players[rating.version]] if rating else []
@@ -44,7 +44,7 @@ def bot(contest: Contest, page: int, name: str) -> Page:
         "bot": versions[0],
         "paging": shown,
         "rating": rating,
-        "rated": len(board),
+        "rated": sum(row.ranked for row in board),
         "ratings": {row.version: row for row in every_version if row.bot == name},
         "forfeit_count": sum(sum(row.faults.values()) for row in versions),
         "chart": charts.line_chart(contest.curves(drawn)),

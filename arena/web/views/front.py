@@ -22,6 +22,7 @@ def front(contest: Contest, page: int) -> Page:
         "latest": latest and contest.standings(contest.tournament(latest.name)),
         "running": [each for each in tournaments if each.status == "running"],
         "board": board,
+        "ranked": [row for row in board.rows if row.ranked],
         "paging": shown,
         "scale": rankings.elo_scale(shown.rows),
         "settled_games": ENOUGH_GAMES,

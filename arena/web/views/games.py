@@ -12,7 +12,8 @@ GAMES_A_PAGE = 40
 
 def game_list(contest: Contest, asked: GameList, before: int | None) -> Page:
     session = contest.session
-    wanted = contest.filter(asked.bot, asked.tournament, asked.forfeits)._replace(table=asked.table)
+    names = [asked.bot] if asked.bot else []
+    wanted = contest.filter(names, asked.tournament, asked.forfeits)._replace(table=asked.table)
     found = search.older(session, wanted, GAMES_A_PAGE + 1, before)
     shown = found[:GAMES_A_PAGE]
     newer = search.newer(session, wanted, GAMES_A_PAGE + 1, before) if before is not None else []

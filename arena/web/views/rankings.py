@@ -32,4 +32,4 @@ def elo_scale(rows: Sequence[Rating]) -> charts.Scale:
 
 def leader(report: Standings) -> Standing | None:
     """Nobody until the stage has a game, as the order is only that of the lot."""
-    return report.rows[0] if report.rows and report.rows[0].games else None
+    return next((row for row in report.rows[:1] if row.games and not row.missed_rounds), None)

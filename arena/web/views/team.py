@@ -1,18 +1,24 @@
 """A team's page. It is the same for everybody: its scripts fetch all that is private."""
 
+from arena.run_settings import RunSettings
+from arena.store import bots
+from arena.store.eligibility import Eligibility
 from arena.submissions.submission import bundled_names
-from arena.tournament.run_settings import RunSettings
 from arena.uploads.policy import GAMES_A_CHALLENGE, LONGEST_NOTE, MOST_RETIRED, Policy
 from arena.web.contest import Contest
 from arena.web.pages import Page
 
 
 def home(contest: Contest, policy: Policy, settings: RunSettings) -> Page:
-    rows = contest.bot_rows()
-    stored = {row.bot.lower() for row in rows}
-    rivals = [row.bot for row in rows if not (row.disqualified or row.retired)]
+    latest = [each for each in bots.versions(contest.session) if each.latest]
+    stored, ask = (
+        {each.player.name.lower() for each in latest},
+        Eligibility(contest.session).in_general,
+    )
+    rivals = [each.player.name for each in latest if ask(each.bot_id).plays]
     context = {
         "policy": policy,
+        "closed": policy.why_closed(contest.session),
         "limits": settings.limits,
         "seats": settings.rules.seats(),
         "rivals": rivals

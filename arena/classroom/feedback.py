@@ -1,0 +1,128 @@
+"""What an entrant is told about a tournament: rank, faults with advice, and games to watch."""
+
+import json
+from collections import defaultdict
+from functools import partial
+from typing import NamedTuple
+
+from sqlmodel import Session
+
+from arena.admission.mistakes import diagnose_stored
+from arena.records import Fault, GameRecord, log_text, without_paths
+from arena.referee.replay import seat_input
+from arena.reports import narration
+from arena.reports.analysis import Analysis, analyse
+from arena.reports.models import Standing
+from arena.reports.standings import standings
+from arena.store import bots, games, pseudonyms, search
+from arena.store.bots import BotVersion
+from arena.store.database import Database
+from arena.store.schema import Run
+from arena.store.seeds import spec_of
+from arena.submissions.files import unpack
+from arena.submissions.languages.declaration import Mistake
+from arena.text import printable
+
+_MOST_GAMES = 2000
+_MOST_FAULTS = 5
+_LOG_CHARACTERS = 4000
+
+
+class Trouble(NamedTuple):
+    """One way in which a bot forfeited, shown by its first game."""
+
+    fault: Fault
+    games: list[int]
+    mistake: Mistake
+    log: str
+
+
+class Pick(NamedTuple):
+    why: str
+    record: GameRecord
+    names: list[str]
+    scenes: list[narration.Scene]
+
+
+class BotFeedback(NamedTuple):
+    version: BotVersion
+    standing: Standing | None
+    troubles: list[Trouble]
+    picks: list[Pick]
+    analysis: Analysis
+
+
+class Feedback:
+    def __init__(self, database: Database, session: Session, run: Run, disguised: bool) -> None:
+        self._session, self._run = session, run
+        self.report = standings(database, session, run)
+        self._rows = {row.bot: row for row in self.report.rows}
+        self.aliases = pseudonyms.of_bots(session)
+        self._disguised = disguised
+
+    def on(self, version: BotVersion) -> BotFeedback:
+        own = search.Filter(self._run.id, [[version.player.id]])
+        found = (
+            search.older(self._session, f, _MOST_GAMES)
+            for f in (own, own._replace(faults_only=True))
+        )
+        played, forfeited = (games.results(self._session, ids)[::-1] for ids in found)
+        standing = self._rows.get(version.player.name)
+        troubles, picks = self._troubles(version, forfeited), self._picks(version, played)
+        disguise = partial(self._as_shown_to, version)
+        analysis = analyse(self._session, version.player, self._run.id, disguise=disguise)
+        return BotFeedback(version, standing, troubles, picks, analysis)
+
+    def _troubles(self, version: BotVersion, forfeited: list[GameRecord]) -> list[Trouble]:
+        alike = defaultdict(list)
+        for record in forfeited:
+            seat = record.outcome.seats[record.players.index(version.player)]
+            alike[seat.fault and seat.fault.kind, seat.cause].append(record.id)
+        commonest = sorted(alike.values(), key=len, reverse=True)[:_MOST_FAULTS]
+        return [self._trouble(version, ids) for ids in commonest]
+
+    def _trouble(self, version: BotVersion, ids: list[int]) -> Trouble:
+        session, player = self._session, version.player
+        record = games.get(session, ids[0], logs=True)
+        result = record.outcome.seats[seat := record.players.index(player)]
+        assert result.fault
+        heard = map(json.loads, seat_input(record, spec_of(session, record).seed, seat))
+        turns = [message["legal"] for message in heard if message["type"] == "turn"]
+        log = without_paths(log_text(result.log))[-_LOG_CHARACTERS:]
+        files, legal = unpack(bots.source(session, player.hash)), turns[-1] if turns else None
+        mistake = diagnose_stored(result, legal, log, version.recipe, files, record.limits)
+        return Trouble(result.fault, ids, mistake, printable(log))
+
+    def _picks(self, version: BotVersion, played: list[GameRecord]) -> list[Pick]:
+        """Of the games that it finished."""
+
+        def rivals(record: GameRecord) -> float:
+            rows = [self._rows.get(p.name) for p in record.players if p != version.player]
+            return sum(row.score if row else 0.5 for row in rows) / len(rows)
+
+        def behind(record: GameRecord) -> float:
+            return max(seat.points for seat in record.outcome.seats) - own[record.id].points
+
+        own = {r.id: r.outcome.seats[r.players.index(version.player)] for r in played}
+        clean = [record for record in played if not own[record.id].fault]
+        won, lost = (
+            [r for r in clean if (own[r.id].place == 1) == first] for first in (True, False)
+        )
+        candidates = {
+            "Your win against the strongest rivals": max(won, key=rivals, default=None),
+            "Your narrowest defeat": min(lost, key=behind, default=None),
+            "Your heaviest defeat": max(lost, key=behind, default=None),
+        }
+        chosen = {record.id: why for why, record in candidates.items() if record}
+        return [self._pick(why, game_id, version) for game_id, why in chosen.items()]
+
+    def _pick(self, why: str, game_id: int, version: BotVersion) -> Pick:
+        record = self._as_shown_to(version, games.get(self._session, game_id))
+        return Pick(why, record, narration.seat_names(record.players), narration.scenes(record))
+
+    def _as_shown_to(self, version: BotVersion, record: GameRecord) -> GameRecord:
+        if not self._disguised:
+            return record
+        aliases = self.aliases | {version.player.name: version.player.name}
+        players = (p._replace(name=aliases.get(p.name, p.name)) for p in record.players)
+        return record._replace(players=tuple(players))

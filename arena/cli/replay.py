@@ -1,0 +1,144 @@
+"""`arena replay`, `arena logs` and `arena input`: one stored game."""
+
+import sys
+from collections.abc import Iterator
+from textwrap import fill
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import GameId, database_of
+from arena.cli.output import TextFormat, TextOrJson, print_json, say, table
+from arena.errors import HostError, InputError
+from arena.records import GameRecord, log_text, without_paths
+from arena.referee.replay import discrepancy, seat_input, steps
+from arena.reports.columns import Column
+from arena.reports.narration import primer, seat_names, told
+from arena.rulesets import blaming
+from arena.store import games
+from arena.store.seeds import spec_of
+from arena.text import quoted
+
+_LAST_LINES, _LAST_CHARACTERS = 12, 1500
+_SEAT = typer.Option("--seat", "--bot", metavar="SEAT", help="A seat's number from 0, or its bot.")
+_RESULT = (
+    Column("place", "{place}"),
+    Column("bot", "{name}", "left"),
+    Column("points", "{points}"),
+    Column("forfeit", "{forfeit}", "left", optional=True),
+)
+
+
+def replay_command(
+    context: typer.Context, game: GameId, style: TextOrJson = TextFormat.table
+) -> None:
+    """Tell a game move by move. JSON is its record, with every event and its sentence."""
+    record = _load(context, game)
+    names, events = seat_names(record.players), told(record)
+    if style == TextFormat.json:
+        print_json({**record.to_json(), "events": events})
+        return
+    where = f", round {record.slot.round} of {record.tournament}" if record.tournament else ""
+    say(f"Game {record.id}{where}: {', '.join(names)}\n")
+    if introduction := primer(record.rules):
+        say(fill(introduction, 96))
+    with blaming(record.rules.game):
+        say("\n".join(record.rules.game.narrator.line(event, event["text"]) for event in events))
+    rows = [
+        {**seat._asdict(), "name": name, "forfeit": seat.fault and seat.fault.detail}
+        for name, seat in zip(names, record.outcome.seats, strict=True)
+    ]
+    print(f"\n{table(sorted(rows, key=lambda row: row['place']), _RESULT)}")
+
+
+def logs_command(
+    context: typer.Context,
+    game: GameId,
+    seat: Annotated[str | None, _SEAT] = None,
+    style: TextOrJson = TextFormat.table,
+) -> None:
+    """Show what the bots printed in a game, beside the moves that they printed it for."""
+    record = _load(context, game)
+    seats = range(len(record.players)) if seat is None else [_seat_number(record, seat)]
+    if style == TextFormat.table:
+        say(log_report(record, [*seats]))
+        return
+    whole = record.to_json(logs=True)["seats"]
+    pieces = [[{"move": m, "text": text} for m, text in each.log] for each in record.outcome.seats]
+    print_json([{"seat": n, **whole[n], "pieces": pieces[n]} for n in seats])
+
+
+def input_command(context: typer.Context, game: GameId, seat: Annotated[str, _SEAT]) -> None:
+    """Print the exact lines that a seat was sent in a game, to pipe into its bot.
+
+    For example: arena input 7 --seat 0 | python mybot/bot.py
+    """
+    record = _load(context, game)
+    with database_of(context).reading() as session:
+        seed = spec_of(session, record).seed
+    sys.stdout.buffer.writelines(seat_input(record, seed, _seat_number(record, seat)))
+
+
+def fault_report(record: GameRecord, number: int) -> str:
+    """Why a seat forfeited, and the end of its log."""
+    seat = record.outcome.seats[number]
+    text = without_paths(log_text(seat.log))
+    tail = "\n".join(text[-_LAST_CHARACTERS:].rstrip().split("\n")[-_LAST_LINES:])
+    report = f"Game {record.id}: {_forfeit(record, number)}"
+    return f"{report} Its last output:\n{quoted(tail)}" if tail else report
+
+
+def log_report(record: GameRecord, seats: list[int] | None = None) -> str:
+    names = seat_names(record.players)
+    entries: dict[int | None, list[str]] = {}
+    for number in seats or range(len(names)):
+        result = record.outcome.seats[number]
+        for move, text in result.log:
+            entries.setdefault(move, []).append(quoted(without_paths(text), f"{names[number]} "))
+        if result.fault:
+            entries.setdefault(result.fault.move, []).append(f"  {_forfeit(record, number)}")
+    lines = [
+        line
+        for move, title in _titles(record)
+        if move in entries
+        for line in (title, *entries[move])
+    ]
+    nothing = f"Nothing was printed in game {record.id}, or newer logs have taken its place."
+    return "\n".join(lines) or nothing
+
+
+def _titles(record: GameRecord) -> Iterator[tuple[int | None, str]]:
+    names, moves = seat_names(record.players), record.outcome.moves
+    yield None, "At the start"
+    for index, (before, move) in enumerate(zip(steps(record), moves, strict=False)):
+        chosen = ", ".join(f"{n} {a}" for n, a in zip(names, move.actions, strict=True) if a)
+        with blaming(record.rules.game):
+            moment = record.rules.game.narrator.moment(before.play.view(None))
+        yield index, f"Move {index}{f' ({moment})' if moment else ''}: {chosen}"
+    yield len(moves), "After the end"
+
+
+def _forfeit(record: GameRecord, number: int) -> str:
+    fault = record.outcome.seats[number].fault
+    assert fault
+    when = "the start" if fault.move is None else f"move {fault.move}"
+    return (
+        f"{seat_names(record.players)[number]} forfeited at {when} ({fault.kind}): {fault.detail}."
+    )
+
+
+def _load(context: typer.Context, game: int) -> GameRecord:
+    with database_of(context).reading() as session:
+        record = games.get(session, game, logs=True)
+    if problem := discrepancy(record):
+        raise HostError(f"Game {game} is damaged: {problem}. `arena verify` checks the rest.")
+    return record
+
+
+def _seat_number(record: GameRecord, word: str) -> int:
+    for by_number in (True, False):
+        for number, player in enumerate(record.players):
+            if word in ([str(number)] if by_number else [player.name, player.label]):
+                return number
+    seats = ", ".join(f"{number} ({player.name})" for number, player in enumerate(record.players))
+    raise InputError(f"Game {record.id} has no seat '{word}'. Its seats are {seats}.")

@@ -1,0 +1,117 @@
+"""The columns of tables for people. Those below serve the terminal and the web alike."""
+
+from collections.abc import Callable, Mapping
+from textwrap import shorten
+from typing import Any, Literal, NamedTuple
+
+from arena.text import chance, figure
+
+Row = Mapping[str, Any]
+
+
+class Column(NamedTuple):
+    """CSV and JSON have the rows' own fields instead."""
+
+    header: str
+    cell: str | Callable[[Row], str]
+    """A format string over the row's fields, or a function of the row."""
+    align: str = "right"
+    optional: bool = False
+    """In a terminal, it is left out if all its cells are empty."""
+    width: int | None = None
+    """In a terminal, its cells keep their lines, and longer ones are wrapped."""
+    web: Literal["always", "wide", "folded"] = "wide"
+    """A page has it on any screen, on a wide one, or only as a part of another column's cells."""
+
+    def text(self, row: Row) -> str:
+        if callable(self.cell):
+            return self.cell(row)
+        return self.cell.format_map({key: "" if v is None else v for key, v in row.items()})
+
+
+def remark(header: str, cell: str | Callable[[Row], str]) -> Column:
+    """A column of text that few rows have."""
+    return Column(header, cell, "left", optional=True, web="folded")
+
+
+def marks(row: Row) -> str:
+    absence = "withdrawn" if row["withdrawn"] else "retired"
+    return ", ".join(m for m in ("bundled", "provisional", "disqualified", absence) if row.get(m))
+
+
+def _rank(row: Row) -> str:
+    is_ranked = row["games"] and row.get("ranked", True) and not row.get("missed_rounds")
+    return str(row["rank"]) if is_ranked else "–"
+
+
+def _could_rank(row: Row) -> str:
+    return "–".join(map(str, sorted({row["rank_low"], row["rank_high"]})))
+
+
+def _played(row: Row) -> str:
+    return f"{row['games']:,}" + ("" if row["finished_at"] else f" of {row['planned_games']:,}")
+
+
+RANK = Column("#", _rank, web="always")
+BOT = Column("bot", "{bot}", "left", web="always")
+ELO = Column("Elo", "{elo:.0f}", web="always")
+ELO_INTERVAL = Column("95% interval", "{elo_low:.0f} to {elo_high:.0f}")
+BEST = Column("best?", lambda row: chance(row["chance_first"]) if row["ranked"] else "–")
+SCORE = Column("score", "{score:.3f}", web="always")
+COULD_RANK = Column("could rank", _could_rank, web="always")
+OPPONENTS = Column("opponents", "{opponents:.3f}")
+STAGE = Column("stage", "{stage}", web="folded")
+RIVAL = Column("against", "{opponent}@{opponent_version}", "left", web="always")
+DESCRIPTION = Column("description", lambda row: shorten(row["description"], 90), "left", True)
+TOURNAMENT = Column("name", "{name}", "left", web="always")
+STARTED = Column("started", "{started_at}", "left")
+WINNER = Column("winner", "", "left", web="always")
+_VERSION = Column("version", "{version}", web="folded")
+_WHO = (RANK, BOT, _VERSION, remark("team", "{team_title}"))
+_GAMES = Column("games", "{games:,}")
+_WINS = Column("wins", lambda row: figure(row["wins"]))
+_FORFEITS = Column("forfeits", "{faults:,}")
+
+LEADERBOARD = (*_WHO, ELO, ELO_INTERVAL, BEST, _GAMES, _WINS, _FORFEITS, remark("note", marks))
+STANDINGS = (
+    *_WHO,
+    STAGE,
+    SCORE,
+    Column("95% interval", "{score_low:.3f} to {score_high:.3f}", web="folded"),
+    COULD_RANK,
+    OPPONENTS,
+    _WINS,
+    _GAMES,
+    Column("byes", lambda row: str(row["byes"] or ""), optional=True),
+    _FORFEITS,
+    remark("tie-break", "{decided_by}"),
+    remark("note", lambda row: "missed games" if row["missed_rounds"] else ""),
+)
+MEETINGS = (
+    Column("bot", "{bot}@{version}", "left", web="folded"),
+    RIVAL,
+    _GAMES,
+    Column("ahead", "{wins:,}", web="always"),
+    Column("level", "{draws:,}", web="always"),
+    Column("behind", "{losses:,}", web="always"),
+    SCORE,
+)
+BOTS = (
+    BOT,
+    _VERSION,
+    Column("language", "{language}", "left"),
+    remark("team", "{team}"),
+    _GAMES._replace(web="always"),
+    remark("note", marks),
+    remark("author", "{author}"),
+    DESCRIPTION,
+)
+TOURNAMENTS = (
+    TOURNAMENT,
+    remark("title", lambda row: "" if row["title"] == row["name"] else row["title"]),
+    Column("schedule", "{schedule}", "left"),
+    Column("bots", "{bots:,}"),
+    Column("games", _played, web="always"),
+    remark("status", "{status}"),
+    STARTED,
+)

@@ -1,0 +1,136 @@
+"""A stored tournament as it stands: its field, its stages, and the games that bots have missed."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from sqlmodel import Session, col, select
+
+from arena.game import SEATS
+from arena.ratings import standings as ranking
+from arena.records import Slot
+from arena.schedule import schedule_of
+from arena.schedule.fields import references, with_fields
+from arena.schedule.stage import MARGIN, Stage
+from arena.store import bots, ratings, runs, stages
+from arena.store.eligibility import Eligibility
+from arena.store.schema import Entry, Run
+
+if TYPE_CHECKING:
+    from arena.ratings.certainty import Certainty
+
+
+class Ranked(NamedTuple):
+    lines: list[ranking.Standing]
+    certainty: "Certainty"
+
+
+class Missed(NamedTuple):
+    """Games that a version did not play while a ruling kept it out."""
+
+    stage: int
+    round: int
+    table: int | None
+    """None if the round was paired without it."""
+    games: int
+
+
+class TournamentState:
+    """It holds for one session. Stages count from 1, and bots are known by their version ids."""
+
+    def __init__(self, session: Session, run: Run, seats: range = SEATS) -> None:
+        """`seats` are those that its game allows. Only pairing needs to know."""
+        self._session, self._run = session, run
+        versions, entries = bots.by_id(session), runs.entries(session, run.id)
+        self.entered = {entry.version_id: versions[entry.version_id] for entry in entries}
+        """In the order of the lot."""
+        self.were_absent = {entry.version_id for entry in entries if entry.was_absent}
+        eligibility = Eligibility(session)
+        self.answers = {
+            key: eligibility.in_tournament(each.bot_id, run.id)
+            for key, each in self.entered.items()
+        }
+        self.absent = {key for key, answer in self.answers.items() if not answer.plays}
+        names = [each.player.name for each in self.entered.values()]
+        settings = [Stage.model_validate(stage) for stage in run.stages]
+        self.plan = with_fields(settings, names, seats)
+        self.references = references(settings)
+        self.rounds = runs.rounds_by_stage(session, run.id)
+
+    @property
+    def last_stage(self) -> int:
+        """The last that has begun."""
+        return len(self.rounds) or 1
+
+    def members(self, number: int) -> list[int]:
+        """The entries of a stage that has begun, whatever the rulings, in the order of the lot."""
+        entries = [k for k, each in self.entered.items() if each.player.name not in self.references]
+        if number == 1:
+            return entries
+        present = stages.members(self._session, self._run.id, self.rounds[number - 1][0])
+        return [key for key in entries if key in present]
+
+    def rivals(self, number: int) -> list[int]:
+        """A stage's references."""
+        wanted = self.plan[number - 1][0].reference
+        return [key for key, each in self.entered.items() if each.player.name in wanted]
+
+    def ranked(self, number: int) -> Ranked:
+        """Those who have games to make up come after all others."""
+        from arena.ratings.certainty import judge  # It loads numpy.
+
+        (stage, planned), members = self.plan[number - 1], self.members(number)
+        field = [key for key in members if self.answers[key].ranked]
+        # A bot without a rank may still count as an opponent.
+        gone = [k for k in members if self.answers[k].counts and not self.answers[k].ranked]
+        everyone, where = field + self.rivals(number) + gone, (self._session, self._run.id, number)
+        met = stages.meetings(*where, everyone)
+        behind = [key for key in self.missed if self.missed_rounds(key, number)]
+        lines = ranking.rank(everyone, stages.totals(*where), met.tolist(), len(field), behind)
+        moments = {row[0]: row[1:] for row in ratings.moments(*where).tolist()}
+        lineups = schedule_of(stage).possible_lineups(stage, planned) if stage.reference else None
+        margin = stage.margin or MARGIN
+        return Ranked(lines, judge(lines, moments, met, lineups, stage.settle, margin))
+
+    @cached_property
+    def missed(self) -> dict[int, list[Missed]]:
+        """For each that has its rank back, what it missed of the games that are due by now."""
+        back = (key for key in self.were_absent if self.answers[key].ranked)
+        finished = bool(self._run.finished_at)
+        return {key: found for key in back if (found := list(self.missed_by(key, finished)))}
+
+    def missed_rounds(self, key: int, stage: int | None = None) -> int:
+        return len({each.round for each in self.missed.get(key, ()) if stage in (each.stage, None)})
+
+    def missed_by(self, key: int, all_due: bool) -> Iterator[Missed]:
+        """A bot is owed a table or a bye in each round, and all the games of each of its tables.
+
+        Unless they are `all_due`, only the games up to the last that was played count.
+        """
+        session, run_id = self._session, self._run.id
+        played = runs.games_by_table(session, run_id, key)
+        last = runs.last_slot(session, run_id)
+        for number in range(1, len(self.rounds) + 1):
+            if key not in (*self.members(number), *self.rivals(number)):
+                continue
+            games, is_over = self.plan[number - 1][0].games, all_due or number < self.last_stage
+            for paired in runs.rounds(session, run_id, number):
+                at = paired.number
+                tables = {n: each for n, each in enumerate(paired.tables, start=1) if key in each}
+                if not tables and key not in paired.byes:
+                    yield Missed(number, at, None, games)
+                for table, seated in tables.items():
+                    slots = (Slot(at, table, game) for game in range(1, games + 1))
+                    due = games if is_over else sum(slot <= last for slot in slots)
+                    if due > played[at, table] and set(seated) - self.absent - {key}:
+                        yield Missed(number, at, table, due - played[at, table])
+
+
+def reopen(session: Session) -> None:
+    """A tournament is no longer finished if a bot that may play has games to make up in it."""
+    with_absences = select(Entry.run_id).where(col(Entry.was_absent))
+    query = select(Run).where(col(Run.finished_at).is_not(None), col(Run.id).in_(with_absences))
+    for run in session.exec(query).all():
+        state = TournamentState(session, run)
+        if state.missed.keys() - state.absent:
+            run.finished_at = None

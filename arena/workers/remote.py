@@ -1,0 +1,96 @@
+"""What runs inside Dask's scheduler and workers. It shares no file with the coordinator."""
+
+import os
+import threading
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from distributed import Scheduler, Status, Worker, get_worker
+
+from arena import __version__
+from arena.errors import ArenaError, Breakdown, HostError
+from arena.records import GameSpec, Outcome
+from arena.referee.runner import GameRunner
+from arena.sandbox import capacity
+from arena.sandbox.command import Command
+from arena.sandbox.sandbox import Host, Sandbox
+from arena.submissions.builder import Builder
+from arena.submissions.files import Files, unpack
+from arena.submissions.manifest import Recipe
+from arena.submissions.submission import content_hash
+
+# A Sandbox belongs to one thread, and Dask runs tasks on several.
+_threads = threading.local()
+
+
+class Wanted(NamedTuple):
+    """The answer to a batch whose bots this worker does not have yet."""
+
+    hashes: list[str]
+
+
+class _NotHere(Exception):
+    pass
+
+
+def roll_call(dask_scheduler: Scheduler) -> tuple[dict[str, int], set[str]]:
+    """The threads of each worker that takes tasks, and the workers that have paused."""
+    workers = dask_scheduler.workers.values()
+    running = {each.address: each.nthreads for each in workers if each.status == Status.running}
+    return running, {each.address for each in workers if each.status == Status.paused}
+
+
+def objection(release: str, dask_worker: Worker) -> str | None:
+    """Why this worker must take no game, if so."""
+    if release != __version__:
+        return f"it has sioux-arena {__version__}, and the coordinator {release}."
+    try:
+        with Sandbox(_host(dask_worker)) as sandbox:
+            sandbox.prove()
+        capacity.check_room(dask_worker.state.nthreads)
+    except (ArenaError, OSError) as error:
+        return str(error)
+    return None
+
+
+def play_batch(
+    specs: Sequence[GameSpec], recipes: Mapping[str, Recipe], sources: Mapping[str, bytes]
+) -> list[Outcome | HostError] | Wanted:
+    """`recipes` and `sources` are by content hash. Sources are sent only when asked for."""
+    if not hasattr(_threads, "table"):
+        sandbox = Sandbox(_host(get_worker()))
+        _threads.builder, _threads.table = Builder(sandbox), GameRunner(sandbox)
+    commands: dict[str, Command] = {}
+    for wanted, recipe in recipes.items():
+        try:
+            fetch, memory_mb = partial(_files, wanted, sources), specs[0].limits.memory_mb
+            commands[wanted] = _threads.builder.prepare(wanted, recipe, fetch, memory_mb)
+        except _NotHere:
+            pass
+    if missing := [wanted for wanted in recipes if wanted not in commands]:
+        return Wanted(missing)
+    results: list[Outcome | HostError] = []
+    for spec in specs:
+        try:
+            results.append(_threads.table.play(spec, [commands[p.hash] for p in spec.players]))
+        except HostError as error:
+            results.append(error)
+        except Exception as error:  # Raised on, it would fail the batch's other games too.
+            results.append(Breakdown(f"Its worker failed: {error!r}."))
+    return results
+
+
+def _host(worker: Worker) -> Host:
+    folder = Path(os.environ.get("ARENA_RESULTS") or worker.local_directory)
+    return Host.detect(folder / "cache", python=os.environ.get("ARENA_PYTHON"))
+
+
+def _files(wanted: str, sources: Mapping[str, bytes]) -> Files:
+    if wanted not in sources:
+        raise _NotHere
+    files = unpack(sources[wanted])
+    if content_hash(files) != wanted:
+        raise HostError("A bot's files did not arrive as they were stored.")
+    return files
