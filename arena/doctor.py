@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.assets import asset
+from arena.authoring.kits import kit_files
 from arena.errors import ArenaError, BrokenBot, HostError, require_unix
 from arena.launcher.library import MAIN_MODULE
 from arena.records import GameSpec, Limits, SeatResult, Slot, log_text
@@ -23,7 +23,7 @@ from arena.sandbox.sandbox import BACKENDS, WAY_OUT, Host, Sandbox
 from arena.submissions.builder import Builder
 from arena.submissions.languages import LANGUAGES
 from arena.submissions.products import check_can_run_from
-from arena.submissions.submission import Submission, from_path, from_upload
+from arena.submissions.submission import Submission, from_files, from_upload
 from arena.submissions.toolchains import version_of
 from arena.text import counted, one_line
 
@@ -68,7 +68,9 @@ def examine(python: str | None = None, results: Path | None = None) -> Iterator[
     with tempfile.TemporaryDirectory(prefix="arena-doctor-") as folder:
         cache = Path(folder).resolve() / "cache"
         for backend in BACKENDS:
-            yield _finding("sandbox", backend, False, partial(_try_backend, cache, python, backend))
+            yield _diagnosis(
+                "sandbox", backend, False, partial(_try_backend, cache, python, backend)
+            )
         try:
             host = _proven_host(cache, python)
         except (ArenaError, OSError) as error:
@@ -79,18 +81,18 @@ def examine(python: str | None = None, results: Path | None = None) -> Iterator[
         else:
             yield Diagnosis("sandbox", "in use", True, True, host.backend)
             for name in _PROMISES:
-                yield _finding("protection", name, True, partial(_try_protection, host, name))
+                yield _diagnosis("protection", name, True, partial(_try_protection, host, name))
             if results:
-                yield _finding("host", "results", True, partial(_try_results, results, python))
-            yield _finding("host", "room", False, _try_room)
-            yield _finding("host", "clock", False, _try_clock)
-            yield _finding("host", "stack", False, _try_stack)
+                yield _diagnosis("host", "results", True, partial(_try_results, results, python))
+            yield _diagnosis("host", "room", False, _try_room)
+            yield _diagnosis("host", "clock", False, _try_clock)
+            yield _diagnosis("host", "stack", False, _try_stack)
         for name, language in LANGUAGES.items():
-            yield _finding("language", language.title, False, partial(_try_kit, host, name))
-        yield _finding("language", "numpy", False, partial(_try_numpy, host))
+            yield _diagnosis("language", language.title, False, partial(_try_kit, host, name))
+        yield _diagnosis("language", "numpy", False, partial(_try_numpy, host))
 
 
-def _finding(area: str, name: str, required: bool, trial: Callable[[], str]) -> Diagnosis:
+def _diagnosis(area: str, name: str, required: bool, trial: Callable[[], str]) -> Diagnosis:
     """A trial returns what holds, or raises what is missing."""
     try:
         return Diagnosis(area, name, True, required, trial())
@@ -206,7 +208,7 @@ def _try_kit(host: Host, language: str) -> str:
             f"Its toolchain is version {version}, and the oldest that works is {declared.oldest}. "
             "Put a newer one first on the PATH."
         )
-    seat = _play(host, from_path(asset("bots") / "kits" / language))
+    seat = _play(host, from_files(kit_files(declared, make_ruleset().game), language))
     if seat.fault:
         raise HostError(
             f"The starter kit forfeited: {_fault(seat)}. {_last_words(seat)} If its runtime is "

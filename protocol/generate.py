@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from arena.games.sioux.messages import End, Start, Turn
 from arena.messages import Reply
 from arena.records import GameSpec, Limits, Outcome, Slot
 from arena.referee.runner import GameRunner
@@ -15,6 +14,7 @@ from arena.rulesets import make_ruleset
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.submissions.builder import Builder
 from arena.submissions.submission import from_upload
+from protocol.messages import End, Start, Turn
 
 FOLDER = Path(__file__).resolve().parent
 MODELS: dict[str, type[BaseModel]] = {"start": Start, "turn": Turn, "end": End, "reply": Reply}

@@ -9,7 +9,6 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from arena.admission.check import check_bot, passed
-from arena.games.sioux import messages
 from arena.messages import Reply
 from arena.records import FaultKind, Limits
 from arena.referee.game import referee
@@ -22,7 +21,7 @@ from arena.sandbox.sandbox import Host, Sandbox
 from arena.sioux import Position, Rules
 from arena.submissions.builder import Builder
 from arena.submissions.submission import from_upload
-from protocol import generate
+from protocol import generate, messages
 
 SPEC = (generate.FOLDER / "README.md").read_text(encoding="utf-8")
 SCHEMAS = {

@@ -19,40 +19,6 @@ from arena.submissions.names import simplified
 from arena.submissions.submission import is_reserved
 
 _EXAMPLE = "nerve"
-_MANIFEST = """\
-name = "{name}"
-author = ""
-description = ""
-language = "{language}"
-entry = "{entry}"
-"""
-
-_README = """\
-# {name}
-
-A bot for {game}, in {title}. Edit `choose` in `{entry}`: it gets a turn, and returns an action.
-
-Run these where you ran `arena new`. Each builds the bot again if you have changed it.
-
-```sh
-# Find mistakes, and see time and memory against the limits.
-{arena} check {folder}
-
-# Play 100 games against random bots.
-{arena} match {folder} {rivals} --games 100
-
-# Read what it printed in a game. `arena games` lists the ids.
-{arena} logs ID
-
-# Is it better than the bundled bot `{rival}`?
-{arena} compare {folder} {rival}
-
-# Learn the game by playing it yourself.
-{arena} play {rivals}
-```
-
-To enter a contest, hand in this whole folder, or a zip of it.
-"""
 
 
 class Kit(NamedTuple):
@@ -69,9 +35,9 @@ def write_kit(folder: Path, language: str, rules: Ruleset) -> Kit:
     files = kit_files(chosen, game)
     name, entry = _name_for(folder, game), recipe_for(Manifest(), files).entry
     facts = {"name": name, "language": chosen.name, "title": chosen.title, "entry": entry}
-    files[MANIFEST] = _MANIFEST.format(**facts).encode()
+    files[MANIFEST] = _template(MANIFEST).format(**facts).encode()
     address = rules.plugin.address
-    readme = _README.format(
+    readme = _template("README.md").format(
         **facts,
         game=game.name,
         arena="arena" if address == DEFAULT else f"arena --game {shlex.quote(address)}",
@@ -83,6 +49,10 @@ def write_kit(folder: Path, language: str, rules: Ruleset) -> Kit:
     _write_new(folder, files)
     steps = [line for line in readme.splitlines() if re.search(" (check|match|compare) ", line)]
     return Kit(name, chosen.name, entry, sorted(files), [s for s in steps if s.startswith("arena")])
+
+
+def _template(name: str) -> str:
+    return (ANY_GAME / "kits" / f"{name}.in").read_text("utf-8")
 
 
 def kit_files(language: Language, game: Game) -> Files:

@@ -28,6 +28,12 @@ def sql(session: Session) -> sqlite3.Connection:
     return connection
 
 
+def run_script(connection: sqlite3.Connection, path: Path) -> None:
+    """Inside the transaction, which `executescript` would end."""
+    for statement in path.read_text("utf-8").split(";\n"):
+        connection.execute(statement)
+
+
 def insertion(table: str, columns: str) -> str:
     """The statement that adds a row with these columns."""
     return f"INSERT INTO {table} ({columns}) VALUES (?{', ?' * columns.count(',')})"

@@ -15,8 +15,7 @@ from arena.errors import ArenaError, HostError, InputError
 from arena.plugins import Plugin
 from arena.store import contest, locks, pseudonyms
 from arena.store.connection import copy, engine_for, insist, sql, stamp, turn_to_write
-from arena.store.game_schema import METADATA
-from arena.store.schema import SCHEMA_VERSION
+from arena.store.schema import SCHEMA_VERSION, create_tables
 from arena.text import printable
 
 _APPLICATION_ID = int.from_bytes(b"SiuX")
@@ -65,7 +64,7 @@ class Database:
             before = self._copied_at or (stamp(self.path) if found and not self._can_lock else None)
             with Session(engine, info=self._info) as session:
                 if not found:
-                    METADATA.create_all(session.connection())
+                    create_tables(session)
                 sql(session).execute("BEGIN")
                 with self._watching(sql(session), before):
                     yield session
@@ -239,7 +238,7 @@ class Database:
             insist(connection, "PRAGMA journal_mode = WAL")
             insist(connection, "BEGIN IMMEDIATE")
             if not self._format(connection):  # Another arena may have been quicker.
-                METADATA.create_all(session.connection())
+                create_tables(session)
                 connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
                 connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
             session.commit()

@@ -1,13 +1,16 @@
-"""The tables of who plays, in which run, and by which rulings. `game_schema` has the rest.
+"""The tables of who plays, in which run, and by which rulings. games.sql has the rest.
 
 Changing any takes a new SCHEMA_VERSION and a file in migrations/.
 """
 
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
-from sqlalchemy import JSON, String, UniqueConstraint
-from sqlmodel import Field, SQLModel
+from sqlalchemy import JSON, Column, Integer, String, Table, UniqueConstraint
+from sqlmodel import Field, Session, SQLModel
+
+from arena.store.connection import run_script, sql
 
 SCHEMA_VERSION = 3
 OVERALL = 0
@@ -16,10 +19,18 @@ FOR_ELO = 0
 """In place of a stage, marks the sums over a whole scope from which Elo is fitted."""
 
 LARGEST_ID = 2**63 - 1
+_GAME = Table("game", SQLModel.metadata, Column("id", Integer, primary_key=True))
+"""Only so that the models can refer to it."""
 
 
 def now() -> str:
     return as_stored(datetime.now(UTC))
+
+
+def create_tables(session: Session) -> None:
+    models = [table for table in SQLModel.metadata.sorted_tables if table is not _GAME]
+    SQLModel.metadata.create_all(session.connection(), models)
+    run_script(sql(session), Path(__file__).with_name("games.sql"))
 
 
 def as_stored(moment: datetime) -> str:

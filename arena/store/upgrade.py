@@ -1,6 +1,6 @@
 """Bring a database of an older format up to date, in one transaction.
 
-Each file in migrations/ is an Alembic revision named for the format that it makes. SQLite's
+Each Python file in migrations/ is an Alembic revision named for the format that it makes. SQLite's
 `user_version` says where a database stands, since older releases look there too.
 """
 
@@ -8,8 +8,6 @@ import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 
-from alembic.operations import Operations
-from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlmodel import Session
 
@@ -27,8 +25,8 @@ _SUMS_SINCE = 2
 def upgrade(path: Path, back_up: Callable[[sqlite3.Connection], object]) -> None:
     """`back_up` runs first. Raises InputError if another program has the database open."""
     scripts = ScriptDirectory(_FOLDER, version_locations=[str(_FOLDER)])
-    with turn_to_write(path), engine_for(path, pooled=False).connect() as only:
-        connection = sql(session := Session(only))
+    with turn_to_write(path), Session(engine_for(path, pooled=False)) as session:
+        connection = sql(session)
         (version,) = insist(connection, "PRAGMA user_version").fetchone()
         if version >= SCHEMA_VERSION:  # Another arena was quicker.
             return
@@ -36,10 +34,9 @@ def upgrade(path: Path, back_up: Callable[[sqlite3.Connection], object]) -> None
         back_up(connection)
         connection.execute("PRAGMA foreign_keys = OFF")  # Or no table could be made anew.
         connection.execute("BEGIN IMMEDIATE")
-        with Operations.context(MigrationContext.configure(only)):
-            for script in reversed(list(scripts.walk_revisions())):
-                if int(script.revision) > version:
-                    script.module.upgrade()
+        for script in reversed(list(scripts.walk_revisions())):
+            if int(script.revision) > version:
+                script.module.upgrade(connection)
         # Migrations leave what can be derived to this, so that none depends on today's code.
         if version < _SUMS_SINCE:
             rating_tables.rebuild(session)

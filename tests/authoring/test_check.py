@@ -218,9 +218,9 @@ def test_a_missing_reply_is_explained(bot, cause, cure, sandbox):
     [
         ({"turn": 'reply["id"] = 0'}, "earlier request's id", "its own id"),
         (
-            {"turn": 'reply["action"] = phase and "13" or "ready"'},
+            {"turn": 'reply["action"] = phase and "14" or "ready"'},
             "not among the legal",
-            "was: accept, challenge",
+            "was: raven, 2, 3",
         ),
         ({"turn": 'reply["action"] = None'}, "null", "every phase"),
         ({"turn": 'print("x" * 70_000)'}, "64 KiB", "Print less"),

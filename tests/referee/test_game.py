@@ -6,12 +6,12 @@ from itertools import groupby
 
 import pytest
 
-from arena.games.sioux.messages import End, Start, Turn
 from arena.records import Limits
 from arena.referee.game import final_places, referee
 from arena.referee.seat import Forfeit
 from arena.rulesets import make_ruleset
 from arena.sioux import Position, Rules
+from protocol.messages import End, Start, Turn
 
 GIVES_UP = Forfeit("crash", "it was told to")
 

@@ -35,7 +35,7 @@ class Contest:
     def play(self, run, names, game=None):
         """With the same `game`, each bot makes the same choices wherever it sits."""
         self._played += 1
-        settings, game = director.settings_of(self.database, run), game or self._played
+        settings, game = runs.settings_of(self.database.plugin(), run), game or self._played
         spec = settings.spec(Slot(1, 1, self._played), [self.players[name] for name in names])
         seats = [
             RandomSeat(random.Random(f"{game}{n}{names[:i].count(n)}")) for i, n in enumerate(names)

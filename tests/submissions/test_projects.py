@@ -325,8 +325,8 @@ def test_a_likelier_file_beside_the_entry_is_pointed_out(names, likelier, folder
 
 def test_so_is_a_later_download_beside_a_lone_file(folder_of):
     folder = folder_of({"bot.py": "", "bot (1).py": ""})
-    assert "bot (1).py lies beside it" in from_path(folder / "bot.py").doubt[0]
-    assert from_path(folder / "bot (1).py").doubt is None
+    assert "bot (1).py lies beside it" in from_path(folder / "bot.py").entry_warning[0]
+    assert from_path(folder / "bot (1).py").entry_warning is None
 
 
 def test_a_stored_recipe_is_followed_whatever_would_be_chosen_now(sandbox, folder_of):

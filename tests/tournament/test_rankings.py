@@ -96,13 +96,13 @@ def test_settling_resumes_exactly_and_the_next_stage_follows(arena, tmp_path, ba
 @pytest.mark.parametrize(
     ("stage", "warning"),
     [
-        ({"schedule": "round-robin", "games": 10}, "all of them have the same company"),
+        ({"schedule": "round-robin", "games": 10}, "all against the same opponents"),
         ({"rounds": 30}, "A long Swiss"),
         ({"schedule": "round-robin", "rounds": 10}, None),
         ({}, None),
     ],
 )
-def test_uneven_company_is_named_with_its_remedy(arena, stage, warning):
+def test_uneven_opponents_are_named_with_its_remedy(arena, stage, warning):
     reports = [hold(arena, {f"b{n}": n / 10 for n in range(12)}, stage), arena.json("leaderboard")]
     arena("site", "site", "--replays", 0)
     pages = [
@@ -152,7 +152,7 @@ def test_a_dry_run_estimates_the_time_and_the_precision(arena):
         arena(*words, flag, 20, "--format", "json") for flag in ("--rounds", "--games")
     )
     assert "a score is known to about" in fresh.err
-    assert "same company" in repeated.err
+    assert "same opponents" in repeated.err
     fresh, repeated = json.loads(fresh.out), json.loads(repeated.out)
     assert fresh["games"] == repeated["games"]
     assert fresh["seconds"] > 0

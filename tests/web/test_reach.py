@@ -70,7 +70,7 @@ def test_every_head_to_head_record_has_a_page(small_pages, contest):
     for pair in filter(records.get, permutations(names, 2)):
         for scope in ("rivals.html", "rivals/cup.html"):
             pages = small_pages.glob(f"**/bots/{pair[0].replace('.', '~')}/{scope}")
-            row = "{opponent} {wins} {draws} {losses} {score:.0%}".format(**records[pair])
+            row = "{opponent} {games} {wins} {draws} {losses} {score:.0%}".format(**records[pair])
             assert row in " ".join(text_of(page.read_text("utf-8")) for page in pages)
     assert names[-1] in text_of((small_pages / "page-2/index.html").read_text("utf-8"))
 

@@ -64,7 +64,7 @@ def test_a_team_cannot_undo_a_withdrawal(server):
     give(server.arena, "leavers", "gone")
     server.arena("withdraw", "gone", "--reason", "moved away")
     route, token = "team/bots/gone?retired=false", server.team("leavers")
-    assert "organiser has withdrawn" in server.refusal("PATCH", route, token, 403)
+    assert "withdrawn by ruling 1" in server.refusal("PATCH", route, token, 403)
 
 
 def test_a_team_cannot_retire_bots_without_end(server):

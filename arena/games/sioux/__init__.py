@@ -44,9 +44,9 @@ class Sioux(Game):
         return SiouxState(seats, Rules.from_json(rules))
 
     def field_types(self) -> Json:
-        from arena.games.sioux import messages  # Only a server needs these.
+        from arena.games.sioux import fields  # Only a server needs these.
 
-        return {"rules": messages.Rules, "winters": list[messages.Winter]}
+        return {"rules": fields.Rules, "winters": list[fields.Winter]}
 
     def seatless(self, phase: str, actions: Sequence[str | None]) -> Sequence[str | None]:
         """A gift is demanded by seat number, so only the demand counts."""

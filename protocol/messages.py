@@ -1,4 +1,4 @@
-"""Sioux's messages as pydantic models. The JSON Schemas in protocol/ come from these.
+"""Sioux's messages as pydantic models. The JSON Schemas in this folder come from these.
 
 The referee writes `turn` and `end` without them, for speed; the tests hold its lines to them.
 """
@@ -7,30 +7,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from arena.games.sioux.fields import Rules
 from arena.messages import Limits, Message
 from arena.records import FaultKind
 
 Seat = Annotated[int, Field(ge=0, le=4)]
 Phase = Literal["hunt", "shaman", "challenge", "duel", "gift"]
 Totals = Annotated[list[int], Field(description="Each seat's prey total afterwards.")]
-
-
-class Rules(Message):
-    """The options of the game."""
-
-    target: int
-    max_hunts: int
-    victory_points: list[list[int]] | None
-    raven_wins_prey: bool
-    prey_supply: list[int] | None
-
-
-class Winter(Message):
-    """One winter in the record of a game."""
-
-    hunts: int
-    totals: list[int]
-    points: list[int]
 
 
 class State(Message):
@@ -194,7 +177,7 @@ class Start(Message):
     seed: Annotated[int, Field(ge=0, lt=2**53)]
     """For the bot's own random numbers."""
     rules: Rules
-    limits: Limits  # type: ignore[valid-type]
+    limits: Limits
 
 
 class Turn(Message):

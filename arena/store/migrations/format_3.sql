@@ -1,0 +1,54 @@
+-- Each ruling holds all that is known of it.
+UPDATE ruling SET facts = json_object(
+    'private_reason', coalesce((SELECT disqualified FROM bot WHERE id = bot_id), '')
+) WHERE kind = 'disqualification' AND undone_at IS NULL;
+
+UPDATE ruling SET facts = json_remove(facts, '$.before') WHERE kind = 'deadline';
+
+-- A withdrawal listed the tournaments that the bot left. Now it lists those that it keeps.
+UPDATE ruling SET facts = json_object('keeps', json((
+    SELECT json_group_array(run.id)
+    FROM entry JOIN version ON version.id = version_id JOIN run ON run.id = entry.run_id
+    WHERE ruling.run_id IS NULL AND version.bot_id = ruling.bot_id AND finished_at <= made_at
+        AND run.id NOT IN (SELECT json_extract(value, '$[0]') FROM json_each(facts, '$.entries'))
+))) WHERE kind = 'withdrawal';
+
+-- Any bot that was ever ruled out may have missed games. The games themselves say whether it did.
+ALTER TABLE entry RENAME COLUMN withdrawn TO was_absent;
+UPDATE entry SET was_absent = version_id IN (
+    SELECT version.id FROM version JOIN ruling USING (bot_id)
+    WHERE kind IN ('disqualification', 'withdrawal')
+);
+
+-- SQLite before 3.35 cannot drop a column, so these three tables are made anew.
+CREATE TABLE remade (
+    id INTEGER NOT NULL PRIMARY KEY, name VARCHAR COLLATE NOCASE NOT NULL UNIQUE,
+    token_hash VARCHAR UNIQUE, nominee_id INTEGER, title VARCHAR, pseudonym VARCHAR
+);
+INSERT INTO remade SELECT id, name, token_hash, nominee_id, title, pseudonym FROM team;
+DROP TABLE team;
+ALTER TABLE remade RENAME TO team;
+
+CREATE TABLE remade (
+    id INTEGER NOT NULL PRIMARY KEY, name VARCHAR COLLATE NOCASE NOT NULL UNIQUE,
+    bundled BOOLEAN NOT NULL, origin VARCHAR, team_id INTEGER REFERENCES team (id),
+    latest INTEGER NOT NULL, handed_in INTEGER NOT NULL, retired BOOLEAN NOT NULL DEFAULT '0',
+    pseudonym VARCHAR, former_name VARCHAR
+);
+INSERT INTO remade
+SELECT id, name, bundled, origin, team_id, latest, handed_in, retired, pseudonym, former_name
+FROM bot;
+DROP TABLE bot;
+ALTER TABLE remade RENAME TO bot;
+
+CREATE TABLE remade (
+    team_id INTEGER NOT NULL PRIMARY KEY REFERENCES team (id),
+    version_id INTEGER REFERENCES version (id), hash VARCHAR REFERENCES source (hash),
+    file VARCHAR NOT NULL, late BOOLEAN NOT NULL, verdict JSON NOT NULL
+);
+INSERT INTO remade
+SELECT team_id, version_id, hash, file, late,
+    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output)
+FROM hand_in;
+DROP TABLE hand_in;
+ALTER TABLE remade RENAME TO hand_in;
