@@ -1,0 +1,102 @@
+"""Drive the arena through a season, by its commands and routes alone."""
+
+from contextlib import contextmanager
+from pathlib import Path
+from unittest.mock import ANY, patch
+
+from sqlalchemy import event
+
+from arena.store import games
+from tests.driver import QUICK, Arena, write_bot
+from tests.season.model import BOTS_A_TEAM, BROKEN
+from tests.web.hosting import Server
+
+DONE, REFUSED, INTERRUPTED = 0, 2, 130
+
+
+def status(allowed):
+    return DONE if allowed else REFUSED
+
+
+def moment(year):
+    return f"{year}-06-01T00:00Z"
+
+
+@contextmanager
+def stopping_after(most):
+    """As Ctrl-C would, once `most` more games are stored and there is another."""
+    record, room = games.record, most
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    def record_some(session, run_id, batch):
+        nonlocal room
+        if not room:
+            interrupt()
+        if len(batch) > room:
+            del batch[room:]
+            # This batch may be the last, and then no later call would stop the run from finishing.
+            event.listen(session, "after_commit", interrupt, once=True)
+        room -= len(batch)
+        return record(session, run_id, batch)
+
+    with patch.object(games, "record", record if most is None else record_some):
+        yield
+
+
+class Product:
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.arena = Arena(self.folder / "results")
+        self.server = None
+        self._tokens = {}
+
+    def write(self, bot, files, place="work"):
+        """The folder of a bot whose content differs with its name and with the word `files`."""
+        body = "return (" if files == BROKEN else "return turn.rng.choice(turn.legal)"
+        return write_bot(self.folder / place / bot, body, f"{bot} {files}")
+
+    def rule(self, *words, allowed):
+        """Make a ruling, or undo one. Without a reason it must always be refused."""
+        self.arena(*words, status=REFUSED)
+        self.arena(*words, "--reason", "Agreed", status=status(allowed))
+
+    def play(self, *words, stop_after):
+        """Whether it played to the end."""
+        with stopping_after(stop_after):
+            ran = self.arena(*words, status=ANY)
+        assert ran.status == DONE or (ran.status == INTERRUPTED and stop_after is not None), ran
+        return ran.status == DONE
+
+    def games(self):
+        return {game["id"]: game for game in self.arena.json("games", "--limit", 10_000)}
+
+    def take_in(self, download):
+        for person, files in download.items():
+            self.write(person, files, "download")
+        rows = self.arena.json("import", self.folder / "download", *QUICK)
+        return {row["name"]: row["verdict"] for row in rows}
+
+    def serve(self, deadline):
+        """The server. It starts only when it is needed, as that takes seconds."""
+        if not self.server:
+            flags = ["--bots-per-team", BOTS_A_TEAM, "--uploads-per-hour", 1000]
+            flags += ["--deadline", moment(deadline)] if deadline else []
+            self.server = Server(self.arena, *flags)
+        return self.server
+
+    def token(self, team):
+        if team not in self._tokens:
+            self._tokens[team] = self.arena.json("team", "add", team)["token"]
+        return self._tokens[team]
+
+    def stop_serving(self):
+        server, self.server = self.server, None
+        try:
+            if server:
+                server.http.close()
+                server.process.terminate()
+                server.process.wait(60)
+        finally:
+            self.arena.stop_all()
