@@ -23,7 +23,7 @@ DEEPEST = 24
 
 _CLUTTER = re.compile(
     r"\..*|__MACOSX|__pycache__|cmake-build-.*|Thumbs\.db|desktop\.ini|.*(\.pyc|~)"
-    r"|arena\.db(-wal|-shm)?|CMakeFiles|CMakeCache\.txt|.*\.egg-info"
+    r"|arena\.db(-wal|-shm|-turn)?|CMakeFiles|CMakeCache\.txt|.*\.egg-info"
 )
 # Cargo builds offline only with these. Its credentials, which lie beside them, stay out.
 _NEEDED = re.compile(r"(^|/)\.cargo(/config(\.toml)?|-checksum\.json)?$")

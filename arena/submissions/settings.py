@@ -23,7 +23,8 @@ def split(word: str) -> tuple[str, Parameters]:
         if not equals or name.lower() in given:
             fault = "is given twice" if equals else "has no value"
             raise BrokenBot(
-                f"{found[1]}: the parameter '{name[:60]}' {fault}. Write, say, :depth=3,greed=0.5."
+                f"the parameter '{name[:60]}' {fault}. Write, say, :depth=3,greed=0.5.",
+                bot=found[1],
             )
         given[name.lower()] = value
     return found[1], given
@@ -35,7 +36,7 @@ def setting(bot: str, files: Files, given: Parameters) -> Submission:
         given = checked(given)
         files = _applied(files, given)
     except BrokenBot as error:
-        raise BrokenBot(f"{bot}: {error}") from None
+        raise BrokenBot(error.problem, bot=bot) from None
     name = _name(bot, given)
     # One origin, however the bot was named, lets a changed bot become the setting's next version.
     return replace(from_upload(f"{name}.zip", pack(files), name), origin=f"a setting of {bot}")
