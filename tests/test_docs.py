@@ -56,7 +56,7 @@ def type_page(arena, page, quicker=""):
 @pytest.mark.slow
 def test_the_organisers_guide_goes_from_a_download_to_grades(arena):
     write_moodle("download.zip")
-    write_bot("mended")
+    write_bot("fixed")
     type_page(arena, "docs/organising.md", " --rule target=6")
     assert len(Path("grades.csv").read_text("utf-8").splitlines()) == 1 + 4
     assert [bool(each["undone_at"]) for each in arena.json("rulings")] == [False, True, False]

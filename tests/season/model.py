@@ -141,8 +141,8 @@ class Model:
         return everywhere or bool(self.withdrawals(bot, name))
 
     def version_in(self, name, bot):
-        mended = self.in_force("rerun", bot=bot, tournament=name)
-        return mended[-1].version if mended else self.tournaments[name].entered[bot]
+        fixed = self.in_force("rerun", bot=bot, tournament=name)
+        return fixed[-1].version if fixed else self.tournaments[name].entered[bot]
 
     def games_in(self, name, *bots):
         return frozenset(

@@ -253,7 +253,7 @@ class Season(RuleBasedStateMachine):
 
     @step
     def rerun_entry(self, name, bot):
-        files = f"mended for ruling {len(self.model.rulings) + 1}"
+        files = f"fixed for ruling {len(self.model.rulings) + 1}"
         words = ["--bot", bot, "--with", self.product.write(bot, files), "--replace"]
         allowed = self.model.rerun_entry(name, bot, files)
         self.product.rule("rerun", *only(name), *words, allowed=allowed)

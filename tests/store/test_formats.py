@@ -172,3 +172,29 @@ def test_an_old_database_in_a_read_only_folder_opens_and_stays_as_it_is(arena, m
         arena.results.chmod(0o755)
     assert [path.name for path in arena.results.iterdir()] == ["arena.db"]
     assert (arena.results / "arena.db").read_bytes() == before
+
+
+def test_the_rulings_of_format_2_hold_as_they_were_meant(arena):
+    """Made by that release: `autumn` finished, then these rulings, in which undos went wrong.
+
+    1 withdraws ann from `spring`, and 2 from everything. 1 was undone, which let her play again.
+    3 withdraws bob from `summer`, which finished without him, and was undone. 4 disqualifies cat.
+    5 and 6 are deadlines of team dan.
+    """
+    restore(arena, "rulings/2")
+    assert arena.json("standings", "spring")["withdrawn"] == ["ann"]
+    autumn, summer = (arena.json("standings", name) for name in ("autumn", "summer"))
+    assert (autumn["status"], autumn["withdrawn"], autumn["disqualified"]) == (
+        "finished",
+        [],
+        ["cat"],
+    )
+    assert (summer["status"], summer["rows"][-1]["bot"]) == ("interrupted", "bob")
+    assert arena.sql("SELECT facts FROM ruling WHERE id = 4") == [('{"private_reason":"Copied"}',)]
+    assert arena.sql("PRAGMA foreign_key_check") == []
+    for number, deadline in (5, "2031-01-01T00:00:00Z"), (6, None):
+        arena("undo", number, "--reason", "Agreed")
+        assert arena.json("team", "list")[0]["deadline"] == deadline
+    assert not any(row["missed_rounds"] for row in arena.json("resume", "summer")["rows"])
+    assert "belongs to" in arena("submit", write_bot("ANN"), status=2).err
+    assert arena.json("verify")["ok"]

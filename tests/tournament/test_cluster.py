@@ -8,7 +8,10 @@ import sys
 from contextlib import closing
 
 import pytest
+from distributed import Client, Status
 
+from arena.workers import cluster
+from arena.workers.remote import roll_call
 from tests.driver import QUICK, Arena, wait_for, write_bot
 from tests.support import blocks, needs
 
@@ -49,8 +52,8 @@ class Dask:
 
 @pytest.fixture
 def dask(tmp_path):
-    with closing(Dask(tmp_path)) as cluster:
-        yield cluster
+    with closing(Dask(tmp_path)) as started:
+        yield started
 
 
 @pytest.mark.slow
@@ -116,3 +119,33 @@ def test_the_documented_tls_lets_in_only_those_with_the_certificate(arena, tmp_p
         dask.add_worker("secure")
         assert arena.start(*words).wait(120) == 0
         assert (refused.wait(120), arena.stored_games()) == (2, 1)
+
+
+def set_status(name, dask_worker):
+    dask_worker.memory_manager.memory_pause_fraction = False  # Or it would resume by itself.
+    dask_worker.status = Status[name]
+
+
+@pytest.mark.slow
+def test_a_worker_that_pauses_for_memory_is_named_and_plays_on_when_it_can(arena, dask):
+    dask.add_worker("only")
+    words = ("match", write_bot("slow", DAWDLE), "random", "--games", 150, *QUICK)
+    running = arena.start(*words, "--cluster", dask.address)
+    wait_for(arena.stored_games)
+    with Client(dask.address, set_as_default=False) as client:
+        client.run(set_status, "paused")
+        assert "has paused, short of memory" in running.stderr.readline()
+        client.run(set_status, "running")
+    assert running.wait() == 0
+    assert arena.stored_games() == 150
+
+
+@pytest.mark.slow
+def test_a_run_stops_if_the_only_worker_stays_paused(arena, dask, monkeypatch):
+    monkeypatch.setattr(cluster, "_PATIENCE", 2)
+    dask.add_worker("only")
+    with Client(dask.address, set_as_default=False) as client:
+        client.run(set_status, "paused")
+        wait_for(lambda: client.run_on_scheduler(roll_call)[1])
+    said = arena("match", "random", "thief", "--cluster", dask.address, status=1).err
+    assert "Give the paused ones more memory" in said

@@ -1,7 +1,9 @@
 """An upload that breaks its own check is refused, and holds up no other."""
 
+import signal
 from contextlib import suppress
 
+import psutil
 import pytest
 
 from arena.errors import Breakdown, HostError
@@ -10,9 +12,11 @@ from arena.run_settings import RunSettings, make_limits
 from arena.sandbox.sandbox import Host
 from arena.store import uploads
 from arena.store.database import Database
+from arena.submissions.files import pack
 from arena.uploads import judge
 from arena.uploads.policy import Policy
-from tests.web.hosting import source
+from tests.driver import is_gone, wait_for
+from tests.web.hosting import Server, source
 
 
 class Killed(BaseException):
@@ -40,7 +44,7 @@ def judge_all(arena, monkeypatch):
         host = Host.detect(database.prepare_cache())
         each = judge.Judge(database, host, settings, Policy(), warnings.append)
         for _ in range(12):
-            with suppress(Killed):
+            with suppress(Killed, KeyboardInterrupt):
                 each.take_next()
         database.close()
         return arena.sql("SELECT status, message FROM upload ORDER BY id"), " ".join(warnings)
@@ -62,3 +66,31 @@ def test_an_upload_that_alone_breaks_its_check_is_refused_and_named(error, judge
 def test_the_hosts_failure_refuses_no_upload(failure, judge_all):
     verdicts, _ = judge_all(failure)
     assert [status for status, _ in verdicts] == ["stalled", "stalled"]
+
+
+def test_a_judge_that_is_stopped_holds_nothing_against_the_upload(judge_all):
+    stops = [KeyboardInterrupt()] * 5
+    verdicts, _ = judge_all(lambda name: name == "wolf" and stops and stops.pop())
+    assert [status for status, _ in verdicts] == ["accepted", "accepted"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_a_server_that_is_stopped_during_each_build_judges_the_upload_afterwards(arena, stop):
+    manifest = b'build = ["sleep", "3"]\nrun = ["python", "bot.py"]\n'
+    server = Server(arena)
+    token = server.team("reds")
+    sent = server.send(token, "wolf.zip", pack({"bot.py": source(), "bot.toml": manifest}))
+
+    def building():
+        family = psutil.Process(server.process.pid).children(recursive=True)
+        with suppress(psutil.Error):
+            return any(each.name() == "sleep" for each in family) and family
+
+    for _ in range(4):
+        family = wait_for(building)
+        server.process.send_signal(stop)
+        server.process.wait()
+        wait_for(lambda: all(map(is_gone, family)))  # noqa: B023
+        server = Server(arena)
+    assert server.verdict(token, sent)["status"] == "accepted"

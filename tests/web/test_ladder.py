@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from tests.driver import QUICK, is_gone, wait_for, write_bot
-from tests.web.hosting import Server, source
+from tests.web.hosting import Server, give, source
 
 
 def games_by_bot(arena):
@@ -56,3 +56,16 @@ def test_every_bot_plays_and_a_loser_takes_no_outsized_share(arena):
     assert set(played) == {*names, "loser"}
     fair = played.total() / len(played)
     assert all(0.6 * fair < games < 1.5 * fair for games in played.values()), played
+
+
+def test_the_ladder_plays_without_a_bundled_bot_that_was_withdrawn(arena):
+    arena("match", "random", "thief", "--unrated", *QUICK)
+    give(arena, "otters", "otter")
+    arena("withdraw", "random", "--reason", "Too weak")
+    server = Server(arena, "--ladder", "--table-size", 3)
+    wait_for(lambda: games_by_bot(arena)["otter"] >= 3)
+    assert games_by_bot(arena)["random"] == 1
+    refusal = server.refusal(
+        "POST", "team/challenges?bot=otter&rival=random", server.team("otters"), 400
+    )
+    assert "random is withdrawn by ruling 1" in refusal

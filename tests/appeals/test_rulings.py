@@ -1,11 +1,14 @@
 """Appeals: every ruling has a reason, is listed, can be undone, and passes `verify`."""
 
+import re
 from pathlib import Path
 
 import pytest
 
 from tests.driver import QUICK, write_bot, write_field
+from tests.season.product import stopping_after
 from tests.tournament.test_rankings import SKILLS, hold
+from tests.web.hosting import text_of
 
 WHY = ("--reason", "Appeal <upheld>")
 
@@ -71,13 +74,13 @@ def test_a_game_that_went_otherwise_is_replaced_and_kept(arena):
     assert arena.json("verify")["ok"]
 
 
-def test_an_entry_plays_its_games_again_in_a_mended_version(cup):
+def test_an_entry_plays_its_games_again_in_a_fixed_version(cup):
     before = state(cup)
     cup("feedback", "pages")
     page = Path("pages/unlucky.html").read_text("utf-8")
     assert all(words in page for words in ("Crash, in 6 games", "last words", "Fix the error"))
     assert str(cup.results) not in page
-    words = ("rerun", "--tournament", "cup", "--bot", "unlucky", "--with", write_bot("mended"))
+    words = ("rerun", "--tournament", "cup", "--bot", "unlucky", "--with", write_bot("fixed"))
     assert "The pairings stay" in cup(*words).out
     assert state(cup) == before
     assert len(cup.json("bots", "--all")) == len(cup.json("bots"))
@@ -140,3 +143,46 @@ def test_a_disqualification_is_listed_without_its_private_reason(cup):
     assert (ruling["text"], ruling["reason"]) == ("b00 is disqualified.", "")
     cup("undo", 1, *WHY)
     assert cup.json("standings")["disqualified"] == []
+
+
+def test_a_dry_run_needs_no_reason(cup):
+    cup("team", "add", "reds")
+    cup("withdraw", "b00", *WHY)
+    before = cup.json("rulings")
+    for words in ("withdraw b01", "withdraw b00 --undo", "undo 1", "team deadline reds 2030-01-01"):
+        assert "Nothing was changed" in cup(*words.split(), "--dry-run").out
+        assert "needs a reason" in cup(*words.split(), status=2).err
+    assert cup.json("rulings") == before
+
+
+def test_an_undo_names_the_rulings_that_still_hold(cup):
+    cup("withdraw", "b00", "--tournament", "cup", *WHY)
+    cup("disqualify", "b00")
+    assert "Ruling 2 still holds: b00 is disqualified." in cup("undo", 1, *WHY).out
+
+
+def test_a_rerun_that_cannot_be_undone_names_a_way_back_that_works(arena):
+    words = ("--name", "cup", "--schedule", "round-robin", "--table-size", 2, "--rounds", 2)
+    with stopping_after(3):
+        arena("tournament", *write_field(3), *words, *QUICK, status=130)
+    fix = ("--bot", "b00", "--with", write_bot("fixed"), "--replace")
+    arena("rerun", "--tournament", "cup", *fix, *WHY)
+    arena("resume", "cup")
+    advice = arena("undo", 1, *WHY, status=2).err
+    arena(*advice.split("`")[1].split()[1:], *WHY)
+    assert {row["version"] for row in arena.json("standings")["rows"]} == {1}
+    assert arena.json("verify")["ok"]
+
+
+def test_a_bot_that_has_left_is_marked_and_unranked_in_every_view(cup):
+    leader = cup.json("leaderboard")["rows"][0]
+    cup("withdraw", leader["bot"], *WHY)
+    *ranked, last = cup.json("leaderboard")["rows"]
+    assert (last["bot"], last["elo"], last["chance_first"]) == (leader["bot"], leader["elo"], 0)
+    assert sum(row["chance_first"] for row in ranked) == pytest.approx(1, abs=0.01)
+    assert re.search(rf"–\s+{leader['bot']} .* withdrawn", cup("leaderboard").out)
+    assert cup.json("leaderboard", "--tournament", "cup")["rows"][0]["bot"] == leader["bot"]
+    cup("site", "public")
+    assert f"– {leader['bot']} provisional withdrawn" in text_of(
+        Path("public/index.html").read_text("utf-8")
+    )

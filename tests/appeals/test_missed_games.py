@@ -1,0 +1,96 @@
+"""A bot whose ruling is undone makes up the games that it missed, under every schedule."""
+
+from collections import Counter
+from itertools import combinations
+
+import pytest
+
+from tests.driver import Arena
+from tests.season.product import stopping_after
+from tests.tournament.test_rankings import SKILLS, hold
+
+WHY = ("--reason", "Agreed")
+PAIRS = {"schedule": "round-robin", "table_size": 2, "rounds": 3, "games": 2}
+STAGES = [
+    PAIRS,
+    {"schedule": "round-robin", "rounds": 4, "games": 3},
+    {"schedule": "swiss", "rounds": 6, "table_size": 3},
+    {"challenger": "ace", "rounds": 4, "table_size": 2},
+    {"challenger": "low", "rounds": 4, "table_size": 3},
+    {"reference": ["low", "last"], "rounds": 6, "table_size": 3},
+    {"reference": ["ace"], "rounds": 6, "table_size": 2},
+]
+
+
+def begin(arena, *stages, games=2):
+    with stopping_after(games), pytest.raises(KeyboardInterrupt):
+        hold(arena, SKILLS, *stages)
+
+
+def games_of(arena):
+    return Counter(seat["bot"] for game in arena.export() for seat in game["seats"])
+
+
+def meetings(arena):
+    return Counter(frozenset(seat["bot"] for seat in game["seats"]) for game in arena.export())
+
+
+@pytest.mark.parametrize("kind", ["withdraw", "disqualify"])
+@pytest.mark.parametrize("stage", STAGES, ids=str)
+def test_it_ends_with_as_many_games_as_without_the_ruling(arena, tmp_path, stage, kind):
+    hold(unbroken := Arena(tmp_path / "unbroken"), SKILLS, stage)
+    begin(arena, stage)
+    arena(kind, "ace", *WHY)
+    assert hold(arena, SKILLS)["status"] == "finished"
+    assert "arena resume tournament-1" in arena("undo", 1, *WHY).out
+    waiting = arena.json("standings")
+    assert waiting["status"] == "interrupted"
+    if waiting["games"] > 2:  # Otherwise nobody could play without it.
+        assert "ace missed games" in waiting["warnings"][0]
+        assert [row["bot"] for row in waiting["rows"] if row["missed_rounds"]] == ["ace"]
+        assert waiting["rows"][-1]["bot"] == "ace"
+    report = hold(arena, SKILLS)
+    assert report["status"] == "finished"
+    assert not any(row["missed_rounds"] for row in report["rows"])
+    assert games_of(arena)["ace"] == games_of(unbroken)["ace"]
+
+
+def test_bots_that_are_away_in_turns_all_meet_as_often_in_the_end(arena):
+    begin(arena, PAIRS)
+    arena("disqualify", "ace")
+    hold(arena, SKILLS)
+    arena("disqualify", "ace", "--undo")
+    arena("disqualify", "low")
+    hold(arena, SKILLS)
+    arena("disqualify", "low", "--undo")
+    begin(arena, games=1)
+    assert hold(arena, SKILLS)["status"] == "finished"
+    assert meetings(arena) == {frozenset(pair): 6 for pair in combinations(SKILLS, 2)}
+
+
+def test_games_are_made_up_before_the_cut(arena):
+    stages = (PAIRS | {"rounds": 10}, {"schedule": "round-robin", "table_size": 2, "top": 2})
+    begin(arena, *stages)
+    arena("withdraw", "ace", *WHY)
+    begin(arena, games=60)
+    arena("undo", 1, *WHY)
+    report = hold(arena, SKILLS)
+    assert "ace" in [row["bot"] for row in report["rows"] if row["stage"] == 2]
+    assert {row["games"] for row in arena.json("standings", "--stage", 1)["rows"]} == {100}
+
+
+def test_a_final_that_was_played_without_it_stays(arena):
+    begin(arena, PAIRS, {"schedule": "round-robin", "table_size": 2, "top": 2})
+    arena("withdraw", "ace", *WHY)
+    final = hold(arena, SKILLS)["rows"][:2]
+    arena("undo", 1, *WHY)
+    rows = hold(arena, SKILLS)["rows"]
+    assert rows[:2] == final
+    assert (rows[2]["bot"], rows[2]["games"]) == ("ace", 30)
+
+
+def test_a_ruling_that_cost_no_game_leaves_a_finished_tournament_alone(arena):
+    before = hold(arena, SKILLS, PAIRS)
+    arena("disqualify", "ace")
+    arena("disqualify", "ace", "--undo")
+    assert arena.json("standings") | {"rulings": []} == before
