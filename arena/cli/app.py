@@ -60,7 +60,7 @@ GROUPS = {
     "Results": {
         "leaderboard": ("rankings", "Rank the bots by Elo."),
         "standings": ("rankings", "Show a tournament's ranking."),
-        "head-to-head": ("rankings", "Show who beats whom."),
+        "head-to-head": ("listings", "Show who beats whom."),
         "bots": ("listings", "List the bots."),
         "games": ("games", "List the newest games."),
         "tournaments": ("listings", "List the tournaments."),
@@ -144,7 +144,7 @@ def run() -> None:
     # Threads would only fight the games for cores, and their start takes longer than a fit.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Searching the imports for garbage, again and again and once more at exit, takes 0.2 s.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     atexit.register(gc.freeze)
     try:
         try:

@@ -1,14 +1,20 @@
-"""`arena bots`, `arena tournaments` and `arena rulings`."""
+"""`arena bots`, `arena tournaments`, `arena rulings` and `arena head-to-head`."""
+
+import os
+from typing import Annotated
 
 import typer
 
-from arena.cli.options import AllVersions, database_of
+from arena.cli.options import AllVersions, InTournament, database_of, scope_of
 from arena.cli.output import AnyFormat, Format, note, print_rows
+from arena.errors import InputError
+from arena.records import Player
 from arena.reports import columns, listings
 from arena.reports.columns import Column, remark
+from arena.reports.leaderboard import latest_rated
 from arena.reports.rulings import ruling_rows
 from arena.reports.standings import summary
-from arena.store import runs
+from arena.store import bots, runs
 
 _RULINGS = (
     Column("#", "{id}"),
@@ -43,3 +49,37 @@ def rulings_command(context: typer.Context, style: AnyFormat = Format.table) -> 
     print_rows(rows, _RULINGS, style)
     if not rows:
         note("There has been no ruling.")
+
+
+def head_to_head_command(
+    context: typer.Context,
+    names: Annotated[list[str] | None, typer.Argument(metavar="[BOT]...")] = None,
+    tournament: InTournament = None,
+    style: AnyFormat = Format.table,
+) -> None:
+    """Show how often bots finished ahead of each other in rated games.
+
+    With one BOT, its record against every rival; with several, among them; with none, among all.
+    """
+    database = database_of(context)
+    with database.reading() as session:
+        scope = scope_of(session, tournament)
+        everyone = [each.player for each in latest_rated(session, scope)]
+        rated = {player.name.lower(): player for player in everyone}
+
+        def find(word: str) -> Player:
+            if not os.path.exists(word):
+                return rated.get(word.lower()) or bots.find(session, word).player
+            from arena.admission.entrants import stored_as  # It loads the sandbox.
+
+            if version := stored_as(database, session, word):
+                return version.player
+            raise InputError(
+                f"{word} has not played as it is now. Try `arena match {word} random`."
+            )
+
+        chosen = list(dict.fromkeys(map(find, names or ()))) or everyone
+        rows = listings.head_to_head(session, scope, chosen, chosen if chosen[1:] else everyone)
+    print_rows([row.to_json() for row in rows], columns.MEETINGS, style)
+    if not rows:
+        note("They have not met in a rated game.")

@@ -1,6 +1,5 @@
-"""`arena leaderboard`, `arena standings` and `arena head-to-head`."""
+"""`arena leaderboard` and `arena standings`."""
 
-import os
 from collections.abc import Collection
 from typing import Annotated
 
@@ -8,15 +7,12 @@ import typer
 
 from arena.cli.options import AllVersions, InTournament, database_of, scope_of
 from arena.cli.output import AnyFormat, Format, note, print_rows, say, warn
-from arena.errors import InputError
 from arena.ratings.methods import DEFAULT_METHOD, METHODS, MethodName
-from arena.records import Player
-from arena.reports import listings
-from arena.reports.columns import BEST, ELO_INTERVAL, LEADERBOARD, MEETINGS, STAGE, STANDINGS
+from arena.reports.columns import BEST, ELO_INTERVAL, LEADERBOARD, STAGE, STANDINGS
 from arena.reports.grades import grade_rows, ungraded
-from arena.reports.leaderboard import ENOUGH_GAMES, latest_rated, leaderboard
+from arena.reports.leaderboard import ENOUGH_GAMES, leaderboard
 from arena.reports.standings import standings, verdict
-from arena.store import bots, runs
+from arena.store import runs
 from arena.store.database import Database
 
 
@@ -98,37 +94,3 @@ def print_standings(
     for warning in report.warnings:
         if warning not in warned:
             warn(warning)
-
-
-def head_to_head_command(
-    context: typer.Context,
-    names: Annotated[list[str] | None, typer.Argument(metavar="[BOT]...")] = None,
-    tournament: InTournament = None,
-    style: AnyFormat = Format.table,
-) -> None:
-    """Show how often bots finished ahead of each other in rated games.
-
-    With one BOT, its record against every rival; with several, among them; with none, among all.
-    """
-    database = database_of(context)
-    with database.reading() as session:
-        scope = scope_of(session, tournament)
-        everyone = [each.player for each in latest_rated(session, scope)]
-        rated = {player.name.lower(): player for player in everyone}
-
-        def find(word: str) -> Player:
-            if not os.path.exists(word):
-                return rated.get(word.lower()) or bots.find(session, word).player
-            from arena.admission.entrants import stored_as  # It loads the sandbox.
-
-            if version := stored_as(database, session, word):
-                return version.player
-            raise InputError(
-                f"{word} has not played as it is now. Try `arena match {word} random`."
-            )
-
-        chosen = list(dict.fromkeys(map(find, names or ()))) or everyone
-        rows = listings.head_to_head(session, scope, chosen, chosen if chosen[1:] else everyone)
-    print_rows([row.to_json() for row in rows], MEETINGS, style)
-    if not rows:
-        note("They have not met in a rated game.")

@@ -10,7 +10,8 @@ Moment = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 
 
 class Report(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True, frozen=True, defer_build=True)
+    # Descriptions are not docstrings, as reading those from the source would slow every command.
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     def to_json(self) -> dict[str, Any]:
         """Without the fields that do not apply."""
@@ -22,8 +23,7 @@ class Bot(Report):
 
     bot: str
     version: int
-    latest: bool
-    """Whether it is the version that plays."""
+    latest: bool = Field(description="Whether it is the version that plays.")
     hash: str
     language: str
     team: str | None
@@ -31,21 +31,22 @@ class Bot(Report):
     description: str
     bundled: bool
     disqualified: bool
-    games: int
-    """Its rated games."""
-    submitted_at: Moment | None
-    """Null for a bundled bot that has not played here yet, which the API does not list."""
-    retired: bool
-    """Whether its team, or a withdrawal, has taken it out of future games."""
+    games: int = Field(description="Its rated games.")
+    submitted_at: Moment | None = Field(
+        description="Null for a bundled bot that has not played here, which the API omits."
+    )
+    retired: bool = Field(
+        description="Whether its team, or a withdrawal, has taken it out of future games."
+    )
     withdrawn: bool
 
 
 class Version(Bot):
     wins: float
-    faults: dict[FaultKind, int]
-    """In rated and unrated games."""
-    mean_cpu_ms: float | None
-    """For a game. Null before its first rated game, as are the next two."""
+    faults: dict[FaultKind, int] = Field(description="In rated and unrated games.")
+    mean_cpu_ms: float | None = Field(
+        description="For a game. Null before its first rated game, as are the next two."
+    )
     slowest_ms: int | None
     peak_mb: float | None
 
@@ -53,8 +54,9 @@ class Version(Bot):
 class Curve(Report):
     bot: str
     version: int
-    points: list[tuple[int, float]]
-    """Game ids, each with the classic Elo at about that time. The last is today's."""
+    points: list[tuple[int, float]] = Field(
+        description="Game ids, each with the classic Elo at about that time. The last is today's."
+    )
 
 
 class HeadToHead(Report):
@@ -111,11 +113,9 @@ class Showing(Report):
 
 class RoundTable(Report):
     table: int
-    seats: list[Showing]
-    """The best first."""
+    seats: list[Showing] = Field(description="The best first.")
     games: int
-    game_ids: list[int]
-    """Of its first few games."""
+    game_ids: list[int] = Field(description="Of its first few games.")
 
 
 class Round(Report):
@@ -130,25 +130,30 @@ class Rating(Report):
     bot: str
     version: int
     elo: float
-    elo_low: float | None = None
-    """The 95% interval. Null for the method `classic`, as is `chance_first`."""
+    elo_low: float | None = Field(
+        default=None,
+        description="The 95% interval. Null for the method `classic`, as is `chance_first`.",
+    )
     elo_high: float | None = None
-    chance_first: float | None = None
-    """The chance that it is truly the strongest."""
+    chance_first: float | None = Field(
+        default=None, description="The chance that it is truly the strongest."
+    )
     games: int
     distinct_games: int
-    wins: float
-    """A first place shared by k counts 1/k. A seat that forfeited wins nothing."""
+    wins: float = Field(
+        description="A first place shared by k counts 1/k. A seat that forfeited wins nothing."
+    )
     faults: int
     provisional: bool
     team: str | None
     author: str
-    team_title: str | None
-    """The team's display name."""
-    ranked: bool
-    """If not, it is listed after all that are, and has no chance of being first."""
-    retired: bool
-    """Whether its team, or a withdrawal, has taken it out of future games."""
+    team_title: str | None = Field(description="The team's display name.")
+    ranked: bool = Field(
+        description="If not, it is listed after all that are, and has no chance of being first."
+    )
+    retired: bool = Field(
+        description="Whether its team, or a withdrawal, has taken it out of future games."
+    )
     withdrawn: bool
 
 
@@ -160,19 +165,17 @@ class Leaderboard(Report):
 
 class Ruling(Report):
     id: int
-    kind: str
-    """`disqualification`, `withdrawal`, `deadline` or `rerun`."""
+    kind: str = Field(description="`disqualification`, `withdrawal`, `deadline` or `rerun`.")
     made_at: Moment
     text: str
-    reason: str
-    """Empty for a disqualification, whose reason is private."""
+    reason: str = Field(description="Empty for a disqualification, whose reason is private.")
     bot: str | None
     team: str | None
     tournament: str | None
-    games: list[int]
-    """Those that were played again."""
-    set_aside: list[int]
-    """For each of `games`, the unrated game that holds the result that does not count."""
+    games: list[int] = Field(description="Those that were played again.")
+    set_aside: list[int] = Field(
+        description="For each of `games`, the unrated game with the result that does not count."
+    )
     undone_at: Moment | None
     undone_for: str | None
 
@@ -183,19 +186,17 @@ class Tournament(Report):
     schedule: str
     bots: int
     games: int
-    planned_games: int
-    """At most so many, if it plays until it is settled."""
+    planned_games: int = Field(description="At most so many, if it plays until it is settled.")
     started_at: Moment
     finished_at: Moment | None
-    seed: str | None
-    """Null until it has finished. With it, a bot could foresee its rivals' random numbers."""
-    seed_hash: str
-    """The seed's SHA-256."""
+    seed: str | None = Field(
+        description="Null until the end, or a bot could foresee its rivals' random numbers."
+    )
+    seed_hash: str = Field(description="The seed's SHA-256.")
     rules: dict[str, Any]
     limits: dict[str, int]
     stages: list[dict[str, Any]]
-    title: str
-    """Its display name."""
+    title: str = Field(description="Its display name.")
 
 
 class Standing(Report):
@@ -203,43 +204,45 @@ class Standing(Report):
     bot: str
     version: int
     stage: int
-    score: float
-    """The mean share of rivals beaten."""
+    score: float = Field(description="The mean share of rivals beaten.")
     opponents: float
     wins: float
     lot: int
-    decided_by: str | None
-    """The tie-break that parted it from a neighbour."""
+    decided_by: str | None = Field(description="The tie-break that parted it from a neighbour.")
     games: int
     byes: int
     faults: int
     team: str | None
     author: str
-    score_low: float
-    """The 95% interval of its strength among the bots of this stage."""
+    score_low: float = Field(
+        description="The 95% interval of its strength among the bots of this stage."
+    )
     score_high: float
-    rank_low: int
-    """The best and the worst rank in this stage that its results leave open."""
+    rank_low: int = Field(
+        description="The best and the worst rank in this stage that its results leave open."
+    )
     rank_high: int
-    team_title: str | None
-    """The team's display name."""
-    missed_rounds: int
-    """In which a ruling, since undone, kept it from games. It is last until they are made up."""
+    team_title: str | None = Field(description="The team's display name.")
+    missed_rounds: int = Field(
+        description="Those with games that it has to make up. Until then it is listed last."
+    )
 
 
 class Standings(Tournament):
     disqualified: list[str]
     rows: list[Standing]
-    stage: int
-    """The stage that `settled` and `ties` are about."""
+    stage: int = Field(description="The stage that `settled` and `ties` are about.")
     references: list[str]
-    settled: bool
-    """Whether each of the first `places` is certain, or within `margin` of its rivals for it."""
+    settled: bool = Field(
+        description="Whether each of the first `places` is certain, or tied within `margin`."
+    )
     places: int
     margin: float
-    ties: list[list[str]]
-    """Each is a bot in one of those places, then those below it that are within the margin."""
+    ties: list[list[str]] = Field(
+        description="Each is a bot in one of those places, then those within the margin below."
+    )
     warnings: list[str]
-    withdrawn: list[str]
-    """They have no rank, but their games count for their rivals."""
+    withdrawn: list[str] = Field(
+        description="They have no rank, but their games count for their rivals."
+    )
     rulings: list[Ruling]

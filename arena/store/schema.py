@@ -51,7 +51,11 @@ def _name(nullable: bool = False) -> Any:
     return Field(default=None, sa_type=kind, unique=True, nullable=nullable)
 
 
-class HeldGame(SQLModel, table=True):
+class _Row(SQLModel):
+    model_config = {"defer_build": True}  # Nothing validates a row, so this saves start-up time.
+
+
+class HeldGame(_Row, table=True):
     """The one game of these results, unless it is the default."""
 
     __tablename__ = "held_game"
@@ -68,7 +72,7 @@ class HeldGame(SQLModel, table=True):
 # Who plays.
 
 
-class Team(SQLModel, table=True):
+class Team(_Row, table=True):
     id: int = _id()
     name: str = _name()
     token_hash: str | None = Field(default=None, unique=True)
@@ -79,7 +83,7 @@ class Team(SQLModel, table=True):
     pseudonym: str | None = None
 
 
-class Person(SQLModel, table=True):
+class Person(_Row, table=True):
     id: int = _id()
     key: str = ""
     """The ID on the roster. It is private, as are the address and the logins."""
@@ -89,7 +93,7 @@ class Person(SQLModel, table=True):
     team_id: int = Field(foreign_key="team.id")
 
 
-class Bot(SQLModel, table=True):
+class Bot(_Row, table=True):
     id: int = _id()
     name: str = _name()
     bundled: bool = False
@@ -107,12 +111,12 @@ class Bot(SQLModel, table=True):
     """Its first, if it was renamed. Its files may still say so."""
 
 
-class Source(SQLModel, table=True):
+class Source(_Row, table=True):
     hash: str = Field(primary_key=True)
     zip: bytes
 
 
-class Version(SQLModel, table=True):
+class Version(_Row, table=True):
     __table_args__ = (UniqueConstraint("bot_id", "number"), UniqueConstraint("bot_id", "hash"))
 
     id: int = _id()
@@ -128,7 +132,7 @@ class Version(SQLModel, table=True):
     """Its team's own words about it. Only they may read them."""
 
 
-class Upload(SQLModel, table=True):
+class Upload(_Row, table=True):
     id: int = _id()
     team_id: int = Field(foreign_key="team.id", index=True)
     filename: str
@@ -151,7 +155,7 @@ class Upload(SQLModel, table=True):
     """The number of the version that played until then, if it was another."""
 
 
-class HandIn(SQLModel, table=True):
+class HandIn(_Row, table=True):
     """A team's latest entry in a download, and the verdict on it."""
 
     __tablename__ = "hand_in"
@@ -166,7 +170,7 @@ class HandIn(SQLModel, table=True):
     """The fields of a `Verdict`."""
 
 
-class Challenge(SQLModel, table=True):
+class Challenge(_Row, table=True):
     """An unrated game that a team has asked for. It waits while it has no game and no failure."""
 
     id: int = _id()
@@ -181,7 +185,7 @@ class Challenge(SQLModel, table=True):
 # Where they play.
 
 
-class Run(SQLModel, table=True):
+class Run(_Row, table=True):
     id: int = _id()
     kind: str
     """`match`, `tournament`, `ladder`, `challenges`, or `rerun` for games set aside."""
@@ -202,7 +206,7 @@ class Run(SQLModel, table=True):
     finished_at: str | None = None
 
 
-class Entry(SQLModel, table=True):
+class Entry(_Row, table=True):
     __table_args__ = ({"sqlite_with_rowid": False},)
 
     run_id: int = Field(primary_key=True, foreign_key="run.id")
@@ -213,7 +217,7 @@ class Entry(SQLModel, table=True):
     """The tournament has gone on without it, so it may have games to make up."""
 
 
-class Round(SQLModel, table=True):
+class Round(_Row, table=True):
     run_id: int = Field(primary_key=True, foreign_key="run.id")
     number: int = Field(primary_key=True)
     stage: int
@@ -225,7 +229,7 @@ class Round(SQLModel, table=True):
 # What the organiser decided.
 
 
-class RulingRow(SQLModel, table=True):
+class RulingRow(_Row, table=True):
     """A `rulings.kind.Ruling`, and when and why it was made and undone."""
 
     __tablename__ = "ruling"

@@ -1,5 +1,7 @@
 """The report that the terminal, the API and the pages share."""
 
+from pydantic import Field
+
 from arena.reports.models import Report
 
 
@@ -9,13 +11,12 @@ class Finding(Report):
     group: str
     measure: str
     is_share: bool
-    value: float | None
-    """Null if it never came up."""
+    value: float | None = Field(description="Null if it never came up.")
     field: float | None
-    occasions: int
-    """How many values the bot's mean is of."""
-    weak: bool
-    """Whether it is worse than the field's by more than luck would explain."""
+    occasions: int = Field(description="How many values the bot's mean is of.")
+    weak: bool = Field(
+        description="Whether it is worse than the field's by more than luck would explain."
+    )
 
     def shown(self, value: float | None) -> str:
         return "–" if value is None else f"{value:.0%}" if self.is_share else f"{value:.2f}"
@@ -27,21 +28,15 @@ class CostlyMoment(Report):
     game: int
     cost: float
     text: str
-    anchor: str
-    """Its place on the game's page."""
+    anchor: str = Field(description="Its place on the game's page.")
 
 
 class Analysis(Report):
     bot: str
     version: int
-    games: int
-    """The newest ones are studied."""
-    losses: int
-    """The games in which it did not come first."""
-    reasons: list[str]
-    """The weak findings in sentences, the clearest first."""
+    games: int = Field(description="The newest ones are studied.")
+    losses: int = Field(description="The games in which it did not come first.")
+    reasons: list[str] = Field(description="The weak findings in sentences, the clearest first.")
     findings: list[Finding]
-    moments: list[CostlyMoment]
-    """The costliest first."""
-    latest_losses: list[int]
-    """Ids of games."""
+    moments: list[CostlyMoment] = Field(description="The costliest first.")
+    latest_losses: list[int] = Field(description="Ids of games.")
