@@ -5,7 +5,7 @@ its first game. So starting and resuming are the same thing. Games that a bot mi
 that was later undone are made up before anything is decided from their stage.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from sqlmodel import Session
@@ -150,30 +150,30 @@ class Director:
                 runs.set_absent(session, self._run.id, self._catching_up, False)
 
     def _missed_games(self, at: int, missed: list[tuple[int, Missed]]) -> Iterator[GameSpec]:
-        """Those left out of a round get the tables that they would have had. Rivals play extra."""
-        owed: defaultdict[int, int] = defaultdict(int)
-        left_out = {bot for bot, each in missed if each.table is None}
+        """They follow whatever games their tables have played."""
+        owed: Counter[int] = Counter()
+        for _, each in missed:
+            if each.table:
+                owed[each.table] = max(owed[each.table], each.games)
         with self._database.writing() as session:
             paired = runs.paired(session, self._run.id, at)
             assert paired
-            before = len(paired.tables)
-            if left_out:
-                first = runs.rounds_by_stage(session, self._run.id)[paired.stage].start
-                field = left_out.union(paired.byes, *paired.tables)
-                again = self._pair(session, paired.stage + 1, field, at, first)
-                added = [table for table in again.tables if left_out.intersection(table)]
-                paired.tables = paired.tables + added
-                paired.byes = sorted(field.difference(*paired.tables))
-            for _, each in missed:
-                for table in (
-                    [each.table] if each.table else range(before + 1, len(paired.tables) + 1)
-                ):
-                    owed[table] = max(owed[table], each.games)
+            if left_out := {bot for bot, each in missed if each.table is None}:
+                for table in self._add_tables(session, paired, left_out):
+                    owed[table] = self._plan[paired.stage][0].games
             last = {table: runs.last_game_at(session, self._run.id, at, table) for table in owed}
         for table, count in sorted(owed.items()):
-            yield from self._specs(
-                paired, (Slot(at, table, last[table] + n + 1) for n in range(count))
-            )
+            numbers = range(last[table] + 1, last[table] + count + 1)
+            yield from self._specs(paired, (Slot(at, table, game) for game in numbers))
+
+    def _add_tables(self, session: Session, paired: Round, left_out: set[int]) -> range:
+        """Give these bots the tables that they would have had in a round. Returns their numbers."""
+        first = runs.rounds_by_stage(session, self._run.id)[paired.stage].start
+        field, before = left_out.union(paired.byes, *paired.tables), len(paired.tables)
+        again = self._pair(session, paired.stage + 1, field, paired.number, first)
+        paired.tables = paired.tables + [t for t in again.tables if left_out.intersection(t)]
+        paired.byes = sorted(field.difference(*paired.tables))
+        return range(before + 1, len(paired.tables) + 1)
 
     def _pair(self, session: Session, number: int, bots: set[int], at: int, first: int) -> Round:
         """Round `at` of the tournament, in a stage that begins with round `first`."""

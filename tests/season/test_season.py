@@ -177,7 +177,7 @@ class Season(RuleBasedStateMachine):
     @step
     def match(self, bots, rated=True):
         allowed = self.model.may_match(bots, rated)
-        flags = [*QUICK, *SEED] + ["--unrated"] * (not rated)
+        flags = [*QUICK, *SEED] + ([] if rated else ["--unrated"])
         self.arena("match", *bots, *flags, status=status(allowed))
         if allowed:
             [game] = self.learn_games(None, rated)
@@ -185,7 +185,9 @@ class Season(RuleBasedStateMachine):
 
     @step
     def tournament(self, name, plan=PAIRS, named=(), everyone=True, stop_after=None):
-        words = ["tournament", *named, "--name", name, *QUICK, *SEED] + ["--all"] * everyone
+        words = ["tournament", *named, "--name", name, *QUICK, *SEED] + (
+            ["--all"] if everyone else []
+        )
         words += [f"--{key.replace('_', '-')}={value}" for key, value in plan._asdict().items()]
         if self.model.begin(name, plan, named, everyone):
             self.play(name, words, stop_after)
