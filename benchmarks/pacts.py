@@ -21,8 +21,8 @@ def rigged(result: Result, helper: int, gainer: int) -> Result:
     return Result(result.players, tuple(places.values()))
 
 
-def flagged(games: list[Result]) -> list[tuple[int, int]]:
-    return [(pact.helper, pact.gainer) for pact in find_pacts(list(enumerate(games)))[0]]
+def flagged(games: list[Result]) -> list[tuple[str, str]]:
+    return [(pact.helper, pact.gainer) for pact in find_pacts(list(enumerate(games)), str)[0]]
 
 
 if __name__ == "__main__":
@@ -33,5 +33,5 @@ if __name__ == "__main__":
             field.play(tuple(chance.sample(range(BOTS), SEATS)), chance) for _ in range(GAMES)
         ]
         false_alarms += bool(flagged(honest))
-        found += (0, 1) in flagged([rigged(each, 0, 1) for each in honest])
+        found += ("0", "1") in flagged([rigged(each, 0, 1) for each in honest])
     print(f"Of {FIELDS} fields, {false_alarms} honest ones were flagged, and {found} pacts found.")

@@ -7,12 +7,12 @@ the order in which they appear, so renaming changes nothing.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
-from typing import NamedTuple
 
 from pygments.lexers import get_lexer_for_filename
 from pygments.token import Comment, Name, Punctuation, String, is_token_subtype
 from pygments.util import ClassNotFound
 
+from arena.reports.models import Report
 from arena.submissions.files import Files
 from arena.submissions.languages import language_of
 from arena.text import decode
@@ -25,13 +25,13 @@ _LEFT_OUT = (Comment, String.Doc, Punctuation)
 _A_NAME = "\0"
 
 
-class Likeness(NamedTuple):
-    bots: tuple[str, str]
-    share: float
+class Similar(Report):
+    bots: list[str]
+    similarity: float
     """Of the smaller one's own phrases, how many the other has too."""
 
 
-def similar(sources: Mapping[str, Files], kits: Iterable[Files]) -> list[Likeness]:
+def similar(sources: Mapping[str, Files], kits: Iterable[Files]) -> list[Similar]:
     """The most alike first. What the kits or most of the bots have counts for nothing."""
     whole = {name: _phrases(files) for name, files in sources.items()}
     holders = Counter(phrase for phrases in whole.values() for phrase in phrases)
@@ -47,8 +47,9 @@ def similar(sources: Mapping[str, Files], kits: Iterable[Files]) -> list[Likenes
     for (one, other), count in shared.items():
         share = count / min(len(own[one]), len(own[other]))
         if whole[one] == whole[other] or (count >= _FEWEST_PHRASES and share >= _LEAST_SHARE):
-            found.append(Likeness((one, other), share))
-    return sorted(found, key=lambda each: (-each.share, each.bots))
+            found.append((share, [one, other]))
+    found.sort(key=lambda each: (-each[0], each[1]))
+    return [Similar(bots=bots, similarity=round(share, 3)) for share, bots in found]
 
 
 def _phrases(files: Files) -> set[int]:

@@ -5,16 +5,16 @@ how one-sided a pair's effects are, against how one-sided those of the field's o
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from heapq import nlargest
 from statistics import NormalDist, fmean
-from typing import NamedTuple
 
 import numpy as np
 
 from arena.ratings.lineups import Players, lineup_of
 from arena.ratings.results import Result, scores
 from arena.ratings.uncertainty import Floats
+from arena.reports.models import Report
 
 FEWEST_TABLES = 8
 """A pair is judged once each of the two has been at so many tables with the other, and without."""
@@ -24,9 +24,9 @@ _RIDGE = 2.0  # Keeps the effects finite where two rivals always came together.
 _TO_WATCH = 5
 
 
-class Pact(NamedTuple):
-    helper: int
-    gainer: int
+class Pact(Report):
+    helper: str
+    gainer: str
     loss: float
     gain: float
     """How much less the helper scores when they meet, and how much more the gainer."""
@@ -35,7 +35,9 @@ class Pact(NamedTuple):
     """Those in which the gainer finished furthest ahead of the helper."""
 
 
-def find_pacts(games: Sequence[tuple[int, Result]]) -> tuple[list[Pact], int]:
+def find_pacts(
+    games: Sequence[tuple[int, Result]], name: Callable[[int], str]
+) -> tuple[list[Pact], int]:
     """From games with their ids: the pacts, the plainest first, and how many pairs were judged."""
     players = sorted({player for _, result in games for player in result.players})
     effects, variances = _effects([result for _, result in games], players)
@@ -51,10 +53,19 @@ def find_pacts(games: Sequence[tuple[int, Result]]) -> tuple[list[Pact], int]:
     errors = lopsided / np.sqrt(noise + max(usual - np.median(noise[judged]), 0))
     flagged = errors > NormalDist().inv_cdf(1 - _RISK / (2 * pairs))
     found = np.argwhere(flagged & (effects > 0) & (effects.T < 0)).tolist()
-    return [
-        _pact(games, players[helper], players[gainer], effects[[helper, gainer], [gainer, helper]])
-        for gainer, helper in sorted(found, key=lambda pair: -errors[*pair])
-    ], pairs
+    pacts = []
+    for gainer, helper in sorted(found, key=lambda pair: -errors[*pair]):
+        leads = _leads(games, players[helper], players[gainer])
+        pact = Pact(
+            helper=name(players[helper]),
+            gainer=name(players[gainer]),
+            loss=round(-float(effects[helper, gainer]), 3),
+            gain=round(float(effects[gainer, helper]), 3),
+            met=len(leads),
+            games=sorted(nlargest(_TO_WATCH, leads, key=leads.__getitem__)),
+        )
+        pacts.append(pact)
+    return pacts, pairs
 
 
 def _effects(results: Sequence[Result], players: Sequence[int]) -> tuple[Floats, Floats]:
@@ -88,10 +99,10 @@ def _effects(results: Sequence[Result], players: Sequence[int]) -> tuple[Floats,
     return effects, variances
 
 
-def _pact(games: Sequence[tuple[int, Result]], helper: int, gainer: int, effects: Floats) -> Pact:
+def _leads(games: Sequence[tuple[int, Result]], helper: int, gainer: int) -> dict[int, int]:
+    """For each game with both, by how many places the gainer finished ahead."""
     leads = {}
     for game_id, (players, places) in games:
         if helper in players and gainer in players:
             leads[game_id] = places[players.index(helper)] - places[players.index(gainer)]
-    to_watch = sorted(nlargest(_TO_WATCH, leads, key=leads.__getitem__))
-    return Pact(helper, gainer, -float(effects[0]), float(effects[1]), len(leads), to_watch)
+    return leads

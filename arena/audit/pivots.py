@@ -1,11 +1,12 @@
 """Find the bots whose games decide the first places among the others."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from arena.ratings.results import Result
 from arena.ratings.standings import Totals, add_up
+from arena.reports.models import Report
 
 PLACES = 3
 
@@ -16,14 +17,14 @@ class PlayedStage(NamedTuple):
     results: Sequence[Result]
 
 
-class Pivot(NamedTuple):
-    player: int
-    before: list[int]
-    after: list[int]
+class Pivot(Report):
+    bot: str
+    leaders: list[str]
+    leaders_without: list[str]
     """The first of the other bots, with its games and without them."""
 
 
-def find_pivots(stages: Sequence[PlayedStage]) -> list[Pivot]:
+def find_pivots(stages: Sequence[PlayedStage], name: Callable[[int], str]) -> list[Pivot]:
     """Every game that a bot sat in is left out. Later pairings stay as they were."""
     whole = [_totals(stage.results) for stage in stages]
     with_each = [_totals_by_companion(stage.results) for stage in stages]
@@ -42,7 +43,8 @@ def find_pivots(stages: Sequence[PlayedStage]) -> list[Pivot]:
             order = list(dict.fromkeys(ranked + order))
         before = [player for player in final[:PLACES] if player != absent]
         if order[: len(before)] != before:
-            pivots.append(Pivot(absent, before, order[: len(before)]))
+            leaders, without = list(map(name, before)), list(map(name, order[: len(before)]))
+            pivots.append(Pivot(bot=name(absent), leaders=leaders, leaders_without=without))
     return pivots
 
 

@@ -16,33 +16,13 @@ from arena.store.tournaments import TournamentState
 from arena.submissions.files import read_folder, unpack
 
 
-class Similar(Report):
-    bots: list[str]
-    similarity: float
-
-
-class Pact(Report):
-    helper: str
-    gainer: str
-    loss: float
-    gain: float
-    met: int
-    games: list[int]
-
-
-class Pivotal(Report):
-    bot: str
-    leaders: list[str]
-    leaders_without: list[str]
-
-
 class Audit(Report):
     tournament: str | None
     games: int
     pairs_judged: int
-    similar: list[Similar]
-    pacts: list[Pact]
-    pivotal: list[Pivotal]
+    similar: list[copies.Similar]
+    pacts: list[pacts.Pact]
+    pivotal: list[pivots.Pivot]
 
 
 def audit(session: Session, run: Run | None) -> Audit:
@@ -63,38 +43,18 @@ def audit(session: Session, run: Run | None) -> Audit:
         stages = [_by_score(session, games)]
     sources = {e.player.name: unpack(bots.source(session, e.player.hash)) for e in field}
     kits = [read_folder(home) for home in (ANY_GAME / "kits", plugin_of(session).game.kits) if home]
-    flagged, judged = pacts.find_pacts([(game.id, game.result) for game in games])
 
-    def names(players: list[int]) -> list[str]:
-        return [stored[player].player.name for player in players]
+    def name(player: int) -> str:
+        return stored[player].player.name
 
+    flagged, judged = pacts.find_pacts([(game.id, game.result) for game in games], name)
     return Audit(
         tournament=run.name if run else None,
         games=len(games),
         pairs_judged=judged,
-        similar=[
-            Similar(bots=list(each.bots), similarity=round(each.share, 3))
-            for each in copies.similar(sources, kits)
-        ],
-        pacts=[
-            Pact(
-                helper=stored[each.helper].player.name,
-                gainer=stored[each.gainer].player.name,
-                loss=round(each.loss, 3),
-                gain=round(each.gain, 3),
-                met=each.met,
-                games=each.games,
-            )
-            for each in flagged
-        ],
-        pivotal=[
-            Pivotal(
-                bot=stored[each.player].player.name,
-                leaders=names(each.before),
-                leaders_without=names(each.after),
-            )
-            for each in pivots.find_pivots(stages)
-        ],
+        similar=copies.similar(sources, kits),
+        pacts=flagged,
+        pivotal=pivots.find_pivots(stages, name),
     )
 
 

@@ -30,13 +30,13 @@ def disguised(source):
 
 def test_a_disguised_copy_is_found_and_no_bundled_bot_is_like_another():
     copy = {"Solution.py": disguised(BUNDLED["thief"]["bot.py"])}
-    assert [each.bots for each in similar(BUNDLED | {"copy": copy}, KITS)] == [("copy", "thief")]
+    assert [each.bots for each in similar(BUNDLED | {"copy": copy}, KITS)] == [["copy", "thief"]]
 
 
 def test_a_copy_is_found_inside_a_longer_bot():
     padded = BUNDLED["patient"] | {"unused.py": BUNDLED["boss"]["search.py"]}
     sources = {"patient": BUNDLED["patient"], "padded": padded, "thief": BUNDLED["thief"]}
-    assert [each.bots for each in similar(sources, KITS)] == [("padded", "patient")]
+    assert [each.bots for each in similar(sources, KITS)] == [["padded", "patient"]]
 
 
 @pytest.mark.parametrize("language", ["python", "c", "java", "rust"])
@@ -50,14 +50,14 @@ def test_a_template_that_most_of_the_field_uses_is_discounted():
     sources = {f"s{n}": {"bot.py": b"WEIGHT = %d\n" % n + template} for n in range(8)}
     assert similar(sources, KITS) == []
     sources["twin"] = {"bot.py": b"\n" + sources["s3"]["bot.py"]}
-    assert [each.bots for each in similar(sources, KITS)] == [("s3", "twin")]
+    assert [each.bots for each in similar(sources, KITS)] == [["s3", "twin"]]
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_pact_stands_out_in_a_field_whose_styles_spoil_each_other(seed):
     field, chance = class_field(seed, bots=12, stock=6), random.Random(seed)
     honest = [field.play(chance.sample(range(12), 4), chance) for _ in range(2000)]
-    assert find_pacts(list(enumerate(honest))) == ([], 66)
+    assert find_pacts(list(enumerate(honest)), str) == ([], 66)
 
     def rigged(result):
         """Whenever they meet, bot 3 leaves the better of their two places to bot 7."""
@@ -67,8 +67,8 @@ def test_a_pact_stands_out_in_a_field_whose_styles_spoil_each_other(seed):
         return Result(result.players, tuple(places.values()))
 
     games = list(enumerate(map(rigged, honest)))
-    (pact,), _ = find_pacts(games)
-    assert (pact.helper, pact.gainer, len(pact.games)) == (3, 7, 5)
+    (pact,), _ = find_pacts(games, str)
+    assert (pact.helper, pact.gainer, len(pact.games)) == ("3", "7", 5)
     assert all({3, 7} <= set(games[game][1].players) for game in pact.games)
 
 
@@ -79,18 +79,18 @@ def beats(*players):
 def test_a_kingmaker_is_pivotal():
     # Bot 1 beats bot 0, except where bot 4 sits.
     games = [beats(1, 0, 2, 3)] * 2 + [beats(0, 2, 1, 4)] * 3 + [beats(0, 1, 2, 3), beats(1, 0, 3)]
-    pivots = find_pivots([PlayedStage([0, 1, 2, 3, 4], games)])
-    assert Pivot(4, [0, 1, 2], [1, 0, 2]) in pivots
-    assert 3 not in [pivot.player for pivot in find_pivots([PlayedStage(range(4), games[5:6])])]
+    pivots = find_pivots([PlayedStage([0, 1, 2, 3, 4], games)], str)
+    assert Pivot(bot="4", leaders=["0", "1", "2"], leaders_without=["1", "0", "2"]) in pivots
+    pivots = find_pivots([PlayedStage(range(4), games[5:6])], str)
+    assert "3" not in [pivot.bot for pivot in pivots]
 
 
 def test_a_bot_that_decided_who_reached_the_final_is_pivotal():
     first = PlayedStage(
         [0, 1, 2, 3], [beats(0, 2, 1), beats(0, 1), beats(2, 1)] + [beats(1, 3)] * 9
     )
-    assert Pivot(3, [1, 0, 2], [0, 2, 1]) in find_pivots(
-        [first, PlayedStage([1, 0], [beats(1, 0)])]
-    )
+    pivots = find_pivots([first, PlayedStage([1, 0], [beats(1, 0)])], str)
+    assert Pivot(bot="3", leaders=["1", "0", "2"], leaders_without=["0", "2", "1"]) in pivots
 
 
 def test_the_command_words_its_evidence_as_grounds_for_a_look(arena):
