@@ -148,23 +148,14 @@ class _Director:
             return self._game.coach.steer(self._state, choices, seat, self._aims, self._rng)
 
 
-class _Directed:
+class _Directed(Seat):
     """A seat that answers as the director says."""
 
     def __init__(self, director: _Director, seat: int) -> None:
         self._director, self._seat = director, seat
 
-    def time_left_ms(self) -> int:
-        return 0
-
-    def ask(self, request: Request) -> None:
-        self._request = request
-
     def answer(self) -> str | Forfeit:
-        return self._director.answer(self._seat, self._request)
-
-    def finish(self, ending: Ending) -> None:
-        pass
+        return self._director.answer(self._seat, self.request)
 
 
 class _Candidate(_Directed):

@@ -8,7 +8,7 @@ from tabulate import tabulate
 
 from arena.errors import InputError
 from arena.game import Event
-from arena.referee.seat import Ending, Request
+from arena.referee.seat import Ending, Seat
 from arena.reports.narration import primer, sentence
 from arena.rulesets import Ruleset, blaming
 
@@ -16,7 +16,7 @@ _WIDTH = 96
 _KEYS = "Type a choice, or its first letter, and press Enter. `help` explains, and `quit` leaves."
 
 
-class Person:
+class Person(Seat):
     """The last Seat. `names` is by seat."""
 
     def __init__(
@@ -24,14 +24,8 @@ class Person:
     ) -> None:
         self._rules, self._names, self._keys, self._say = rules, names, keys, say
 
-    def time_left_ms(self) -> int:
-        return 0
-
-    def ask(self, request: Request) -> None:
-        self._request = request
-
     def answer(self) -> str:
-        request, game = self._request, self._rules.game
+        request, game = self.request, self._rules.game
         if request.move is None:
             self._say(fill(primer(self._rules), _WIDTH))
             self._say(f"\nYou are {self._names[-1]}. {_KEYS}")

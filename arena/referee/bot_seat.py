@@ -21,7 +21,7 @@ from arena.referee.output import (
     split_output,
 )
 from arena.referee.poller import PipePoller
-from arena.referee.seat import Cause, Ending, Forfeit, Request
+from arena.referee.seat import Cause, Ending, Forfeit, Request, Seat
 from arena.sandbox.process import Process, pipe_size
 
 # Half of the smallest pipe, which the kernel hands out once a user has too many.
@@ -30,7 +30,7 @@ _MOST_TRANSCRIBED_LINES = 100_000
 _EXIT_PATIENCE = 0.25
 
 
-class BotSeat:
+class BotSeat(Seat):
     """A bot for the length of one game.
 
     Whatever goes wrong between its turns stops it at once, but counts as a fault only when it
@@ -52,7 +52,6 @@ class BotSeat:
         self._time_left = limits.game_ms / 1000
         self._slowest = self._seen_asleep = 0.0
         self._move: int | None = None
-        self._request: Request | None = None
         self._answer: str | Forfeit | None = None
         self._stopped: Forfeit | None = None
         self._played: set[str] = set()
@@ -78,7 +77,7 @@ class BotSeat:
         return int(self._time_left * 1000)
 
     def ask(self, request: Request) -> None:
-        self._request, self._move, self._answer = request, request.move, None
+        self.request, self._move, self._answer = request, request.move, None
         self._ignored = b""
         if self._transcribe:
             self._transcribe("to", request.line)
@@ -94,11 +93,11 @@ class BotSeat:
         while self._answer is None:
             self._poller.serve()
         restart, self._restart = self._restart, None
-        if restart and self._request and isinstance(self._answer, Forfeit):
+        if restart and isinstance(self._answer, Forfeit):
             # Whatever it did after the last game's `end`, it must not cost it this one.
             self._stopped = self._answer = None
             self._attach(restart())
-            self._send(self._request.line)
+            self._send(self.request.line)
             self._meter.start()
             return self.answer()
         if not isinstance(self._answer, str):
@@ -188,9 +187,8 @@ class BotSeat:
         if not due:
             cause, hint = Cause.BETWEEN_TURNS, "it kept computing between its turns"
         elif not late_reply:
-            assert self._request
             half_line = bool(self._half_line)
-            cause, hint = forfeits.silence(self.process, self._request, half_line, self._ignored)
+            cause, hint = forfeits.silence(self.process, self.request, half_line, self._ignored)
         if starting:
             which = f"it did not answer start within the limit of {limits.start_ms} ms"
         elif self._time_left >= self._move_limit:
@@ -210,7 +208,6 @@ class BotSeat:
             self.stop(verdict)
 
     def _settle(self, answer: Answer) -> None:
-        assert self._request
         spent = 0.0 if self._stopped else self._meter.stop()
         if not self._stopped and self._meter.may_have_grown():
             self._check_memory()
@@ -223,7 +220,7 @@ class BotSeat:
             self._time_left -= spent
             if spent > self._slowest:
                 self._slowest = spent
-        self._answer = verdict = judge(answer, self._request, self._played)
+        self._answer = verdict = judge(answer, self.request, self._played)
         if isinstance(verdict, str):
             self._played.add(verdict)
         else:

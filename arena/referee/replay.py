@@ -9,7 +9,7 @@ from arena.errors import GameError
 from arena.game import Chance, Event
 from arena.records import GameRecord
 from arena.referee.game import final_places, forfeit_event, referee
-from arena.referee.seat import Ending, Forfeit, Request
+from arena.referee.seat import Ending, Forfeit, Request, Seat
 from arena.rulesets import Play
 
 
@@ -89,25 +89,24 @@ def seat_input(record: GameRecord, seed: bytes, seat: int) -> list[bytes]:
     return seats[seat].heard
 
 
-class _RecordedSeat:
+class _RecordedSeat(Seat):
     def __init__(self, record: GameRecord, number: int) -> None:
         result = record.outcome.seats[number]
         self._actions = [move.actions[number] for move in record.outcome.moves]
         self._clock, self._fault = iter(result.time_left), result.fault
-        self._move: int | None = None
         self.heard: list[bytes] = []
 
     def time_left_ms(self) -> int:
         return next(self._clock)
 
     def ask(self, request: Request) -> None:
-        self._move = request.move
+        super().ask(request)
         self.heard.append(request.line)
 
     def answer(self) -> str | Forfeit:
-        if self._fault and self._fault.move == self._move:
+        if self._fault and self._fault.move == self.request.move:
             return Forfeit(self._fault.kind, self._fault.detail)
-        return "ready" if self._move is None else str(self._actions[self._move])
+        return "ready" if self.request.move is None else str(self._actions[self.request.move])
 
     def finish(self, ending: Ending) -> None:
         self.heard.append(ending.line)

@@ -1,9 +1,10 @@
 """What the referee needs of a seat. A process, a person or a recording can fill one."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from enum import Enum, auto
 from types import MappingProxyType
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from arena.game import Event, Json
 from arena.records import FaultKind
@@ -71,32 +72,32 @@ class Forfeit(NamedTuple):
     cause: Cause | None = None
 
 
-class Seat(Protocol):
-    def time_left_ms(self) -> int: ...
+class Seat(ABC):
+    """By default it has no clock, and does nothing until its answer is wanted."""
 
-    def ask(self, request: Request) -> None:
-        """Put the request to the seat, without waiting for it."""
-
-    def answer(self) -> str | Forfeit:
-        """Wait for one of the legal actions. After a Forfeit the seat is not spoken to again."""
-
-    def finish(self, ending: Ending) -> None: ...
-
-
-class Absent:
-    """A seat that forfeits at the start."""
-
-    def __init__(self, reason: Forfeit) -> None:
-        self._reason = reason
+    request: Request
+    """The latest."""
 
     def time_left_ms(self) -> int:
         return 0
 
     def ask(self, request: Request) -> None:
-        pass
+        """Put the request to the seat, without waiting for it."""
+        self.request = request
+
+    @abstractmethod
+    def answer(self) -> str | Forfeit:
+        """Wait for one of the legal actions. After a Forfeit the seat is not spoken to again."""
+
+    def finish(self, ending: Ending) -> None:
+        return
+
+
+class Absent(Seat):
+    """A seat that forfeits at the start."""
+
+    def __init__(self, reason: Forfeit) -> None:
+        self._reason = reason
 
     def answer(self) -> Forfeit:
         return self._reason
-
-    def finish(self, ending: Ending) -> None:
-        pass
