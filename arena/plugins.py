@@ -5,8 +5,7 @@ import inspect
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -85,7 +84,7 @@ def describe(error: BaseException) -> str:
 
 @cache
 def _load(plugin: Plugin) -> Game:
-    with _explaining(plugin.address):
+    try:
         name, _, argument = plugin.address.partition(":")
         found: object
         if plugin.source is not None:
@@ -98,16 +97,12 @@ def _load(plugin: Plugin) -> Game:
         if not (isinstance(found, Game) and isinstance(getattr(found, "name", None), str)):
             raise InputError(f"{plugin.address} is not an arena.game.Game with a name.")
         return found
-
-
-@contextmanager
-def _explaining(address: str) -> Iterator[None]:
-    try:
-        yield
     except ArenaError:
         raise
     except (Exception, SystemExit) as error:
-        raise InputError(f"The game {address} cannot be loaded: {describe(error)}.") from None
+        raise InputError(
+            f"The game {plugin.address} cannot be loaded: {describe(error)}."
+        ) from None
 
 
 def _import(name: str) -> object:
