@@ -31,11 +31,6 @@ class Wheels:
         """The number of places that turn."""
         return self.count * self.size
 
-    @property
-    def places(self) -> int:
-        """The number of bots that the design seats."""
-        return self.rim + self.hub
-
     def tables(self, bases: int) -> int:
         """The number of tables in a design with so many base tables."""
         return bases * self.size + (self.rim // self.spokes if self.spokes else 0)
