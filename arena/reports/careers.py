@@ -8,15 +8,16 @@ from arena.ratings.results import PARTS
 from arena.records import Player
 from arena.reports.listings import rows_of
 from arena.reports.models import Bot, Curve, Version
-from arena.store import bots, history, ratings, summaries
+from arena.store import history, ratings, summaries
+from arena.store.bots import BotVersion
 from arena.store.schema import OVERALL
 
 _POINTS = 48
 
 
-def version_rows(session: Session, name: str, most: int) -> list[Version]:
+def version_rows(session: Session, versions: Sequence[BotVersion], most: int) -> list[Version]:
     """A bot's latest version, then its others from the highest down."""
-    versions = sorted(bots.versions_of(session, name), key=lambda each: each.latest)[::-1]
+    versions = sorted(versions, key=lambda each: each.latest)[::-1]
     rows = rows_of(session, versions[:most])
     return [
         _version_row(session, each.player.id, row)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import BaseModel
 
 from arena.ratings.methods import DEFAULT_METHOD, MethodName
+from arena.reports.careers import version_rows
 from arena.reports.listings import game_rows
 from arena.reports.models import Bot, Game, Ruling, Tournament, Version
 from arena.reports.narration import told
@@ -125,7 +126,7 @@ def list_versions(state: TheState, window: TheWindow, name: str) -> Response:
 
     def make(contest: Contest) -> Row:
         most = (window.cursor or 0) + window.limit + 1
-        return window.of_list(contest.version_rows(name, most))
+        return window.of_list(version_rows(contest.session, contest.versions(name), most))
 
     return _shared(state, Paged[Version], (window, name), make)
 

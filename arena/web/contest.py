@@ -11,16 +11,7 @@ from arena.ratings.methods import DEFAULT_METHOD
 from arena.records import GameRecord, Player
 from arena.reports import careers, listings
 from arena.reports.leaderboard import leaderboard
-from arena.reports.models import (
-    Bot,
-    Curve,
-    Leaderboard,
-    Rating,
-    Standing,
-    Standings,
-    Tournament,
-    Version,
-)
+from arena.reports.models import Bot, Curve, Leaderboard, Rating, Standing, Standings, Tournament
 from arena.reports.standings import standings, summary
 from arena.store import bots, games, runs, search, teams
 from arena.store.bots import BotVersion
@@ -76,11 +67,6 @@ class Contest:
     def versions(self, name: str) -> list[BotVersion]:
         if found := bots.versions_of(self.session, name):
             return found
-        raise Missing(f"There is no bot '{one_line(name)[:60]}'.")
-
-    def version_rows(self, name: str, most: int) -> list[Version]:
-        if rows := careers.version_rows(self.session, name, most):
-            return rows
         raise Missing(f"There is no bot '{one_line(name)[:60]}'.")
 
     def curves(self, players: list[Player]) -> list[Curve]:

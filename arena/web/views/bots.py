@@ -1,6 +1,6 @@
 """The list of bots, and each one's career and head-to-head records."""
 
-from arena.reports import listings
+from arena.reports import careers, listings
 from arena.reports.models import Rating
 from arena.store import ratings, runs, search
 from arena.store.schema import OVERALL
@@ -29,8 +29,9 @@ def directory(contest: Contest) -> Page:
 
 def bot(contest: Contest, page: int, name: str) -> Page:
     session, board = contest.session, contest.leaderboard().rows
-    players = {each.player.version: each.player for each in contest.versions(name)}
-    versions = contest.version_rows(name, len(players))
+    stored = contest.versions(name)
+    players = {each.player.version: each.player for each in stored}
+    versions = careers.version_rows(session, stored, len(stored))
     name = versions[0].bot
     shown = paging(versions, page, links.bot(name), _VERSIONS_A_PAGE)
     rating = next((row for row in board if row.bot == name and row.version in players), None)
