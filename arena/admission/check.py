@@ -1,10 +1,11 @@
 """Take a bot through every kind of position, and say what its author should fix."""
 
+import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from arena.admission.mistakes import diagnose
+from arena.admission.mistakes import diagnose_stored
 from arena.admission.rehearsal import Rehearsal, Script, rehearse
 from arena.game import SEATS, Situation
 from arena.records import Limits, log_text, without_paths
@@ -13,6 +14,7 @@ from arena.referee.seat import Cause
 from arena.run_settings import RunSettings
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Sandbox
+from arena.submissions.manifest import Recipe
 from arena.text import counted, listed
 
 _MOST_EXTRA_GAMES = 4
@@ -74,10 +76,10 @@ class _Check:
         games, too_long = self._games, []
         for script in self._scripts():
             games.append(game := self._play(script))
-            if not game.forfeit:
+            if not game.result.fault:
                 continue
             # Steering makes a game longer than most, so its clock alone must not fail a bot.
-            if not (script.aims and game.forfeit.cause is Cause.GAME_TIME):
+            if not (script.aims and game.result.cause == Cause.GAME_TIME.name):
                 return [self._forfeit("games", "failed", game)]
             too_long = [self._forfeit("a long game", "warning", game)]
         return [
@@ -133,13 +135,14 @@ class _Check:
         return [CheckResult("positions", "warning" if unreached else "ok", detail), *findings]
 
     def _forfeit(self, name: str, status: Status, game: Rehearsal) -> CheckResult:
-        fault = game.forfeit
+        fault, command = game.result.fault, self._command
         assert fault
         lines = without_paths(log_text(game.result.log)).rstrip().split("\n")
         log = "\n".join(lines[-_LOG_LINES:])[-_LOG_CHARACTERS:]
         last_words = "\n".join(lines[-4 * _LOG_LINES :])[-4 * _LOG_CHARACTERS :]
         legal = game.last_turn.legal if game.last_turn else None
-        cause, advice = diagnose(fault, legal, last_words, self._command, self._limits)
+        recipe, files = Recipe(command.language, run=command.argv[1:]), os.listdir(command.folder)
+        cause, advice = diagnose_stored(game.result, legal, last_words, recipe, files, self._limits)
         detail = f"{cause} It forfeited {_moment(game)} ({fault.kind}): {fault.detail}."
         return CheckResult(name, status, detail.lstrip(), advice, log)
 

@@ -1,15 +1,12 @@
 """From a fault and a bot's last words to the mistake behind them, with advice."""
 
-import os
 import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from arena.records import Limits, SeatResult
-from arena.referee.seat import Cause, Forfeit
-from arena.sandbox.command import Command
-from arena.submissions.files import Files
+from arena.referee.seat import Cause
 from arena.submissions.languages import LANGUAGES, Language, language_of
 from arena.submissions.languages.declaration import Mistake
 from arena.submissions.manifest import MANIFEST, Recipe
@@ -26,43 +23,21 @@ _USUAL = {  # For a game that was stored without its cause.
 }
 
 
-def diagnose(
-    forfeit: Forfeit, legal: Sequence[str] | None, log: str, command: Command, limits: Limits
-) -> Mistake:
-    """`legal` is what its last turn offered, or None if it got no further than `start`."""
-    files = _own(os.listdir(command.folder))
-    language = _language(command.language, command.argv[1:], files)
-    return _diagnose(forfeit, legal, log, language, files, limits)
-
-
 def diagnose_stored(
     seat: SeatResult,
     legal: Sequence[str] | None,
     log: str,
     recipe: Recipe,
-    files: Files,
+    paths: Iterable[str],
     limits: Limits,
 ) -> Mistake:
-    """The same for a stored game, in which `seat` forfeited."""
+    """For a seat that forfeited. `legal` is what its last turn offered, or None if it had none."""
     assert seat.fault
-    kind, own = seat.fault.kind, _own({path.partition("/")[0] for path in files})
-    forfeit = Forfeit(
-        kind, seat.fault.detail, Cause.__members__.get(seat.cause or "", _USUAL[kind])
-    )
-    return _diagnose(forfeit, legal, log, _language(recipe.language, recipe.run, own), own, limits)
-
-
-def _diagnose(
-    forfeit: Forfeit,
-    legal: Sequence[str] | None,
-    log: str,
-    language: Language | None,
-    files: list[str],
-    limits: Limits,
-) -> Mistake:
-    if forfeit.kind == "crash" and (mistake := _in_last_words(log, language, files)):
+    files = _own(paths)
+    language = _language(recipe, files)
+    if seat.fault.kind == "crash" and (mistake := _in_last_words(log, language, files)):
         return mistake
-    cause = forfeit.cause or Cause.DIED
+    cause = Cause.__members__.get(seat.cause or "", _USUAL[seat.fault.kind])
     key = "SLOW_START" if cause is Cause.COMPUTING and legal is None else cause.name
     flush = f": {language.flush}" if language else ""
     offered = ", ".join(legal or ["ready"])
@@ -74,15 +49,16 @@ def _shows(log: str, signs: Iterable[str]) -> bool:
     return any(re.search(sign, log) for sign in signs)
 
 
-def _own(names: Iterable[str]) -> list[str]:
-    unseen = (MANIFEST, "__pycache__")
+def _own(paths: Iterable[str]) -> list[str]:
+    """The names of the files and folders at its top."""
+    names, unseen = {path.partition("/")[0] for path in paths}, (MANIFEST, "__pycache__")
     return [name for name in names if name[0] != "." and name not in unseen]
 
 
-def _language(name: str, words: Sequence[str], files: list[str]) -> Language | None:
+def _language(recipe: Recipe, files: list[str]) -> Language | None:
     """For a bot with commands of its own, a guess."""
-    guesses = map(language_of, (*words, *sorted(files)))
-    return LANGUAGES.get(name) or next(filter(None, guesses), None)
+    guesses = map(language_of, (*recipe.run, *sorted(files)))
+    return LANGUAGES.get(recipe.language) or next(filter(None, guesses), None)
 
 
 def _in_last_words(log: str, language: Language | None, files: list[str]) -> Mistake | None:

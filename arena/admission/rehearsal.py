@@ -45,8 +45,6 @@ class Rehearsal(NamedTuple):
     """Those in which the bot gave a legal answer."""
     last_turn: Turn | None
     """None if it got no further than `start`."""
-    forfeit: Forfeit | None
-    """The bot's own, with its cause."""
     turns: int
     start_ms: int
     game_ms: int
@@ -68,7 +66,6 @@ def rehearse(
         outcome.moves,
         frozenset(director.mastered),
         director.last_turn,
-        director.forfeit,
         director.turns,
         director.start_ms,
         limits.game_ms - director.bot.time_left_ms(),
@@ -83,7 +80,6 @@ class _Director:
     def __init__(self, game: Game, script: Script, seed: bytes) -> None:
         self.mastered: set[Situation] = set()
         self.last_turn: Turn | None = None
-        self.forfeit: Forfeit | None = None
         self.turns = self.start_ms = 0
         self._game, self._script, self._aims = game, script, script.aims
         self._rng = random.Random(seed)
@@ -133,7 +129,7 @@ class _Director:
                 moment = game.narrator.moment(state.view(None)) or f"move {request.move}"
             self.turns, self.last_turn = self.turns + 1, Turn(moment, request.legal, faced)
         if isinstance(said, Forfeit):
-            self.forfeit, self._aims = said, ()
+            self._aims = ()
         else:
             self.mastered.update(faced)
             self._aims = tuple(aim for aim in self._aims if aim not in faced)

@@ -4,11 +4,11 @@ from types import SimpleNamespace
 import pytest
 
 from arena.admission.check import check_bot, passed
-from arena.admission.mistakes import diagnose
+from arena.admission.mistakes import diagnose_stored
 from arena.errors import HostError, InputError
 from arena.games.sioux import Sioux
-from arena.records import Limits
-from arena.referee.seat import Cause, Forfeit
+from arena.records import Fault, Limits, SeatResult
+from arena.referee.seat import Cause
 from arena.rulesets import make_ruleset
 from arena.run_settings import CHECK_SEED, RunSettings
 from arena.sandbox.sandbox import Host, Sandbox
@@ -324,10 +324,8 @@ def test_a_missing_flush_is_named_when_the_games_clock_is_the_shorter(when, sand
     assert "for the whole game" in failure.detail and "flush=True" in failure.advice
 
 
-def test_every_cause_has_its_cure_whatever_the_detail_says(sandbox):
+def test_every_cause_has_its_cure_whatever_the_detail_says():
     bot = python()
-    command = Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, 512)
-    cures = {
-        diagnose(Forfeit("timeout", "", each), [], "", command, USUAL).advice for each in Cause
-    }
+    seats = [SeatResult(2, 0, Fault("timeout", 0, ""), cause=each.name) for each in Cause]
+    cures = {diagnose_stored(seat, [], "", bot.recipe, bot.files, USUAL).advice for seat in seats}
     assert len(cures) == len(Cause)
