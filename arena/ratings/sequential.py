@@ -31,8 +31,6 @@ class Conclusion(NamedTuple):
     """The evidence so far. The interval excludes 0 exactly when the test is decided."""
 
     outcome: Outcome
-    decided: bool
-    """The evidence is enough: stop."""
     elo: float
     """New minus old."""
     low: float
@@ -56,7 +54,7 @@ class Comparison:
 
     @property
     def decided(self) -> bool:
-        """The verdict's `decided`, without the work of finding the interval."""
+        """Whether the evidence is enough to stop, without the work of finding the interval."""
         return self._gap.excludes(0.5)
 
     def conclusion(self) -> Conclusion:
@@ -69,7 +67,7 @@ class Comparison:
         high = max(_elo(most, level) for level in levels)
         outcome: Outcome = "better" if low > 0 else "worse" if high < 0 else "no difference found"
         elo = _elo(2 * self._gap.estimate() - 1, self._level.estimate())
-        return Conclusion(outcome, low > 0 or high < 0, elo, low, high, len(self._gap))
+        return Conclusion(outcome, elo, low, high, len(self._gap))
 
 
 class _Mean:

@@ -24,13 +24,13 @@ def compare(pairs, stop=True):
 
 def test_no_games_decide_nothing():
     verdict = compare([])
-    assert (verdict.outcome, verdict.decided, verdict.pairs) == ("no difference found", False, 0)
+    assert (verdict.outcome, verdict.pairs) == ("no difference found", 0)
     assert verdict.low < verdict.elo == 0 < verdict.high
 
 
 def test_a_clear_gain_stops_early():
     verdict = compare(duels(0.8, 0.4, 2000))
-    assert (verdict.outcome, verdict.decided) == ("better", True)
+    assert verdict.outcome == "better"
     assert 0 < verdict.low < verdict.elo < verdict.high
     assert verdict.pairs < 100
 
@@ -51,7 +51,7 @@ def test_a_perfect_record_needs_eight_pairs_and_has_a_finite_elo():
 @pytest.mark.parametrize("score", [0, 0.5, 1])
 def test_endless_ties_decide_nothing(score):
     verdict = compare([(score, score)] * 1000)
-    assert (verdict.decided, verdict.elo, verdict.pairs) == (False, 0, 1000)
+    assert (verdict.outcome, verdict.elo, verdict.pairs) == ("no difference found", 0, 1000)
     assert verdict.low < 0 < verdict.high
 
 
@@ -67,11 +67,13 @@ def test_decided_means_that_the_interval_excludes_zero(seed):
     for pair in duels(0.75, 0.4, 100, seed):
         comparison.add(*pair)
         verdict = comparison.conclusion()
-        assert comparison.decided == verdict.decided == (not verdict.low <= 0 <= verdict.high)
+        differ = verdict.outcome != "no difference found"
+        assert comparison.decided == differ == (not verdict.low <= 0 <= verdict.high)
 
 
 def test_equal_bots_are_seldom_called_different_however_often_one_looks():
-    assert sum(compare(duels(0.5, 0.5, 200, seed)).decided for seed in range(200)) <= 10
+    outcomes = [compare(duels(0.5, 0.5, 200, seed)).outcome for seed in range(200)]
+    assert sum(outcome != "no difference found" for outcome in outcomes) <= 10
 
 
 @pytest.mark.parametrize("score", [-0.1, 1.1, nan])
