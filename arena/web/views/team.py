@@ -11,18 +11,16 @@ from arena.web.pages import Page
 
 def home(contest: Contest, policy: Policy, settings: RunSettings) -> Page:
     latest = [each for each in bots.versions(contest.session) if each.latest]
-    stored, ask = (
-        {each.player.name.lower() for each in latest},
-        Eligibility(contest.session).in_general,
-    )
-    rivals = [each.player.name for each in latest if ask(each.bot_id).plays]
+    stored = {each.player.name.lower() for each in latest}
+    eligibility = Eligibility(contest.session)
+    rivals = [each.player.name for each in latest if eligibility.in_general(each.bot_id).plays]
+    rivals += [name for name in bundled_names(settings.rules.game) if name not in stored]
     context = {
         "policy": policy,
         "closed": policy.why_closed(contest.session),
         "limits": settings.limits,
         "seats": settings.rules.seats(),
-        "rivals": rivals
-        + [name for name in bundled_names(settings.rules.game) if name not in stored],
+        "rivals": rivals,
         "tournaments": [row.name for row in contest.tournaments()],
         "most_games": min(GAMES_A_CHALLENGE, policy.challenges_an_hour),
         "most_retired": MOST_RETIRED,
