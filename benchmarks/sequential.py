@@ -13,7 +13,7 @@ from statistics import fmean, median
 from ratings import STRATEGIES, choose, show
 
 from arena.ratings.results import scores
-from arena.ratings.sequential import Comparison, Verdict
+from arena.ratings.sequential import Comparison, Conclusion
 from arena.sioux import Position
 
 MAX_PAIRS = 2000
@@ -76,7 +76,7 @@ def true_elo(pool: Pool) -> float:
     return 400 * log10(new * (1 - old) / (old * (1 - new)))
 
 
-def compare(pool: Pool, rng: random.Random) -> Verdict:
+def compare(pool: Pool, rng: random.Random) -> Conclusion:
     """Look after every pair, and stop at the first chance."""
     comparison = Comparison()
     for pair in rng.choices(pool, k=MAX_PAIRS):
