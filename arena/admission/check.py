@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from arena.admission.mistakes import diagnose_stored
+from arena.admission.mistakes import diagnose
 from arena.admission.rehearsal import Rehearsal, Script, rehearse
 from arena.game import SEATS, Situation
 from arena.records import Limits, log_text, without_paths
@@ -142,7 +142,7 @@ class _Check:
         last_words = "\n".join(lines[-4 * _LOG_LINES :])[-4 * _LOG_CHARACTERS :]
         legal = game.last_turn.legal if game.last_turn else None
         recipe, files = Recipe(command.language, run=command.argv[1:]), os.listdir(command.folder)
-        cause, advice = diagnose_stored(game.result, legal, last_words, recipe, files, self._limits)
+        cause, advice = diagnose(game.result, legal, last_words, recipe, files, self._limits)
         detail = f"{cause} It forfeited {_moment(game)} ({fault.kind}): {fault.detail}."
         return CheckResult(name, status, detail.lstrip(), advice, log)
 

@@ -23,7 +23,7 @@ _USUAL = {  # For a game that was stored without its cause.
 }
 
 
-def diagnose_stored(
+def diagnose(
     seat: SeatResult,
     legal: Sequence[str] | None,
     log: str,

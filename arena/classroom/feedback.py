@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
-from arena.admission.mistakes import diagnose_stored
+from arena.admission.mistakes import diagnose
 from arena.records import Fault, GameRecord, log_text, without_paths
 from arena.referee.replay import seat_input
 from arena.reports import narration
@@ -90,7 +90,7 @@ class Feedback:
         turns = [message["legal"] for message in heard if message["type"] == "turn"]
         log = without_paths(log_text(result.log))[-_LOG_CHARACTERS:]
         files, legal = unpack(bots.source(session, player.hash)), turns[-1] if turns else None
-        mistake = diagnose_stored(result, legal, log, version.recipe, files, record.limits)
+        mistake = diagnose(result, legal, log, version.recipe, files, record.limits)
         return Trouble(result.fault, ids, mistake, printable(log))
 
     def _picks(self, version: BotVersion, played: list[GameRecord]) -> list[Pick]:

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from arena.admission.check import check_bot, passed
-from arena.admission.mistakes import diagnose_stored
+from arena.admission.mistakes import diagnose
 from arena.errors import HostError, InputError
 from arena.games.sioux import Sioux
 from arena.records import Fault, Limits, SeatResult
@@ -327,5 +327,5 @@ def test_a_missing_flush_is_named_when_the_games_clock_is_the_shorter(when, sand
 def test_every_cause_has_its_cure_whatever_the_detail_says():
     bot = python()
     seats = [SeatResult(2, 0, Fault("timeout", 0, ""), cause=each.name) for each in Cause]
-    cures = {diagnose_stored(seat, [], "", bot.recipe, bot.files, USUAL).advice for seat in seats}
+    cures = {diagnose(seat, [], "", bot.recipe, bot.files, USUAL).advice for seat in seats}
     assert len(cures) == len(Cause)
