@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.authoring.kits import kit_files
-from arena.errors import ArenaError, BrokenBot, HostError, require_unix
+from arena.errors import ArenaError, BrokenBot, HostError, NoSandbox, require_unix
 from arena.launcher.library import MAIN_MODULE
 from arena.records import GameSpec, Limits, SeatResult, Slot, log_text
 from arena.referee.runner import GameRunner
 from arena.rulesets import make_ruleset
 from arena.sandbox import capacity, procfs
-from arena.sandbox.sandbox import BACKENDS, WAY_OUT, Host, Sandbox
+from arena.sandbox.sandbox import BACKENDS, Host, Sandbox
 from arena.submissions.builder import Builder
 from arena.submissions.languages import LANGUAGES
 from arena.submissions.products import check_can_run_from
@@ -102,7 +102,7 @@ def _diagnosis(area: str, name: str, required: bool, trial: Callable[[], str]) -
 
 def _words(error: Exception) -> str:
     output = error.output[:300] if isinstance(error, BrokenBot) else ""
-    return one_line(f"{str(error).removesuffix(WAY_OUT)} {output}")
+    return one_line(f"{error.args[0] if isinstance(error, NoSandbox) else error} {output}")
 
 
 def _proven_host(cache: Path, python: str | None, backend: str = "") -> Host:

@@ -39,6 +39,16 @@ class Breakdown(HostError):
     """A game that began and gave no result. A bot that alone causes this is at fault after all."""
 
 
+class NoSandbox(HostError):
+    """Bots cannot be confined here."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.args[0]} `arena doctor` shows what is missing; --no-sandbox runs bots that you "
+            "trust without it."
+        )
+
+
 class GameError(HostError):
     """A game's own code failed, or broke its contract."""
 

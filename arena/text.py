@@ -33,7 +33,7 @@ def decode(data: bytes) -> str:
 
 
 def printable(text: str) -> str:
-    """`text` with its control codes spelled out, so that a terminal shows and never obeys them."""
+    """`text` with its control codes written out, so that a terminal shows and never obeys them."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 

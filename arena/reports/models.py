@@ -208,7 +208,7 @@ class Standing(Report):
     opponents: float
     wins: float
     lot: int
-    decided_by: str | None = Field(description="The tie-break that parted it from a neighbour.")
+    decided_by: str | None = Field(description="The tie-break that separated it from a neighbour.")
     games: int
     byes: int
     faults: int

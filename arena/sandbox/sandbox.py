@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from arena.errors import HostError, InputError, require_unix
+from arena.errors import HostError, InputError, NoSandbox, require_unix
 from arena.launcher.library import MAIN_MODULE
 from arena.sandbox import bubblewrap, capacity, procfs
 from arena.sandbox.command import BASE_ENV, MOST_DESCRIPTORS, USUAL_STACK_MB, Command, system_paths
@@ -15,7 +15,6 @@ from arena.sandbox.process import Launcher, Process
 from arena.sandbox.python import find_python
 
 BACKENDS = ("landlock", "bubblewrap")
-WAY_OUT = "`arena doctor` shows what is missing; --no-sandbox runs bots that you trust without it."
 # As of WSL2's /mnt/c, and of the folders that Docker Desktop and virtual machines share.
 _SHARED_FILE_SYSTEMS = ("9p", "drvfs", "virtiofs", "fakeowner", "fuse.grpcfuse", "vboxsf")
 _PROBE = """
@@ -51,7 +50,7 @@ class Host:
         if not confined:
             return cls(cache, "none", python)
         if sys.platform != "linux":
-            raise HostError(f"Bots cannot be confined: the sandbox needs Linux. {WAY_OUT}")
+            raise NoSandbox("Bots cannot be confined: the sandbox needs Linux.")
         from arena.launcher.confine import landlock_abi
 
         wanted = wanted or os.environ.get("ARENA_SANDBOX", "")
@@ -66,7 +65,7 @@ class Host:
             "bubblewrap": "bubblewrap is not installed (`apt install bubblewrap`)",
         }
         why = lacks[wanted] if wanted else " and ".join(lacks.values())
-        raise HostError(f"Bots cannot be confined: {why}. {WAY_OUT}")
+        raise NoSandbox(f"Bots cannot be confined: {why}.")
 
 
 class Sandbox:
@@ -118,14 +117,12 @@ class Sandbox:
             said, complaint = "", str(error)
         if said != "confined":
             why = complaint.splitlines()[-1] if complaint else "a trial process got out"
-            remedy = WAY_OUT
-            if (kind := procfs.file_system(self.host.cache)) in _SHARED_FILE_SYSTEMS:
-                remedy = (
-                    f"{self.host.cache.parent} is on a shared file system ({kind}), where its "
-                    "rules may not hold. Keep the results on Linux's own disk, with --results."
-                )
+            cause = f"Bots cannot be confined with {self.host.backend}: {why.rstrip('.')}."
+            if (kind := procfs.file_system(self.host.cache)) not in _SHARED_FILE_SYSTEMS:
+                raise NoSandbox(cause)
             raise HostError(
-                f"Bots cannot be confined with {self.host.backend}: {why.rstrip('.')}. {remedy}"
+                f"{cause} {self.host.cache.parent} is on a shared file system ({kind}), where its "
+                "rules may not hold. Keep the results on Linux's own disk, with --results."
             )
 
     def _living_launcher(self) -> Launcher:

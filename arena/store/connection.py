@@ -28,6 +28,11 @@ def sql(session: Session) -> sqlite3.Connection:
     return connection
 
 
+def number_from(session: Session, query: str, *values: int) -> int:
+    """The one whole number that `query` gives. NULL counts as 0."""
+    return int(sql(session).execute(query, values).fetchone()[0] or 0)
+
+
 def run_script(connection: sqlite3.Connection, path: Path) -> None:
     """Inside the transaction, which `executescript` would end."""
     for statement in path.read_text("utf-8").split(";\n"):

@@ -12,7 +12,7 @@ from arena.errors import HostError, InputError
 from arena.records import Fault, GameRecord, Limits, Outcome, Played, Player, SeatResult, Slot
 from arena.rulesets import Ruleset
 from arena.store import codec, rating_tables
-from arena.store.connection import insertion, sql
+from arena.store.connection import insertion, number_from, sql
 from arena.store.contest import plugin_of
 from arena.store.logs import add_logs
 from arena.store.schema import LARGEST_ID, Run
@@ -40,7 +40,7 @@ def record(session: Session, run_id: int, batch: Sequence[Played]) -> list[int]:
     """Store the next games of a run, with their effect on the ratings. Returns their ids."""
     connection, played_at = sql(session), int(time.time())
     games, seats, logs = [], [], []
-    first = connection.execute("SELECT coalesce(max(id), 0) + 1 FROM game").fetchone()[0]
+    first = number_from(session, "SELECT max(id) FROM game") + 1
     for game_id, (spec, outcome) in enumerate(batch, start=first):
         mark, trace = codec.fingerprint(spec, outcome), codec.pack_trace(outcome)
         games.append((game_id, run_id, *spec.slot, played_at, outcome.sandbox, mark, trace))
@@ -66,7 +66,7 @@ def get(session: Session, game_id: int, logs: bool = False) -> GameRecord:
 
 
 def run_of(session: Session, game_id: int) -> Run:
-    (run_id,) = sql(session).execute("SELECT run_id FROM game WHERE id = ?", (game_id,)).fetchone()
+    run_id = number_from(session, "SELECT run_id FROM game WHERE id = ?", game_id)
     return session.get_one(Run, run_id)
 
 
@@ -87,8 +87,7 @@ def results(session: Session, ids: Sequence[int]) -> list[GameRecord]:
 
 
 def count(session: Session) -> int:
-    total: int = sql(session).execute("SELECT coalesce(sum(played), 0) FROM run").fetchone()[0]
-    return total
+    return number_from(session, "SELECT sum(played) FROM run")
 
 
 class _Reader:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from sqlmodel import Session
 
 from arena.ratings import classic
-from arena.store.connection import insertion, sql
+from arena.store.connection import insertion, number_from, sql
 from arena.store.schema import OVERALL
 from arena.store.scored import Scored, batches, rated_runs, scored
 
@@ -16,7 +16,7 @@ _ADD = insertion("history", "version_id, run_id, game_id, overall, in_tournament
 def refresh(session: Session) -> None:
     """Redo overall classic Elo for the runs that an earlier one has overtaken."""
     connection, stale = sql(session), first_stale(session)
-    if stale is None:
+    if not stale:
         return
     connection.execute(
         "DELETE FROM history WHERE version_id IN (SELECT id FROM version) AND run_id >= ?", (stale,)
@@ -27,11 +27,9 @@ def refresh(session: Session) -> None:
     connection.execute("UPDATE run SET stale = 0 WHERE stale")
 
 
-def first_stale(session: Session) -> int | None:
-    run_id: int | None = (
-        sql(session).execute("SELECT min(id) FROM run WHERE stale = 1").fetchone()[0]
-    )
-    return run_id
+def first_stale(session: Session) -> int:
+    """0 if no run is."""
+    return number_from(session, "SELECT min(id) FROM run WHERE stale = 1")
 
 
 def classic_elo(session: Session, scope: int, players: Collection[int]) -> dict[int, float]:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from sqlmodel import Session
 
 from arena.errors import InputError
-from arena.store.connection import insertion, sql
+from arena.store.connection import insertion, number_from, sql
 
 _DEFAULT_MB = 256
 _ROOM_MADE = 0.1
@@ -54,7 +54,7 @@ def add_logs(session: Session, logs: Sequence[tuple[int, int, bytes]]) -> None:
 
 
 def _total(session: Session) -> int:
-    return int(sql(session).execute(f"SELECT total({_SIZE}) FROM log").fetchone()[0])
+    return number_from(session, f"SELECT sum({_SIZE}) FROM log")
 
 
 def _largest_share(sizes: list[int], room: int) -> int:

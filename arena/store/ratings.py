@@ -9,7 +9,7 @@ from arena.ratings.lineups import Moments, PairSums
 from arena.ratings.results import Result, Tally
 from arena.store import history
 from arena.store.bots import BotVersion
-from arena.store.connection import sql, whole_numbers
+from arena.store.connection import number_from, sql, whole_numbers
 from arena.store.schema import FOR_ELO
 from arena.store.scored import in_scope
 
@@ -80,6 +80,4 @@ def records(
 
 def rule_sets(session: Session) -> int:
     """Under how many different sets of rules rated games have been played."""
-    query = "SELECT count(DISTINCT rules) FROM run WHERE rated AND played > 0"
-    number: int = sql(session).execute(query).fetchone()[0]
-    return number
+    return number_from(session, "SELECT count(DISTINCT rules) FROM run WHERE rated AND played > 0")

@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from arena.records import Played
 from arena.store import codec
-from arena.store.connection import sql
+from arena.store.connection import number_from, sql
 from arena.store.schema import OVERALL
 
 
@@ -26,4 +26,4 @@ def without_repeats(session: Session, batch: Iterable[Played]) -> list[Played]:
 def count_repeats(session: Session, run_id: int) -> int:
     """How many games of a run repeat an earlier one of it."""
     query = "SELECT count(*) - count(DISTINCT fingerprint) FROM game WHERE run_id = ?"
-    return int(sql(session).execute(query, (run_id,)).fetchone()[0])
+    return number_from(session, query, run_id)

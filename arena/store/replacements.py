@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from sqlmodel import Session, select
 
-from arena.store.connection import insertion, sql
+from arena.store.connection import insertion, number_from, sql
 from arena.store.schema import Entry, Round
 
 _CONTENT = "played_at, sandbox, fingerprint, course"
@@ -32,8 +32,8 @@ def rulings_on(session: Session, game_ids: Collection[int]) -> list[int]:
 
 def place_of(session: Session, game_id: int) -> int:
     """The game whose place in a schedule, and so whose seed, this one has."""
-    query = "SELECT coalesce(max(game_id), ?) FROM replacement WHERE spare_id = ?"
-    return int(sql(session).execute(query, (game_id, game_id)).fetchone()[0])
+    query = "SELECT max(game_id) FROM replacement WHERE spare_id = ?"
+    return number_from(session, query, game_id) or game_id
 
 
 def swap(

@@ -15,7 +15,7 @@ from arena.rulesets import Ruleset
 from arena.run_settings import RunSettings
 from arena.store import locks, teams
 from arena.store.bots import BotVersion
-from arena.store.connection import sql
+from arena.store.connection import number_from, sql
 from arena.store.schema import Bot, Entry, Round, Run, Version, now
 from arena.submissions.names import check_name, check_title, is_name, simplified, unused
 
@@ -156,7 +156,7 @@ def last_slot(session: Session, run_id: int) -> Slot:
 def last_game_at(session: Session, run_id: int, number: int, table: int) -> int:
     """The highest number of a game that is stored for that round and table, or 0."""
     query = "SELECT max(game_no) FROM game WHERE (run_id, round, table_no) = (?, ?, ?)"
-    return sql(session).execute(query, (run_id, number, table)).fetchone()[0] or 0
+    return number_from(session, query, run_id, number, table)
 
 
 def games_by_table(session: Session, run_id: int, version_id: int) -> Counter[tuple[int, int]]:

@@ -6,7 +6,7 @@ from typing import Any
 from sqlmodel import Session
 
 from arena.records import FaultKind
-from arena.store.connection import sql
+from arena.store.connection import number_from, sql
 
 
 def elo_curve(session: Session, version_id: int, step: int) -> list[tuple[int, float]]:
@@ -26,15 +26,11 @@ def game_span(session: Session, version_id: int) -> tuple[int, int] | None:
 
 
 def rounds_paired(session: Session, run_id: int) -> int:
-    query = "SELECT coalesce(max(number), 0) FROM round WHERE run_id = ?"
-    count: int = sql(session).execute(query, (run_id,)).fetchone()[0]
-    return count
+    return number_from(session, "SELECT max(number) FROM round WHERE run_id = ?", run_id)
 
 
 def rated_games(session: Session) -> int:
-    query = "SELECT coalesce(sum(played), 0) FROM run WHERE rated"
-    count: int = sql(session).execute(query).fetchone()[0]
-    return count
+    return number_from(session, "SELECT sum(played) FROM run WHERE rated")
 
 
 def fault_counts(session: Session, version_id: int) -> dict[FaultKind, int]:

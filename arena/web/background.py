@@ -10,8 +10,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
-import multiprocess
-
 from arena.errors import ArenaError
 from arena.store import locks
 from arena.store.database import Database
@@ -79,7 +77,6 @@ def _run_once(work: Work, folder: Path, stopping: threading.Event) -> int:
 
 
 def _work(work: Work, folder: Path) -> None:
-    threading.Thread(target=_follow_server, daemon=True).start()
     # Ctrl-C reaches the whole foreground group, and is the server's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _interrupt_once)
@@ -97,8 +94,3 @@ def _work(work: Work, folder: Path) -> None:
 def _interrupt_once(*_: object) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     raise KeyboardInterrupt
-
-
-def _follow_server() -> None:
-    multiprocess.parent_process().join()
-    os._exit(1)

@@ -1,4 +1,4 @@
-"""Start a process of our own, such as a worker."""
+"""Start a process of our own, such as a worker. It ends when we do, however we die."""
 
 import os
 import threading
@@ -21,12 +21,21 @@ def prepare() -> None:
 
 def spawn(target: Callable[..., object], *arguments: object, daemon: bool) -> Any:
     """Spawned, not forked, so that it holds no database, socket, lock or thread of ours."""
-    process = multiprocess.get_context("spawn").Process(
-        target=target, args=arguments, daemon=daemon
-    )
+    context = multiprocess.get_context("spawn")
+    process = context.Process(target=_run, args=(target, *arguments), daemon=daemon)
     with _safe_path():
         process.start()
     return process
+
+
+def _run(target: Callable[..., object], *arguments: object) -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    target(*arguments)
+
+
+def _end_with_parent() -> None:
+    multiprocess.parent_process().join()
+    os._exit(1)
 
 
 @contextmanager

@@ -3,11 +3,8 @@
 import os
 import pickle
 import signal
-import threading
 from contextlib import suppress
 from typing import Any
-
-import multiprocess
 
 from arena.errors import HostError
 from arena.records import Outcome
@@ -20,7 +17,6 @@ def work(line: Any, host: Host, core: int | None) -> None:
     # Ctrl-C reaches the whole foreground group, and is the coordinator's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    threading.Thread(target=_follow_coordinator, daemon=True).start()
     if core is not None:
         settle_on(core)
     with suppress(EOFError, ConnectionError), Sandbox(host) as sandbox:
@@ -42,9 +38,3 @@ def settle_on(core: int) -> None:
         os.sched_setaffinity(0, {core})
         # Now a reply does not interrupt the next bot, which halves the switches between them.
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-
-
-def _follow_coordinator() -> None:
-    """Exit when it dies, even in the middle of a game."""
-    multiprocess.parent_process().join()
-    os._exit(1)

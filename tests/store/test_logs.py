@@ -17,7 +17,7 @@ def test_a_noisy_bot_loses_its_oldest_logs_and_keeps_those_of_its_faults(arena, 
     kept = {"noisy": [], "quiet": []}
     for game in arena.export("--logs"):
         for seat in game["seats"]:
-            kept[seat["bot"]] += [game["id"]] * bool(seat["log"])
+            kept[seat["bot"]] += [game["id"]] if seat["log"] else []
     assert kept["quiet"] == list(range(1, 93))
     assert kept["noisy"] == [1, 2, *range(kept["noisy"][2], 93)] and 10 < len(kept["noisy"]) < 40
     assert 700_000 < arena.sql("SELECT sum(length(pieces)) FROM log")[0][0] <= 1 << 20

@@ -37,7 +37,7 @@ def server(tmp_path_factory):
 def faults(page):
     found = Axe().run(page).response["violations"]
     named = [(each["id"], node["html"][:80]) for each in found for node in each["nodes"][:2]]
-    return named + ["too wide"] * is_too_wide(page)
+    return [*named, "too wide"] if is_too_wide(page) else named
 
 
 @pytest.mark.parametrize("scheme", LOOKS)
