@@ -25,7 +25,9 @@ class Change(Report):
         where = f"Tournament {self.tournament}" if self.tournament else "The leaderboard"
         before, after = (", ".join(names) or "nobody" for names in (self.before, self.after))
         if self.before == self.after:
-            return f"{where}: the leaders stay {before}."
+            return f"{where}: " + (
+                f"the leaders stay {before}." if self.before else "nobody leads."
+            )
         return f"{where}: the leaders change from {before} to {after}."
 
 

@@ -13,7 +13,7 @@ from arena.appeals.leaders import Change, changes, leaders
 from arena.errors import InputError
 from arena.reports import models
 from arena.reports.rulings import ruling_row
-from arena.reports.standings import missed_games
+from arena.reports.standings import after_rulings
 from arena.store import bots, rulings, runs, teams
 from arena.store.bots import BotVersion
 from arena.store.database import Database
@@ -66,14 +66,14 @@ class Proposal:
             notes = self.notes(session)
             if row and row.undone_at:
                 notes += self._still_barred(session, [run.id for run in touched])
-                for run in touched:
-                    notes += missed_games(TournamentState(session, run), run)
-                    if run.id in finished and not run.finished_at:
-                        notes.append(
-                            f"{run.name} is open again: `arena resume {run.name}` finishes it."
-                        )
             elif row:
                 notes += rulings.value_of(row).notes(session)
+            for run in touched:
+                notes += after_rulings(TournamentState(session, run), run)
+                if run.id in finished and not run.finished_at:
+                    notes.append(
+                        f"{run.name} is open again: `arena resume {run.name}` finishes it."
+                    )
             after = leaders(self.database, session, touched)
             return Effect(changes(before, after), notes, ruling_row(session, row) if row else None)
 

@@ -176,6 +176,11 @@ def _left_alone(session: Session, appeal: Appeal) -> list[str]:
         return []
     state = TournamentState(session, appeal.run)
     notes = ["The games of the other entries among themselves stay."] if appeal.old else []
+    if (
+        appeal.new
+        and (playing := bots.find(session, appeal.new.name).player).hash != appeal.new.hash
+    ):
+        notes.append(f"Elsewhere {playing.label} still plays. `arena submit` changes that.")
     for number, rounds in enumerate(state.rounds, start=1):
         stage = state.plan[number - 1][0]
         where = f" of stage {number}" if len(state.plan) > 1 else ""
@@ -184,10 +189,5 @@ def _left_alone(session: Session, appeal: Appeal) -> list[str]:
         if stage.settle:
             notes.append(f"The length{where} stays, whether or not the places are now settled.")
         if number > 1 and stage.top:
-            through = [line.player for line in state.ranked(number - 1).lines[: stage.top]]
-            absent = [
-                state.entered[p].player.name for p in through if p not in state.members(number)
-            ]
-            would = f" {listed(absent)} would now have made the cut." if absent else ""
-            notes.append(f"The field of stage {number} stays.{would}")
+            notes.append(f"The field of stage {number} stays.")
     return notes

@@ -29,7 +29,7 @@ _GAMES = (
     remark("tournament", "{tournament}"),
     Column("round", lambda row: str(row["round"]) if row["tournament"] else "", optional=True),
     Column("table", lambda row: str(row["table"]) if row["tournament"] else "", optional=True),
-    Column("places (points, or fault)", _result, "left"),
+    Column("places (points, or forfeit)", _result, "left"),
     remark("note", lambda row: "" if row["rated"] else "unrated"),
 )
 

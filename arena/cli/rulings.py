@@ -65,10 +65,10 @@ def disqualify_command(
     _show(effect)
     if dry_run:
         say("Nothing was changed. Leave out --dry-run to do it.")
-    elif undo:
+    elif undo or not (made := effect.ruling):
         say(f"{name} is not disqualified, and its games count.")
     else:
-        say(f"{name} is disqualified. `arena disqualify {name} --undo` reinstates it.")
+        say(f"Ruling {made.id}: {made.text} `arena disqualify {name} --undo` reinstates it.")
 
 
 def withdraw_command(

@@ -83,7 +83,7 @@ def standings(database: Database, session: Session, run: Run, only: int | None =
         places=stage.settle or 1,
         margin=stage.margin or MARGIN,
         ties=[[names[place] for place in group] for group in sure.ties],
-        warnings=missed_games(state, run) + opponents.warnings(causes),
+        warnings=after_rulings(state, run) + opponents.warnings(causes),
         withdrawn=_unranked_as("withdrawn", state),
         rulings=ruling_rows(session, run),
     )
@@ -97,12 +97,32 @@ def _unranked_as(reason: str, state: TournamentState) -> list[str]:
     )
 
 
-def missed_games(state: TournamentState, run: Run) -> list[str]:
-    return [
-        f"{state.entered[key].player.name} missed games of {run.name} under a ruling that has been "
-        "undone. It comes last there until they are made up."
-        for key in sorted(state.missed)
-    ]
+def after_rulings(state: TournamentState, run: Run) -> list[str]:
+    """Where rulings have left a tournament other than its ranking suggests."""
+    said = []
+    for key, version in state.entered.items():
+        name, answer = version.player.name, state.answers[key]
+        if key in state.missed:
+            said.append(
+                f"{name} missed games of {run.name} under a ruling that has been undone."
+                + ("" if name in state.references else " It comes last until they are made up.")
+            )
+        if name in state.references and not answer.ranked:
+            lost = "plays no more games" if answer.counts else "its games do not count"
+            said.append(
+                f"The scores of {run.name} rest on the reference {name}, but that is "
+                f"{answer.reasons[0]} and {lost}."
+            )
+    for number in range(2, state.last_stage + 1):
+        members = state.members(number)
+        if out := [
+            state.entered[k].player.name for k in state.qualified(number) if k not in members
+        ]:
+            said.append(
+                f"{listed(out)} would now make the cut for stage {number} of {run.name}, but a "
+                "stage keeps the field that it began with."
+            )
+    return said
 
 
 def _figures(

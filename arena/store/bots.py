@@ -110,7 +110,7 @@ def source(session: Session, content_hash: str) -> bytes:
 def check_claim(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> None:
     """Raise BrokenBot if `submission` would take over another's name."""
     name, bot = submission.name, _bot(session, submission.name)
-    rename = 'Give it another: name = "..." in bot.toml'
+    rename = 'Give it another when you submit it, or as name = "..." in bot.toml'
     if bot is None or bot.bundled:
         if (
             bot is None

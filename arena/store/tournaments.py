@@ -56,6 +56,7 @@ class TournamentState:
         self.plan = with_fields(settings, names, seats)
         self.references = references(settings)
         self.rounds = runs.rounds_by_stage(session, run.id)
+        self._ranked: dict[int, Ranked] = {}
 
     @property
     def last_stage(self) -> int:
@@ -79,6 +80,8 @@ class TournamentState:
         """Those who have games to make up come after all others."""
         from arena.ratings.certainty import judge  # It loads numpy.
 
+        if number in self._ranked:
+            return self._ranked[number]
         (stage, planned), members = self.plan[number - 1], self.members(number)
         field = [key for key in members if self.answers[key].ranked]
         # A bot without a rank may still count as an opponent.
@@ -89,8 +92,13 @@ class TournamentState:
         lines = ranking.rank(everyone, stages.totals(*where), met.tolist(), len(field), behind)
         moments = {row[0]: row[1:] for row in ratings.moments(*where).tolist()}
         lineups = schedule_of(stage).possible_lineups(stage, planned) if stage.reference else None
-        margin = stage.margin or MARGIN
-        return Ranked(lines, judge(lines, moments, met, lineups, stage.settle, margin))
+        certainty = judge(lines, moments, met, lineups, stage.settle, stage.margin or MARGIN)
+        return self._ranked.setdefault(number, Ranked(lines, certainty))
+
+    def qualified(self, number: int) -> list[int]:
+        """Who makes the cut for a later stage, as the one before it stands now."""
+        lines = self.ranked(number - 1).lines
+        return [line.player for line in lines[: self.plan[number - 1][0].top]]
 
     @cached_property
     def missed(self) -> dict[int, list[Missed]]:
@@ -132,5 +140,7 @@ def reopen(session: Session) -> None:
     query = select(Run).where(col(Run.finished_at).is_not(None), col(Run.id).in_(with_absences))
     for run in session.exec(query).all():
         state = TournamentState(session, run)
-        if state.missed.keys() - state.absent:
+        if back := state.missed.keys() - state.absent:
             run.finished_at = None
+            at_least = max(sum(each.games for each in state.missed[key]) for key in back)
+            run.planned = max(run.planned, run.played + at_least)

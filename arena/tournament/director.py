@@ -103,10 +103,8 @@ class Director:
         """Who belongs to a stage. That includes the absent, whose ruling may yet be undone."""
         with self._database.reading() as session:
             state = TournamentState(session, self._run)
-            if number <= state.last_stage:
-                return {*state.members(number), *state.rivals(number)}
-            best = state.ranked(number - 1).lines[: self._plan[number - 1][0].top]
-            return {*(line.player for line in best), *state.rivals(number)}
+            entries = state.members if number <= state.last_stage else state.qualified
+            return {*entries(number), *state.rivals(number)}
 
     def _games(self, number: int, field: set[int], first: int, wave: range) -> Iterator[GameSpec]:
         """Those of `wave`, rounds of a stage that begins with round `first`, yet to be played."""

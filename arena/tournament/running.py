@@ -72,7 +72,8 @@ def resume(machine: Machine, name: str) -> Run:
             return run
         with machine.open(runs.settings_of(database.plugin(), run), run.python) as venue:
             venue.build([from_store(database, each) for each in entered])
-            note(f"Resuming {run.name} after {run.played:,} of {counted(run.planned, 'game')}.")
+            planned = counted(max(run.planned, run.played), "game")
+            note(f"Resuming {run.name} after {run.played:,} of {planned}.")
             _direct(database, run, venue)
     return run
 

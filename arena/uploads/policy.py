@@ -85,7 +85,7 @@ class Policy(NamedTuple):
         if would_join and len(playing) >= self.bots_a_team:
             raise BrokenBot(
                 f"A team may have {counted(self.bots_a_team, 'bot')}, and yours has "
-                f"{', '.join(playing.values())}. Retire one first, or upload a new version of one."
+                f"{', '.join(playing.values())}. Retire one first, or upload under its name."
             )
 
     def set_retired(self, session: Session, team: Team, bot: BotVersion, retired: bool) -> None:

@@ -45,6 +45,7 @@ def test_it_ends_with_as_many_games_as_without_the_ruling(arena, tmp_path, stage
     assert "arena resume tournament-1" in arena("undo", 1, *WHY).out
     waiting = arena.json("standings")
     assert waiting["status"] == "interrupted"
+    assert waiting["planned_games"] > waiting["games"]
     if waiting["games"] > 2:  # Otherwise nobody could play without it.
         assert "ace missed games" in waiting["warnings"][0]
         assert [row["bot"] for row in waiting["rows"] if row["missed_rounds"]] == ["ace"]
@@ -84,9 +85,22 @@ def test_a_final_that_was_played_without_it_stays(arena):
     arena("withdraw", "ace", *WHY)
     final = hold(arena, SKILLS)["rows"][:2]
     arena("undo", 1, *WHY)
-    rows = hold(arena, SKILLS)["rows"]
-    assert rows[:2] == final
-    assert (rows[2]["bot"], rows[2]["games"]) == ("ace", 30)
+    report = hold(arena, SKILLS)
+    assert report["rows"][:2] == final
+    assert (report["rows"][2]["bot"], report["rows"][2]["games"]) == ("ace", 30)
+    assert "ace would now make the cut for stage 2" in report["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "loss"), [("withdraw", "plays no more games"), ("disqualify", "games do not count")]
+)
+def test_a_ruling_on_a_reference_warns_of_what_the_scores_lose(arena, kind, loss):
+    begin(arena, {"reference": ["ace", "low"], "rounds": 6, "table_size": 2})
+    assert loss in arena(kind, "ace", "--dry-run").out
+    arena(kind, "ace", *WHY)
+    assert loss in hold(arena, SKILLS)["warnings"][0]
+    said = arena("undo", 1, *WHY).out
+    assert "ace missed games" in said and "comes last" not in said and loss not in said
 
 
 def test_a_ruling_that_cost_no_game_leaves_a_finished_tournament_alone(arena):

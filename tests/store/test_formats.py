@@ -174,6 +174,13 @@ def test_an_old_database_in_a_read_only_folder_opens_and_stays_as_it_is(arena, m
     assert (arena.results / "arena.db").read_bytes() == before
 
 
+def test_a_withdrawal_of_format_2_from_one_tournament_costs_no_rank_in_another(arena):
+    restore(arena, "rulings/2")
+    arena("bots")
+    marked = "SELECT DISTINCT run_id FROM entry WHERE was_absent AND version_id = 1"
+    assert arena.sql(marked) == [(3,)]  # bob played all three, and left only `summer`.
+
+
 def test_the_rulings_of_format_2_hold_as_they_were_meant(arena):
     """Made by that release: `autumn` finished, then these rulings, in which undos went wrong.
 

@@ -13,11 +13,16 @@ UPDATE ruling SET facts = json_object('keeps', json((
         AND run.id NOT IN (SELECT json_extract(value, '$[0]') FROM json_each(facts, '$.entries'))
 ))) WHERE kind = 'withdrawal';
 
--- Any bot that was ever ruled out may have missed games. The games themselves say whether it did.
+-- A bot that was ruled out during a tournament may have missed games. The games say whether it did.
+-- A disqualification of format 1 is dated by its upgrade, so it may be older than it says.
 ALTER TABLE entry RENAME COLUMN withdrawn TO was_absent;
 UPDATE entry SET was_absent = version_id IN (
-    SELECT version.id FROM version JOIN ruling USING (bot_id)
-    WHERE kind IN ('disqualification', 'withdrawal')
+    SELECT version.id FROM version JOIN ruling USING (bot_id) JOIN run ON run.id = entry.run_id
+    WHERE coalesce(undone_at >= started_at, 1) AND (
+        ruling.kind = 'disqualification'
+        OR ruling.kind = 'withdrawal' AND coalesce(ruling.run_id, run.id) = run.id
+            AND coalesce(finished_at >= made_at, 1)
+    )
 );
 
 -- SQLite before 3.35 cannot drop a column, so these three tables are made anew.

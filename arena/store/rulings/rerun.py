@@ -36,10 +36,9 @@ class Rerun(Ruling):
         if not self.versions:
             return f"Game {games[0][0]} was played again."
         old, new = (bots.with_id(session, each).player.version for each in self.versions)
-        return (
-            f"{counted(len(games), 'game')} of {names.bot} in {names.tournament} played again: "
-            f"version {new} in place of {old}."
-        )
+        how = "with the same version" if new == old else f"version {new} in place of {old}"
+        what = f"{counted(len(games), 'game')} of {names.bot} in {names.tournament}"
+        return f"{what} played again: {how}."
 
     def checked(self, session: Session, names: Names, in_force: Sequence[Self]) -> Self:
         is_stale = self.builds_on != replacements.rulings_on(session, dict(self.games))
@@ -60,10 +59,11 @@ class Rerun(Ruling):
             raise InputError(f"Ruling {latest} builds on this one. First `arena undo {latest}`.")
         is_other = self.versions and self.versions[0] != self.versions[1]
         if self.versions and is_other and (more := self._games_of(session, 1) - len(games)):
+            old = bots.with_id(session, self.versions[0]).player.label
             raise InputError(
                 f"The new version has since played {counted(more, 'more game')} of the tournament. "
                 f"To go back, play them all again: `arena rerun --tournament {names.tournament} "
-                f"--bot {bots.with_id(session, self.versions[0]).player.label} --replace`."
+                f'--bot {old} --replace --reason "..."`.'
             )
         replacements.swap(session, games, self.run_id, self.versions and self.versions[::-1])
 
