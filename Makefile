@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 8 --dist loadfile
+# Files run in their own order. By default, one of a few long tests would run last, and alone.
+PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder
 PEERS := benchmarks/.peers
 BUNDLED := boss copycat gambler highest patient random thief timid
 
