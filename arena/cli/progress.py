@@ -13,7 +13,7 @@ _LINE_EVERY = 10
 
 @contextmanager
 def progress(what: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Off a terminal it writes a few lines instead of a bar."""
+    """Off a terminal it writes a few lines instead of a bar. `total` may prove too low."""
     if not sys.stderr.isatty():
         yield _Lines(what, total).advance
         return
@@ -31,7 +31,10 @@ def progress(what: str, total: int) -> Iterator[Callable[[int], None]]:
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as bar:
         task = bar.add_task(what, total=total)
-        yield lambda amount: bar.advance(task, amount)
+        shown = bar.tasks[0]
+        yield lambda amount: bar.update(
+            task, advance=amount, total=max(total, shown.completed + amount)
+        )
 
 
 @contextmanager
@@ -60,8 +63,9 @@ class _Lines:
 
     def advance(self, amount: int) -> None:
         self._done += amount
+        self._total = max(self._total, self._done)
         if amount and (now := time.monotonic()) - self._shown >= _LINE_EVERY:
             self._shown = now
             each = (now - self._started) / self._done
-            left = timedelta(seconds=round(each * max(0, self._total - self._done)))
+            left = timedelta(seconds=round(each * (self._total - self._done)))
             note(f"{self._what} {self._done:,}/{self._total:,}, {left} left")

@@ -25,6 +25,7 @@ from arena.errors import InputError
 from arena.reports.columns import Column, remark
 from arena.reports.listings import team_rows
 from arena.store import people, teams, uploads
+from arena.store.eligibility import Eligibility
 from arena.submissions.names import check_title
 from arena.text import counted
 
@@ -145,8 +146,9 @@ def nominate(
     with database.reading() as session:
         teams.find(session, name)
     with database.writing() as session:
-        teams.nominate(session, teams.find(session, name), bot)
-    say(f"Team {name} enters {bot or 'its newest bot'}.")
+        teams.nominate(session, team := teams.find(session, name), bot)
+        objection = Eligibility(session).against_nominee(team)
+    say(objection or f"Team {name} enters {bot or 'its newest bot'}.")
 
 
 @team_command.command("list")

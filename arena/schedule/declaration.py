@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from math import comb
+from math import ceil, comb
 from typing import ClassVar, NamedTuple
 
 from arena.errors import InputError
@@ -86,6 +86,10 @@ class Schedule(ABC):
     def roughly_tables_each(self, stage: Stage, field: Field) -> float:
         """The same, for every reading of the standings, so it must be quick."""
         return self.tables_each(stage, field)
+
+    def seated(self, stage: Stage, field: Field) -> int:
+        """About how often a bot is seated in one round."""
+        return ceil(self.roughly_tables_each(stage, field) / self.most_rounds(stage, field))
 
     def possible_lineups(self, stage: Stage, field: Field) -> int:
         """With how many different sets of rivals a bot's strength is defined."""

@@ -132,12 +132,12 @@ def check_claim(session: Session, submission: Submission, claim: Claim = _BY_PAT
     if team and claim.team and not same_team:
         owner = f"team {team.name}"
     elif submission.origin != bot.origin and not _version(session, bot, submission):
-        owner = f"the bot from {bot.origin}" if bot.origin else "an uploaded bot"
+        owner = f"the bot from {bot.origin}" if bot.origin else "an uploaded or imported bot"
     else:
         return
     raise BrokenBot(
         f"The name '{name}' belongs to {owner}. {rename}; or, if it is the same bot, say so with "
-        f"`arena submit PATH --name {name}`."
+        f"`arena submit PATH --name {name}`. The stored bot plays as just `{name}`."
     )
 
 

@@ -199,14 +199,14 @@ class Database:
 
         self._file.dispose()
         if not self._read_only():
-            upgrade(self.path, back_up)
+            upgrade(self.path, back_up, self._tell)
             return
         self._tell(f"{self.path} is read-only and of format {version}. Upgrading a copy.")
         self._upgraded_copy, self._copied_at = TemporaryDirectory(prefix="arena-"), stamp(self.path)
         path = Path(self._upgraded_copy.name, self.path.name)
         with Session(self._file) as session:
             copy(sql(session), path)
-        upgrade(path, bool)
+        upgrade(path, bool, self._tell)
         self._use(path)
 
     def _format(self, connection: sqlite3.Connection) -> int:

@@ -107,6 +107,13 @@ class Eligibility:
         chosen = (bot for bot in teams.bots_of(self._session, team) if bot.id == team.nominee_id)
         return next((bot.name for bot in chosen if not self.in_general(bot.id).plays), None)
 
+    def against_nominee(self, team: Team) -> str | None:
+        """Why the bot that the team nominated is passed over, and for which."""
+        if not (team.nominee_id and (name := self.passed_over(team))):
+            return None
+        why, other = self.in_general(team.nominee_id).why(name), self.finalist(team) or "no bot"
+        return f"{why} Until it does, team {team.name} enters {other}."
+
     def own_deadline(self, team: Team) -> datetime | None:
         return self._deadlines.get(team.id)
 

@@ -31,7 +31,7 @@ class Missed(NamedTuple):
     stage: int
     round: int
     table: int | None
-    """None if the round was paired without it."""
+    """None if the round was paired without it. `games` is then an estimate."""
     games: int
 
 
@@ -121,12 +121,13 @@ class TournamentState:
         for number in range(1, len(self.rounds) + 1):
             if key not in (*self.members(number), *self.rivals(number)):
                 continue
-            games, is_over = self.plan[number - 1][0].games, all_due or number < self.last_stage
+            stage, field = self.plan[number - 1]
+            games, is_over = stage.games, all_due or number < self.last_stage
             for paired in runs.rounds(session, run_id, number):
                 at = paired.number
                 tables = {n: each for n, each in enumerate(paired.tables, start=1) if key in each}
                 if not tables and key not in paired.byes:
-                    yield Missed(number, at, None, games)
+                    yield Missed(number, at, None, games * schedule_of(stage).seated(stage, field))
                 for table, seated in tables.items():
                     slots = (Slot(at, table, game) for game in range(1, games + 1))
                     due = games if is_over else sum(slot <= last for slot in slots)
@@ -134,13 +135,16 @@ class TournamentState:
                         yield Missed(number, at, table, due - played[at, table])
 
 
-def reopen(session: Session) -> None:
-    """A tournament is no longer finished if a bot that may play has games to make up in it."""
+def reopen(session: Session) -> list[str]:
+    """Open again the tournaments in which a bot that may play has games to make up. Names them."""
     with_absences = select(Entry.run_id).where(col(Entry.was_absent))
     query = select(Run).where(col(Run.finished_at).is_not(None), col(Run.id).in_(with_absences))
+    reopened = []
     for run in session.exec(query).all():
         state = TournamentState(session, run)
         if back := state.missed.keys() - state.absent:
             run.finished_at = None
-            at_least = max(sum(each.games for each in state.missed[key]) for key in back)
-            run.planned = max(run.planned, run.played + at_least)
+            owed = sum(each.games for key in back for each in state.missed[key])
+            run.planned = max(run.planned, run.played + owed)
+            reopened.append(str(run.name))
+    return reopened

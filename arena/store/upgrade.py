@@ -22,7 +22,9 @@ _SUMS_SINCE = 2
 """The last format that changed the sums. To rebuild them can take minutes."""
 
 
-def upgrade(path: Path, back_up: Callable[[sqlite3.Connection], object]) -> None:
+def upgrade(
+    path: Path, back_up: Callable[[sqlite3.Connection], object], tell: Callable[[str], object]
+) -> None:
     """`back_up` runs first. Raises InputError if another program has the database open."""
     scripts = ScriptDirectory(_FOLDER, version_locations=[str(_FOLDER)])
     with turn_to_write(path), Session(engine_for(path, pooled=False)) as session:
@@ -40,9 +42,14 @@ def upgrade(path: Path, back_up: Callable[[sqlite3.Connection], object]) -> None
         # Migrations leave what can be derived to this, so that none depends on today's code.
         if version < _SUMS_SINCE:
             rating_tables.rebuild(session)
-        tournaments.reopen(session)
+        reopened = tournaments.reopen(session)
         connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
         session.commit()
+    for name in reopened:
+        tell(
+            f"Tournament {name} is open again: a bot missed games under a ruling that was undone. "
+            f"It comes last until `arena resume {name}` makes them up."
+        )
 
 
 def _shut_others_out(connection: sqlite3.Connection, path: Path) -> None:

@@ -52,6 +52,9 @@ def test_it_ends_with_as_many_games_as_without_the_ruling(arena, tmp_path, stage
         assert waiting["rows"][-1]["bot"] == "ace"
     report = hold(arena, SKILLS)
     assert report["status"] == "finished"
+    if stage.get("schedule") == "round-robin":
+        owed = report["games"] - waiting["games"]
+        assert waiting["planned_games"] - waiting["games"] == pytest.approx(owed, rel=0.25)
     assert not any(row["missed_rounds"] for row in report["rows"])
     assert games_of(arena)["ace"] == games_of(unbroken)["ace"]
 

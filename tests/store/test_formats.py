@@ -181,6 +181,14 @@ def test_a_withdrawal_of_format_2_from_one_tournament_costs_no_rank_in_another(a
     assert arena.sql(marked) == [(3,)]  # bob played all three, and left only `summer`.
 
 
+def test_a_tournament_that_the_upgrade_reopened_can_end_without_the_missed_games(arena):
+    restore(arena, "rulings/2")
+    before = arena.json("standings", "summer")
+    arena("withdraw", "bob", "--tournament", "summer", "--reason", "It was over")
+    after = arena.json("resume", "summer")
+    assert (after["status"], after["games"]) == ("finished", before["games"])
+
+
 def test_the_rulings_of_format_2_hold_as_they_were_meant(arena):
     """Made by that release: `autumn` finished, then these rulings, in which undos went wrong.
 
@@ -189,6 +197,9 @@ def test_the_rulings_of_format_2_hold_as_they_were_meant(arena):
     5 and 6 are deadlines of team dan.
     """
     restore(arena, "rulings/2")
+    told = arena("bots").err
+    assert told.count("is open again") == 1
+    assert "`arena resume summer`" in told
     assert arena.json("standings", "spring")["withdrawn"] == ["ann"]
     autumn, summer = (arena.json("standings", name) for name in ("autumn", "summer"))
     assert (autumn["status"], autumn["withdrawn"], autumn["disqualified"]) == (

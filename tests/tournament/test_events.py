@@ -171,6 +171,17 @@ def test_one_per_team_enters_the_nominee_or_else_the_newest(arena):
     assert {row["bot"] for row in arena.json("tournament", *words)["rows"]} == {"r2", "b1", "loner"}
 
 
+def test_nominating_a_bot_that_may_not_play_says_which_does(arena):
+    for name in ("ann", "bob"):
+        arena("submit", write_bot(name), "--team", "red")
+    arena("withdraw", "ann", "--reason", "Left")
+    told = " ".join(arena("team", "nominate", "red", "ann").out.split())
+    assert "ann is withdrawn by ruling 1" in told
+    assert "team red enters bob." in told
+    arena("undo", 1, "--reason", "Came back")
+    assert arena("team", "nominate", "red", "ann").out == "Team red enters ann.\n"
+
+
 def test_disqualifying_deletes_nothing_and_can_be_undone(arena):
     def everything():
         boards = [arena.json("leaderboard", "--method", m) for m in ("fitted", "classic")]
