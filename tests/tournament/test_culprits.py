@@ -21,7 +21,8 @@ def test_a_bot_that_ends_its_worker_forfeits_and_is_named(arena, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path("flawed").resolve()))
     field = (write_bot("wolf", "return 'poison'"), "random", "thief")
     rounds = ("--schedule", "round-robin", "--table-size", 2, "--games", 2, "--workers", 1)
-    assert "wolf forfeited its games unstarted" in arena("tournament", *field, *rounds, *QUICK).err
+    played = arena("tournament", *field, *rounds, *QUICK)
+    assert "wolf forfeited its games without being started" in played.err
     faults = [seat["bot"] for game in arena.export() for seat in game["seats"] if seat["fault"]]
     assert (len(arena.export()), faults) == (6, ["wolf"] * 4)
     arena("verify")
