@@ -104,7 +104,7 @@ class Team(_Model):
     nominated: bool
     """False if the nominee is simply its newest bot."""
     passed_over: str | None
-    """The bot that it nominated, if that is disqualified or retired and so is not the nominee."""
+    """The bot that it nominated, if that may not play and so is not the nominee."""
     closed: str | None
     """Why it can no longer change which bots and versions play; null if it can."""
     refusal: str | None
