@@ -4,7 +4,7 @@ import itertools
 import shutil
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import ceil, inf
 from typing import NamedTuple, NoReturn
@@ -39,6 +39,8 @@ NEW_GAMES = 300
 """Until every version has played this many, the ladder plays as fast as it can."""
 
 _ROUND_SECONDS = 2.0
+_LONGEST_ROUND = 4.0
+"""Later tables are given up, as a slow newcomer would hold up rulings and challenges."""
 _MOST_TABLES = 200
 _LOOK_SECONDS = 1.0
 _LONGEST_REST = 600.0
@@ -167,7 +169,8 @@ class Ladder:
         count = self._tables if hurry else min(self._tables, ceil(pace * _ROUND_SECONDS / 60))
         specs = self._pair(playing, contenders, count)
         paired = time.monotonic()
-        stored = self._play(specs)
+        in_time = itertools.takewhile(lambda _: time.monotonic() - paired < _LONGEST_ROUND, specs)
+        stored = self._play(playing, in_time)
         # Short rounds, so that a new version never waits long for the next.
         fitting = int(count * _ROUND_SECONDS / (time.monotonic() - paired))
         self._tables = max(self._fewest, min(fitting, 2 * self._tables, _MOST_TABLES))
@@ -196,12 +199,15 @@ class Ladder:
             for table, seated in enumerate(tables, start=1)
         ]
 
-    def _play(self, specs: Sequence[GameSpec]) -> int:
-        """Returns how many of the games were new."""
+    def _play(self, playing: Sequence[BotVersion], specs: Iterable[GameSpec]) -> int:
+        """Returns how many games were stored: the new ones, of bots that still may play."""
         stored = 0
         for batch in dispatch.play(self._workers, specs):
             with self._database.writing() as session:
-                if fresh := without_repeats(session, batch):
+                ask = Eligibility(session).in_general
+                out = {bot.player for bot in playing if not ask(bot.bot_id).plays}
+                allowed = [(spec, end) for spec, end in batch if out.isdisjoint(spec.players)]
+                if fresh := without_repeats(session, allowed):
                     games.record(session, self._run.id, fresh)
             seated = Counter(player.id for spec, _ in batch for player in spec.players)
             self._played += seated
