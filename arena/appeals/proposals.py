@@ -65,6 +65,7 @@ class Proposal:
             row = self.act(session, reason)
             notes = self.notes(session)
             if row and row.undone_at:
+                notes += self.ruling.notes_on_undo(session)
                 notes += self._still_barred(session, [run.id for run in touched])
             elif row:
                 notes += rulings.value_of(row).notes(session)

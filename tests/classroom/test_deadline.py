@@ -50,7 +50,7 @@ def test_a_teams_own_deadline_holds_until_it_is_undone(arena):
     server.send(blue, "heron.py", source(), status=403)
     assert server.upload(red, "otter.py", source())["status"] == "accepted"
     assert server.get("rulings")["rows"][0]["reason"] == "Their server was down"
-    arena("undo", 1, "--reason", "It was not")
+    assert "under this deadline stays: otter@1." in arena("undo", 1, "--reason", "It was not").out
     server.send(red, "otter.py", source(), status=403)
 
 

@@ -82,3 +82,7 @@ class Ruling(ABC):
     def notes(self, session: Session) -> list[str]:
         """What the organiser might expect it to change, but it does not."""
         return []
+
+    def notes_on_undo(self, session: Session) -> list[str]:
+        """What the organiser might expect to go with it, but stays."""
+        return []
