@@ -90,8 +90,11 @@ def admit_bundled(session: Session, name: str) -> BotVersion:
     return admit(session, from_submission(session, name, submission)).version
 
 
-def with_ruling(session: Session, verdict: Verdict, version: BotVersion) -> Verdict:
-    """A bot that may not play is stored all the same, for an appeal. Its verdict says so."""
-    if (answer := Eligibility(session).by_name(version.bot_id)).plays:
-        return verdict
-    return verdict._replace(detail=f"{verdict.detail}\n{answer.why(version.player.name)}".strip())
+def with_eligibility(session: Session, verdict: Verdict, taken: HandedIn) -> Verdict:
+    """Say if it plays again, or may not play. It is stored all the same, for an appeal."""
+    name, said = taken.version.player.name, [verdict.detail]
+    if taken.revived:
+        said.append(f"{name} is no longer retired.")
+    if not (answer := Eligibility(session).by_name(taken.version.bot_id)).plays:
+        said.append(answer.why(name))
+    return verdict._replace(detail="\n".join(said).strip())

@@ -180,7 +180,7 @@ def _left_alone(session: Session, appeal: Appeal) -> list[str]:
         appeal.new
         and (playing := bots.find(session, appeal.new.name).player).hash != appeal.new.hash
     ):
-        notes.append(f"Elsewhere {playing.label} still plays. `arena submit` changes that.")
+        notes.append(f"Elsewhere it is still {playing.label}. `arena submit` changes that.")
     for number, rounds in enumerate(state.rounds, start=1):
         stage = state.plan[number - 1][0]
         where = f" of stage {number}" if len(state.plan) > 1 else ""

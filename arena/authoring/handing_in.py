@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from arena.admission.admit import admit, check_claim, examine, with_ruling
+from arena.admission.admit import admit, check_claim, examine, with_eligibility
 from arena.admission.check import CheckResult, check_bot, passed
 from arena.admission.entrants import Entrant, from_submission, resolve_all
 from arena.errors import BrokenBot
@@ -73,8 +73,9 @@ def submit(
     if not (verdict.ok or force):
         raise verdict.as_error(path, "It was not stored; --force stores it anyway.")
     with machine.database.writing() as session:
-        version, new, replaced = admit(session, entrant)
-        verdict, (row,) = with_ruling(session, verdict, version), rows_of(session, [version])
+        taken = admit(session, entrant)
+        verdict = with_eligibility(session, verdict, taken)
+        (row,) = rows_of(session, [taken.version])
     if verdict.message:
         machine.listener.warn(verdict.message if verdict.ok else f"{path}: {verdict.message}")
-    return row.to_json() | {"new": new, "replaced": replaced}
+    return row.to_json() | {"new": taken.new, "replaced": taken.replaced}

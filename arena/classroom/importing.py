@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlmodel import Session
 
-from arena.admission.admit import admit, with_ruling
+from arena.admission.admit import admit, with_eligibility
 from arena.admission.entrants import from_submission, unclaimed
 from arena.classroom.downloads import Entry
 from arena.classroom.matching import Directory
@@ -178,16 +178,18 @@ def _hand_in(session: Session, team: Team, checked: Checked, late: bool) -> Stat
     status: Status = "failed"
     record = hand_ins.of_team(session, team.id) or HandIn(team_id=team.id)
     if submission and checked.verdict.ok:
-        version, status = hand_ins.accepted(session, team.id), "unchanged"
+        version = hand_ins.accepted(session, team.id)
         # The same files again must not undo what was submitted or chosen since.
-        if version is None or version.player.hash != submission.hash:
+        if version and version.player.hash == submission.hash:
+            taken = bots.HandedIn(version, new=False, replaced=None)
+        else:
             name = version.player.name if version else bots.name_for(session, team)
             claim = bots.Claim(team.name, insisted=True)
             entrant = from_submission(session, name, replace(submission, name=name), claim)
-            version, new, replaced = admit(session, entrant)
-            status = "changed" if replaced else "new" if new else "unchanged"
-        record.version_id = version.player.id
-        checked.verdict = with_ruling(session, checked.verdict, version)
+            taken = admit(session, entrant)
+        status = "changed" if taken.replaced else "new" if taken.new else "unchanged"
+        record.version_id = taken.version.player.id
+        checked.verdict = with_eligibility(session, checked.verdict, taken)
     record.file, record.late = one_line(checked.entry.label), late
     record.verdict = list(checked.verdict)
     hand_ins.save(session, record, submission.files if submission else checked.files)

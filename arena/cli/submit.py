@@ -66,6 +66,6 @@ def _report(row: dict[str, Any], style: TextFormat) -> None:
     if row["new"]:
         say(f"Stored {label}{team}.")
     elif replaced := row.get("replaced"):
-        say(f"Rolled back: it is {label}{team}, which now plays instead of version {replaced}.")
+        say(f"Rolled back: it is {label}{team}, which takes over from version {replaced}.")
     else:
         say(f"Unchanged: it is {label}{team}.")

@@ -50,6 +50,8 @@ class HandedIn(NamedTuple):
     """Whether it made a version, rather than repeat one."""
     replaced: int | None
     """The number of the version that played until now, if it was another."""
+    revived: bool = False
+    """Whether the bot had been retired until now."""
 
 
 _BY_PATH = Claim()
@@ -160,13 +162,15 @@ def add(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> Ha
     if known is None or (by_owner and version.number != bot.latest):
         bot.latest = version.number
         bot.handed_in = session.exec(select(func.max(Bot.handed_in))).one() + 1
+    was_retired = bot.retired
     if claim.insisted or claim.uploaded:
         bot.origin, bot.retired = submission.origin, False
     if claim.team:
         bot.team_id = teams.ensure(session, claim.team).id
     session.flush()
     replaced = None if before == bot.latest else before
-    return HandedIn(with_id(session, version.id), known is None, replaced)
+    revived = was_retired and not bot.retired
+    return HandedIn(with_id(session, version.id), known is None, replaced, revived)
 
 
 def add_for_appeal(session: Session, bot_id: int, submission: Submission) -> BotVersion:

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from sqlmodel import Session
 
-from arena.admission.admit import admit, check_claim, examine, with_ruling
+from arena.admission.admit import admit, check_claim, examine, with_eligibility
 from arena.admission.entrants import Entrant, from_submission, unclaimed
 from arena.errors import ArenaError, Breakdown, BrokenBot, HostError
 from arena.listener import Tell
@@ -130,7 +130,7 @@ class Judge:
         with self._database.writing() as session:
             self._check_right(session, upload, team, entrant)  # The build took time.
             taken = admit(session, entrant)
-            message = with_ruling(session, verdict, taken.version).message
+            message = with_eligibility(session, verdict, taken).message
             return uploads.accept(session, upload.id, taken, printable(message))
 
     def _check_right(self, session: Session, upload: Upload, team: Team, entrant: Entrant) -> None:

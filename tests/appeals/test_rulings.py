@@ -84,7 +84,7 @@ def test_an_entry_plays_its_games_again_in_a_fixed_version(cup):
     assert "The pairings stay" in cup(*words).out
     assert state(cup) == before
     assert len(cup.json("bots", "--all")) == len(cup.json("bots"))
-    assert "Elsewhere unlucky@1 still plays" in cup(*words, "--replace", *WHY).out
+    assert "Elsewhere it is still unlucky@1" in cup(*words, "--replace", *WHY).out
     (row,) = (row for row in cup.json("standings")["rows"] if row["bot"] == "unlucky")
     assert (row["version"], row["games"], row["faults"]) == (2, 6, 0)
     untouched = [game for game in before[0] if all(s["bot"] != "unlucky" for s in game["seats"])]

@@ -19,6 +19,13 @@ def test_versions_follow_content(arena):
     assert arena.json("match", "mine@1", "mine", *QUICK)[0]["seats"][1]["version"] == 2
 
 
+def test_a_retired_bot_that_is_submitted_again_is_said_to_be_back(arena):
+    words = ("submit", write_bot("otter"), "--name", "otter", *QUICK)
+    assert "retired" not in arena(*words).err
+    arena.sql("UPDATE bot SET retired = 1")
+    assert "otter is no longer retired." in arena(*words).err
+
+
 def test_a_bot_that_cannot_play_is_refused_unless_forced(arena):
     write_bot("mine", "return 'ace'")
     err = arena("submit", "mine", status=1).err
