@@ -39,9 +39,10 @@ def marks(row: Row) -> str:
     return ", ".join(m for m in ("bundled", "provisional", "disqualified", absence) if row.get(m))
 
 
-def _rank(row: Row) -> str:
-    is_ranked = row["games"] and row.get("ranked", True) and not row.get("missed_rounds")
-    return str(row["rank"]) if is_ranked else "–"
+def has_rank(row: Row) -> bool:
+    """Without a game the order is only that of the lot, unless the bot is alone in its stage."""
+    known = row["games"] or row.get("rank_high") == 1
+    return bool(known and row.get("ranked", True) and not row.get("missed_rounds"))
 
 
 def _could_rank(row: Row) -> str:
@@ -52,7 +53,7 @@ def _played(row: Row) -> str:
     return f"{row['games']:,}" + ("" if row["finished_at"] else f" of {row['planned_games']:,}")
 
 
-RANK = Column("#", _rank, web="always")
+RANK = Column("#", lambda row: str(row["rank"]) if has_rank(row) else "–", web="always")
 BOT = Column("bot", "{bot}", "left", web="always")
 ELO = Column("Elo", "{elo:.0f}", web="always")
 ELO_INTERVAL = Column("95% interval", "{elo_low:.0f} to {elo_high:.0f}")

@@ -224,7 +224,7 @@ class Standing(Report):
     rank_high: int
     team_title: str | None = Field(description="The team's display name.")
     missed_rounds: int = Field(
-        description="Those with games that it has to make up. Until then it is listed last."
+        description="Those with games that it has to make up. Until then it is last in its stage."
     )
 
 

@@ -105,7 +105,7 @@ def after_rulings(state: TournamentState, run: Run) -> list[str]:
         if key in state.missed:
             said.append(
                 f"{name} missed games of {run.name} under a ruling that has been undone."
-                + ("" if name in state.references else " It comes last until they are made up.")
+                + ("" if name in state.references else " It has no rank until they are made up.")
             )
         if name in state.references and not answer.ranked:
             lost = "plays no more games" if answer.counts else "its games do not count"
@@ -149,6 +149,9 @@ def _figures(
 
 def verdict(report: Standings) -> str:
     """Whether the first places are settled, in words."""
+    left = [row.bot for row in report.rows if row.stage == report.stage]
+    if len(left) == 1 and not report.stages[report.stage - 1].get("reference"):
+        return f"{left[0]} is first whatever its score, as rulings have left it no rival."
     places = "first place is" if report.places == 1 else f"first {report.places} places are"
     said = [f"The {places} {'settled' if report.settled else 'not settled'}."]
     for first, *others in report.ties:

@@ -48,7 +48,7 @@ def upgrade(
     for name in reopened:
         tell(
             f"Tournament {name} is open again: a bot missed games under a ruling that was undone. "
-            f"It comes last until `arena resume {name}` makes them up."
+            f"It has no rank until `arena resume {name}` makes them up."
         )
 
 

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 
 from tests.driver import Arena
 from tests.season.product import stopping_after
 from tests.tournament.test_rankings import SKILLS, hold
+from tests.web.hosting import text_of
 
 WHY = ("--reason", "Agreed")
 PAIRS = {"schedule": "round-robin", "table_size": 2, "rounds": 3, "games": 2}
@@ -94,6 +96,19 @@ def test_a_final_that_was_played_without_it_stays(arena):
     assert "ace would now make the cut for stage 2" in report["warnings"][0]
 
 
+@pytest.mark.parametrize("ruling", ["disqualify", "withdraw --tournament tournament-1"])
+def test_the_only_finalist_left_is_first_everywhere_and_is_told_why(arena, ruling):
+    final = {"schedule": "round-robin", "table_size": 2, "top": 2}
+    winner, loser = (row["bot"] for row in hold(arena, SKILLS, PAIRS, final)["rows"][:2])
+    arena(*ruling.split(), winner, *WHY)
+    arena("site", "site", "--replays", 0)
+    shown, page = arena("standings").out, Path("site/tournaments/tournament-1.html").read_text()
+    assert ["1", loser] in [line.split()[:2] for line in shown.splitlines()]
+    assert f"Winner {loser}" in text_of(page)
+    for said in shown, text_of(page):
+        assert f"{loser} is first whatever its score" in said and "settled" not in said
+
+
 @pytest.mark.parametrize(
     ("kind", "loss"), [("withdraw", "plays no more games"), ("disqualify", "games do not count")]
 )
@@ -103,7 +118,7 @@ def test_a_ruling_on_a_reference_warns_of_what_the_scores_lose(arena, kind, loss
     arena(kind, "ace", *WHY)
     assert loss in hold(arena, SKILLS)["warnings"][0]
     said = arena("undo", 1, *WHY).out
-    assert "ace missed games" in said and "comes last" not in said and loss not in said
+    assert "ace missed games" in said and "no rank" not in said and loss not in said
 
 
 def test_a_ruling_that_cost_no_game_leaves_a_finished_tournament_alone(arena):

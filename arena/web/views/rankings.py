@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from arena.records import Player
 from arena.reports import listings
+from arena.reports.columns import has_rank
 from arena.reports.models import HeadToHead, Rating, Standing, Standings
 from arena.web import charts
 from arena.web.contest import Contest
@@ -31,5 +32,4 @@ def elo_scale(rows: Sequence[Rating]) -> charts.Scale:
 
 
 def leader(report: Standings) -> Standing | None:
-    """Nobody until the stage has a game, as the order is only that of the lot."""
-    return next((row for row in report.rows[:1] if row.games and not row.missed_rounds), None)
+    return next((row for row in report.rows[:1] if has_rank(dict(row))), None)
