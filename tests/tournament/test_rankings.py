@@ -15,6 +15,7 @@ from arena.submissions.submission import from_upload
 from arena.tournament import director, plan
 from benchmarks.synthetic import SETTINGS
 from tests.driver import QUICK, Arena, write_bot, write_field
+from tests.web.hosting import text_of
 
 
 class Form:
@@ -121,6 +122,19 @@ def test_a_single_table_is_named_and_a_newcomer_does_not_lead(arena):
     arena("match", "highest", quitter, *QUICK)
     rows = arena.json("leaderboard")["rows"]
     assert [row["bot"] for row in rows[3:]] == ["highest", "quitter"]
+
+
+def test_the_front_page_explains_a_higher_elo_that_is_not_first(arena):
+    def front():
+        arena("site", "site", "--replays", 0)
+        return text_of(Path("site/index.html").read_text())
+
+    hold(arena, {"twin-a": 0, "twin-b": 0}, {"table_size": 2, "rounds": 1, "games": 200})
+    assert "is first of 2 bots" in front() and "higher Elo" not in front()
+    arena("match", write_bot("lucky"), "twin-a", "--games", 3, *QUICK)  # The twins only forfeit.
+    first, _, last = arena.json("leaderboard")["rows"]
+    assert last["elo"] > first["elo"]
+    assert "A higher Elo below it rests on too few games." in front()
 
 
 def test_bots_that_all_forfeit_win_nothing(arena):
