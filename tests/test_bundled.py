@@ -118,6 +118,7 @@ def test_highest_plays_high_takes_gifts_and_guards_its_prey():
     assert len(seen) == 7  # Five phases, two of them both ways.
 
 
+@pytest.mark.slow
 def test_the_boss_beats_three_random():
     # benchmarks/boss.py measures this over 2,000 games.
     assert play_games(["boss", *["random"] * 3], games=12, seed=7).wins[0] >= 0.65

@@ -56,6 +56,7 @@ def test_only_a_yes_makes_the_ruling(cup, keys, made):
     assert len(cup.json("rulings")) == made
 
 
+@pytest.mark.slow
 def test_a_rerun_is_refused_if_its_game_was_replaced_during_the_question(cup):
     asked = Terminal(cup, "rerun", 1, "--replace", *WHY)
     bot = cup.export()[0]["seats"][0]["bot"]
@@ -68,6 +69,7 @@ def test_a_rerun_is_refused_if_its_game_was_replaced_during_the_question(cup):
     assert cup.json("verify")["ok"]
 
 
+@pytest.mark.slow
 def test_what_another_shell_did_during_the_question_is_not_done_twice(cup):
     for words, refusal in ("withdraw b00", "ruling 1 already"), ("undo 1", "undone already"):
         asked = Terminal(cup, *words.split(), *WHY)

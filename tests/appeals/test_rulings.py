@@ -74,6 +74,7 @@ def test_a_game_that_went_otherwise_is_replaced_and_kept(arena):
     assert arena.json("verify")["ok"]
 
 
+@pytest.mark.slow
 def test_an_entry_plays_its_games_again_in_a_fixed_version(cup):
     before = state(cup)
     cup("feedback", "pages")
@@ -161,6 +162,7 @@ def test_an_undo_names_the_rulings_that_still_hold(cup):
     assert "Ruling 2 still holds: b00 is disqualified." in cup("undo", 1, *WHY).out
 
 
+@pytest.mark.slow
 def test_a_rerun_that_cannot_be_undone_names_a_way_back_that_works(arena):
     words = ("--name", "cup", "--schedule", "round-robin", "--table-size", 2, "--rounds", 2)
     with stopping_after(3):

@@ -31,6 +31,7 @@ def told(arena):
     return {f"{s['bot']}@{s['version']}": s["log"].partition("\n")[0] for s in seats}
 
 
+@pytest.mark.slow
 def test_each_setting_is_a_player_of_its_own(arena):
     write_bot("fox", PICKY)
     arena("match", "fox", "fox:pick=-1", "fox:PICK=1,mood=calm", *QUICK)

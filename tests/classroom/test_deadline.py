@@ -19,6 +19,7 @@ def enqueue(arena, team, name):
         )
 
 
+@pytest.mark.slow
 def test_a_final_waits_for_the_queue_or_refuses(arena):
     for team, name in ("red", "otter"), ("blue", "heron"):
         give(arena, team, name)

@@ -188,6 +188,7 @@ def test_a_renamed_bot_keeps_its_games_and_its_folder(arena):
     assert arena.json("verify")["ok"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("skipping", [[], ["--skip-broken"]])
 def test_the_dry_run_names_every_bot_that_would_forfeit(arena, skipping):
     Path("syntax.py").write_text("def (")

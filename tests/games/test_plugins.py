@@ -65,6 +65,7 @@ def write_game(text=NERVE, *edits, name="game.py"):
     return name
 
 
+@pytest.mark.slow
 def test_a_new_game_is_small_and_passes_its_own_test_and_the_check(arena):
     arena("plugin", "new", "Bluff")
     assert len(Path("Bluff/game.py").read_text().splitlines()) < 100

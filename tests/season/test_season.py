@@ -415,6 +415,7 @@ def test_an_undo_takes_back_the_withdrawal_from_the_tournament_that_it_names(sea
     season.undo_withdrawal("bob", "autumn")
 
 
+@pytest.mark.slow
 def test_an_undo_leaves_the_other_rulings_in_force(season):
     season.withdraw("ann", "spring")
     season.withdraw("ann")
@@ -422,6 +423,7 @@ def test_an_undo_leaves_the_other_rulings_in_force(season):
     season.resume("spring")
 
 
+@pytest.mark.slow
 def test_a_bot_that_comes_back_makes_up_its_games_and_is_no_champion_on_one(season):
     winner = season.arena.json("standings", "spring")["rows"][0]["bot"]
     season.withdraw(winner, "spring")
@@ -437,6 +439,7 @@ def test_a_withdrawn_bot_plays_only_unrated_matches(season):
     season.match(["cat", "dan"], rated=False)
 
 
+@pytest.mark.slow
 def test_a_retired_bot_does_not_lead(season):
     rows = season.arena.json("leaderboard")["rows"]
     leader = next(row["bot"] for row in rows if row["team"])
@@ -449,6 +452,7 @@ def test_the_same_import_again_does_not_roll_a_fix_back(season):
     season.take_in("ann", "first")
 
 
+@pytest.mark.slow
 def test_a_team_has_room_beside_a_barred_bot_and_time_by_its_latest_deadline(season):
     season.restart_server(PAST[0])
     season.upload("ann", "fix")
@@ -463,6 +467,7 @@ def test_a_team_has_room_beside_a_barred_bot_and_time_by_its_latest_deadline(sea
     season.retire("eve")
 
 
+@pytest.mark.slow
 def test_a_rerun_stays_while_something_builds_on_it(season):
     [number] = season.model.games_in("spring")
     season.rerun_game(number)

@@ -56,6 +56,7 @@ def test_standings_are_mean_scores_and_a_bye_changes_nothing(arena):
     assert hashlib.sha256(report["seed"].encode()).hexdigest() == report["seed_hash"]
 
 
+@pytest.mark.slow
 def test_workers_order_and_names_decide_nothing(arena, tmp_path):
     field, words = write_field(7), ("--seed", "the same", "--rounds", 3, "--games", 2, *QUICK)
     assert "short seed" in arena("tournament", *field, *words, "--workers", 1).err
@@ -182,6 +183,7 @@ def test_nominating_a_bot_that_may_not_play_says_which_does(arena):
     assert arena("team", "nominate", "red", "ann").out == "Team red enters ann.\n"
 
 
+@pytest.mark.slow
 def test_disqualifying_deletes_nothing_and_can_be_undone(arena):
     def everything():
         boards = [arena.json("leaderboard", "--method", m) for m in ("fitted", "classic")]

@@ -78,6 +78,7 @@ def test_settling_gives_up_at_its_most_games_and_says_so(arena):
     assert "not settled" in arena("standings").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("batches", [1, 2, 4])
 def test_settling_resumes_exactly_and_the_next_stage_follows(arena, tmp_path, batches):
     stages = {"settle": 1}, {"top": 4, "settle": 2, "margin": 0.3}, {"top": 2, "table_size": 2}
@@ -94,6 +95,7 @@ def test_settling_resumes_exactly_and_the_next_stage_follows(arena, tmp_path, ba
     assert "no stage 4" in arena("standings", "--stage", 4, status=2).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stage", "warning"),
     [
@@ -114,6 +116,7 @@ def test_uneven_opponents_are_named_with_its_remedy(arena, stage, warning):
         assert (warning or "") in said
 
 
+@pytest.mark.slow
 def test_a_single_table_is_named_and_a_newcomer_does_not_lead(arena):
     arena("match", *write_field(3), "--games", 40, *QUICK)
     assert "at one table" in arena("leaderboard").err
@@ -124,6 +127,7 @@ def test_a_single_table_is_named_and_a_newcomer_does_not_lead(arena):
     assert [row["bot"] for row in rows[3:]] == ["highest", "quitter"]
 
 
+@pytest.mark.slow
 def test_the_front_page_explains_a_higher_elo_that_is_not_first(arena):
     def front():
         arena("site", "site", "--replays", 0)
@@ -160,6 +164,7 @@ def test_no_other_entry_can_move_a_grade(arena, tmp_path):
     assert arena.json("verify")["ok"]
 
 
+@pytest.mark.slow
 def test_a_dry_run_estimates_the_time_and_the_precision(arena):
     words = ("tournament", *write_field(8), "--schedule", "round-robin", "--dry-run", *QUICK)
     fresh, repeated = (

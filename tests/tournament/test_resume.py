@@ -61,6 +61,7 @@ def test_repeated_kills_at_random_moments(arena, event):
     assert "already finished" in arena("resume", "cup").err
 
 
+@pytest.mark.slow
 def test_a_killed_worker_costs_no_game(arena, event):
     words, unbroken = event
     process = arena.start(*words, "--workers", 3)
@@ -109,6 +110,7 @@ def test_one_arena_at_a_time_while_others_read_and_play(arena, event):
     assert arena.json("verify")["ok"]
 
 
+@pytest.mark.slow
 def test_a_bot_disqualified_midway_plays_no_more(arena):
     field = [write_bot(f"b{number}", DAWDLE) for number in range(6)]
     words = ("--name", "cup", "--schedule", "round-robin", "--rounds", 3, "--games", 6, *QUICK)

@@ -46,6 +46,7 @@ def test_markup_in_a_file_name_and_a_compilers_message_stays_text(page, arena):
     assert page.locator("#injected").count() == 0
 
 
+@pytest.mark.slow
 def test_every_kind_of_page_fits_a_phone_in_light_and_dark(page, site):
     page.set_viewport_size({"width": 340, "height": 700})
     names = ["bots/o~tter", "bots/crasher", "tournaments/cup", "tournaments/cup/round-1", "games/1"]

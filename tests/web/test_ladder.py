@@ -58,6 +58,7 @@ def test_every_bot_plays_and_a_loser_takes_no_outsized_share(arena):
     assert all(0.6 * fair < games < 1.5 * fair for games in played.values()), played
 
 
+@pytest.mark.slow
 def test_the_ladder_plays_without_a_bundled_bot_that_was_withdrawn(arena):
     arena("match", "random", "thief", "--unrated", *QUICK)
     give(arena, "otters", "otter")

@@ -11,6 +11,7 @@ from tests.web.hosting import Server, text_of
 FIELD = ("random", "highest", "thief", "copycat")
 
 
+@pytest.mark.slow
 def test_a_ruling_and_a_finished_event_show_on_the_next_load(arena):
     arena("tournament", *FIELD, "--name", "cup", *QUICK)
     server = Server(arena, "--no-uploads")

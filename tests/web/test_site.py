@@ -70,6 +70,7 @@ def test_markup_stays_text(site):
     assert all("injected" not in Parsed(path).ids for path in site.rglob("*.html"))
 
 
+@pytest.mark.slow
 def test_replays_are_bounded_and_stale_pages_go(contest, tmp_path):
     (tmp_path / ".git").mkdir()
     contest("site", tmp_path)

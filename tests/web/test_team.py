@@ -41,6 +41,7 @@ def test_a_team_chooses_the_version_that_plays(server):
         assert "no bot 'otter'" in server.refusal("PATCH", f"team/bots/otter?{change}", rival, 404)
 
 
+@pytest.mark.slow
 def test_a_retired_bot_frees_its_place_and_enters_nothing(server):
     token = server.team("retirers")
     for name in ("old", "young"):
