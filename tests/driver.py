@@ -16,6 +16,7 @@ from unittest.mock import patch
 import psutil
 
 from arena.cli import main
+from arena.store.connection import turn_to_write
 
 QUICK = ("--rule", "target=6")
 """Short games."""
@@ -100,7 +101,9 @@ class Arena:
 
     @contextmanager
     def holding_the_write_lock(self):
-        with closing(sqlite3.connect(self.results / "arena.db", timeout=60)) as database:
+        """The turn too, or an arena could be holding that while it waits for the lock."""
+        path = self.results / "arena.db"
+        with turn_to_write(path), closing(sqlite3.connect(path, timeout=60)) as database:
             database.execute("BEGIN IMMEDIATE")
             yield
 
