@@ -1,6 +1,14 @@
+import signal
+
 import pytest
 
 from tests.driver import Arena
+
+
+def pytest_configure(config):
+    """A script's background job ignores Ctrl-C, and the processes under test would inherit that."""
+    if not hasattr(config, "workerinput"):
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
