@@ -45,7 +45,10 @@ def rerun_command(
     elif game is None and tournament and bot:
         appeal = reruns.of_entry(database, tournament, bot, fixed)
     else:
-        raise InputError("Name one game by its ID, or give both --tournament and --bot.")
+        raise InputError(
+            "Name one game by its ID alone, or give both --tournament and --bot. "
+            "--with needs those two, as fixed files play all of the entry's games again."
+        )
     checked_reason(reason, needed=replacing)  # Before the games take minutes.
     with reruns.heard(worker_options.machine(database), appeal) as (found, proposal):
         games = [each.to_json() for each in found]

@@ -188,3 +188,8 @@ def test_a_bot_that_has_left_is_marked_and_unranked_in_every_view(cup):
     assert f"– {leader['bot']} provisional withdrawn" in text_of(
         Path("public/index.html").read_text("utf-8")
     )
+
+
+def test_fixed_files_for_one_game_are_refused_with_the_cause(arena):
+    refused = arena("rerun", 1, "--with", write_bot("fixed"), status=2)
+    assert "--with needs those two" in refused.err
