@@ -39,6 +39,14 @@ class Breakdown(HostError):
     """A game that began and gave no result. A bot that alone causes this is at fault after all."""
 
 
+class NotBuiltThere(HostError):
+    """No worker of a cluster can build a bot that this machine has built."""
+
+    def __init__(self, message: str, content_hash: str) -> None:
+        super().__init__(message)
+        self.content_hash = content_hash
+
+
 class NoSandbox(HostError):
     """Bots cannot be confined here."""
 

@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 Tell = Callable[[str], object]
+Beat = Callable[[float], object]
+"""Endless work says that all is well, and within how many seconds it will say so again."""
 
 
 def _unseen(*_: object) -> AbstractContextManager[Callable[..., None]]:

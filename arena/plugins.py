@@ -49,6 +49,13 @@ def is_path(word: str) -> bool:
     return word.partition(":")[0] not in _OURS and (word.endswith(".py") or "/" in word)
 
 
+def from_folder(word: str, folder: Path) -> str:
+    """What `word` means in a file of settings in `folder`, as a word for `find`."""
+    slashed = word.strip().replace("\\", "/")
+    path = folder / os.path.expanduser(slashed)
+    return os.path.abspath(path) if is_path(slashed) or os.path.isfile(path / "game.py") else word
+
+
 def find(word: str) -> Plugin:
     """The game that a user means by `word`. A folder stands for the game.py in it."""
     is_folder = os.path.isfile(f"{word}/game.py") and word not in installed()
@@ -58,7 +65,7 @@ def find(word: str) -> Plugin:
     path = path / "game.py" if os.path.isdir(path) else path
     try:
         if not path.is_file():
-            raise InputError(f"There is no file '{path}'. Give --game the game's Python file.")
+            raise InputError(f"There is no file '{path}'. Name the game's Python file.")
         if path.stat().st_size > _MOST_BYTES:
             raise InputError(f"{path} is over 1 MB. Make so large a game a package.")
         return Plugin(str(path), decode(path.read_bytes()))

@@ -158,9 +158,13 @@ def _seat_json(player: Player, seat: SeatResult, logs: bool) -> dict[str, Any]:
         "fault": seat.fault and seat.fault._asdict(),
         "cpu_ms": seat.cpu_ms,
         "slowest_ms": seat.slowest_ms,
-        "peak_mb": round(seat.peak_kib / 1024, 1),
+        "peak_mb": megabytes(seat.peak_kib),
     }
     return fields | {"log": log_text(seat.log)} if logs else fields
+
+
+def megabytes(kib: int) -> float:
+    return round(kib / 1024, 1)
 
 
 def log_text(log: Log) -> str:

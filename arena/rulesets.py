@@ -29,6 +29,11 @@ class Ruleset(NamedTuple):
     def filled(self) -> dict[str, Any]:
         return {**self.game.defaults, **self.options}
 
+    def changed(self) -> dict[str, tuple[Any, Any]]:
+        """Each option that is not as usual, with its value and its default."""
+        usual = self.game.defaults
+        return {k: (v, usual[k]) for k, v in self.options.items() if k in usual and v != usual[k]}
+
     def seats(self) -> range:
         """The sizes of table at which it can be played."""
         with blaming(self.game):
@@ -44,9 +49,7 @@ class Ruleset(NamedTuple):
         """Raise InputError unless so many can play."""
         if count not in (seats := self.seats()):
             sizes = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else str(seats[0])
-            changed = [
-                key for key, value in self.options.items() if value != self.game.defaults[key]
-            ]
+            changed = self.changed()
             rules = (
                 f" With this {' and '.join(changed)}," if seats != self.standard().seats() else ""
             )

@@ -17,6 +17,8 @@ class RunSettings(NamedTuple):
     rules: Ruleset
     limits: Limits
     keep_alive: bool = False
+    check_seats: int | None = None
+    """The size of table at which a bot is checked first, if not the usual one."""
 
     def for_checks(self) -> "RunSettings":
         return self._replace(seed=CHECK_SEED)

@@ -1,15 +1,16 @@
 """Read a TOML file that a person wrote into a model, and explain each mistake by its key."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+import tomli
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
 from arena.errors import InputError, suggest
+from arena.records import LIMITS
 from arena.text import decode, printable
 
 _MOST_BYTES = 1 << 20
@@ -33,9 +34,15 @@ class Section(BaseModel):
     """A TOML table that takes no unknown key and converts no value."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+    flags: ClassVar[Sequence[str]] = ()
+    """Those that people may take for keys."""
 
 
 S = TypeVar("S", bound=Section)
+Word = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
+"""Text that may be a whole number without quotes, such as a seed or a year."""
+_LIMITS: dict[str, Any] = dict.fromkeys(LIMITS, (int | None, None))
+LimitsSection = create_model("LimitsSection", __base__=Section, **_LIMITS)
 
 
 def read(model: type[S], path: Path) -> S:
@@ -64,8 +71,8 @@ def load(text: str, label: str) -> dict[str, Any]:
     if _LONG_KEY.search(text):
         raise InputError(f"{label} has a key of over {_DEEPEST} parts. Use fewer dots.")
     try:
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        table = tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
         raise InputError(f"{label} is not valid TOML: {error}. {_advice(text, error)}") from None
     except RecursionError:
         raise InputError(f"{label} is not valid TOML: it nests too deep. Flatten it.") from None
@@ -93,6 +100,10 @@ def _advice(text: str, error: Exception) -> str:
     line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
     if re.search("[\u201c\u201d\u2018\u2019]", line):
         return 'Use plain quotes ("), not curly ones.'
+    if "Cannot overwrite" in str(error) or "twice" in str(error):
+        return "It is there twice. Keep only one."
+    if re.search(r"=\s*(?!true|false)(?i:true|false|yes|no)\b", line):
+        return "Write true or false in small letters, without quotes."
     if "\\" in line:
         return "Write paths with / instead of \\, or put them in 'single quotes'."
     return 'Write each setting as key = "value", with text in quotes.'
@@ -102,6 +113,8 @@ def _explain(model: type[Section], mistake: ErrorDetails) -> str:
     place, kind, given = mistake["loc"], mistake["type"], mistake["input"]
     key = "".join(f"[{at + 1}]" if isinstance(at, int) else f".{at}" for at in place).lstrip(".")
     if kind == "extra_forbidden":
+        if remedy := _misplaced(model, place):
+            return f"'{key[:80]}' is in the wrong place. {remedy}"
         known = _keys_at(model, place[:-1])
         advice = suggest(str(place[-1]).lower(), known) or f" The keys are {', '.join(known)}."
         return f"'{key[:80]}' is not a known key.{advice}"
@@ -113,9 +126,23 @@ def _explain(model: type[Section], mistake: ErrorDetails) -> str:
         return f"'{key}' must be {expected}, not {given!r:.40}.{advice}"
     if kind == "list_type" and isinstance(given, dict):
         return f"'{key}' must be a list. Start each of its tables with [[{key}]]."
+    if kind == "int_type" and isinstance(given, float):
+        return f"'{key}' must be a whole number, not {given}."
     if kind in _EXPECTED:
         return f"'{key}' must be {_EXPECTED[kind]}, not {given!r:.40}."
     return f"'{key}' {re.sub('^(Input|String|List|Value error,) ', '', mistake['msg'])}."
+
+
+def _misplaced(model: type[Section], place: Sequence[int | str]) -> str | None:
+    """A key belongs to the table above it, which is easy to miss."""
+    if place[-1] in model.model_fields:
+        return "Move it above the first [table]."
+    if (flag := f"--{place[-1]}".replace("_", "-")) in model.flags:
+        return f"It belongs to one run, so give it to the command as {flag}."
+    for name, field in model.model_fields.items():
+        if place[-1] in getattr(field.annotation, "model_fields", ()):
+            return f"Move it under [{name}]."
+    return None
 
 
 def _keys_at(model: type[Section], place: Sequence[int | str]) -> list[str]:

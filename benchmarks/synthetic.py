@@ -55,7 +55,7 @@ class InstantWorkers:
 
     def __init__(self) -> None:
         self._rng, self._jobs = random.Random(0), list[Job]()
-        self.culprits = set[str]()
+        self.culprits, self.at_once = set[str](), 32
 
     def room(self) -> int:
         return 32

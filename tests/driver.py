@@ -69,6 +69,12 @@ class Arena:
     def json(self, *words, status=0):
         return json.loads(self(*words, "--format", "json", status=status).out)
 
+    def apply(self, text="", *flags, status=0):
+        """Store a contest. Its games are short, unless `text` has rules of its own."""
+        path = self.results.with_name("contest.toml")
+        path.write_text(text if "rules" in text else f"rules.target = 6\n{text}", "utf-8")
+        return self("contest", "apply", path, *flags, status=status)
+
     def export(self, *words):
         return [json.loads(line) for line in self("export", *words).out.splitlines()]
 

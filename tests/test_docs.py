@@ -6,15 +6,18 @@ import re
 import shlex
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 
 from arena.classroom.roster import read_roster
 from arena.cli.app import COMMANDS
 from tests.classroom.downloads import write_moodle
-from tests.driver import QUICK, Arena, write_bot, write_field
-from tests.support import ROOT, blocks
+from tests.driver import QUICK, Arena, is_gone, wait_for, write_bot, write_field
+from tests.support import ROOT, blocks, needs
+from tests.web.hosting import Server, source
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), ROOT / "results/README.md"]
 
@@ -66,6 +69,67 @@ def test_the_organisers_guide_goes_from_a_download_to_grades(arena):
     assert len(read_roster(Path("example.csv"))) == 2
 
 
+@pytest.mark.slow
+def test_the_hosting_guide_goes_from_sign_up_to_the_final_with_a_kill_on_the_way(arena):
+    needs("curl")
+    lines = []
+    for language, text in blocks("docs/hosting.md"):
+        lines += {"sh": text.splitlines(), "toml": [text]}.get(language, [])
+    server = token = None
+    for line in lines:
+        words = line.split()
+        if words[0] == "title":
+            Path("cup.toml").write_text(line)
+        elif words[1] == "serve":
+            serve = partial(Server, arena, *words[2:], rules=())
+            server = serve()
+        elif words[0] == "curl":
+            command = shlex.split(line.replace("http://127.0.0.1:8000/", server.url))
+            answer = json.loads(subprocess.check_output([*command, "--noproxy", "*"]))
+            token = answer.get("token", token)
+        elif words[1] == "submit":
+            type_in(
+                arena, line.replace("http://127.0.0.1:8000/", server.url).replace("TOKEN", token)
+            )
+            server = join_and_kill(arena, server, serve)
+        elif words[1] == "tournament":
+            Path("cup.toml").write_text(Path("cup.toml").read_text().replace("2030-", "2001-"))
+            arena("contest", "apply", "cup.toml")
+            server.send(token, "late.py", source(), 403)
+            server.sign_up("Latecomers", "bison-42", 403)
+            type_in(arena, line)
+        else:
+            type_in(arena, line)
+    final = arena.json("standings", "final")
+    assert ({row["bot"] for row in final["rows"]}, final["settled"]) == (
+        {"otter", "heron", "wren"},
+        True,
+    )
+    assert {
+        (len(game["seats"]), game["rules"]["target"], game["limits"]["move_ms"])
+        for game in arena.export()
+    } == {(2, 12, 200)}
+    assert "Spring Cup" in Path("public/index.html").read_text("utf-8")
+    assert list(Path("backups").glob("*.db"))
+    assert arena.json("verify")["ok"]
+
+
+def join_and_kill(arena, server, serve):
+    """A second team's upload is still queued when the server dies. Returns the next server."""
+    arena("submit", write_bot("wren"), "--team", "wrens")
+    wait_for(arena.stored_games)
+    token, before = server.sign_up("Herons", "bison-42")["token"], arena.export()
+    family = psutil.Process(server.process.pid).children(recursive=True)
+    queued = server.send(token, "heron.py", source())
+    server.process.kill()
+    wait_for(lambda: all(map(is_gone, family)))
+    server = serve()
+    assert server.verdict(token, queued)["status"] == "accepted"
+    wait_for(lambda: server.get("games?bot=heron")["rows"])
+    assert arena.export()[: len(before)] == before
+    return server
+
+
 def test_the_event_file_plays_two_stages(arena):
     write_field(9)
     Path("spring.toml").write_text(dict(blocks("docs/schedules.md"))["toml"])
@@ -97,7 +161,7 @@ def test_the_reference_has_every_command_and_field(arena):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^) ]*)", page.read_text("utf-8")):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:

@@ -12,16 +12,18 @@ from arena.run_settings import RunSettings
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.store import bots
 from arena.store.bots import BotVersion, HandedIn
-from arena.store.contest import plugin_of
 from arena.store.eligibility import Eligibility
+from arena.store.held_game import plugin_of
 from arena.submissions.builder import Builder
 from arena.submissions.submission import Submission, bundled
 from arena.verdict import Verdict
 
 
 def check_claim(session: Session, entrant: Entrant) -> None:
-    """Raise BrokenBot if storing it would take over another's name."""
+    """Raise BrokenBot if storing it would take over another's name, or revive a removed team."""
     if isinstance(entrant.source, Submission):
+        if entrant.team and (why := Eligibility(session).against_team(entrant.team)):
+            raise BrokenBot(why, bot=entrant.word)
         try:
             bots.check_claim(session, entrant.source, entrant.claim)
         except BrokenBot as error:

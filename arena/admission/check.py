@@ -60,7 +60,7 @@ class _Check:
         self._command, self._limits, self._kept = command, settings.limits, settings.keep_alive
         self._sizes, self._situations = rules.seats(), rules.game.coach.situations
         self._games: list[Rehearsal] = []
-        self._plain = Script(rules.usual_table(), seat=1, seed=0)
+        self._plain = Script(settings.check_seats or rules.usual_table(), seat=1, seed=0)
 
     def short(self) -> list[CheckResult]:
         game = self._play(self._plain)

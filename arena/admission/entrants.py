@@ -13,8 +13,8 @@ from arena.records import Player
 from arena.sandbox.command import Command
 from arena.store import bots
 from arena.store.bots import BotVersion, Claim
-from arena.store.contest import plugin_of
 from arena.store.database import Database
+from arena.store.held_game import plugin_of
 from arena.submissions.builder import Builder
 from arena.submissions.files import Files, unpack
 from arena.submissions.settings import setting, split
@@ -84,6 +84,25 @@ def resolve_all(database: Database, words: Sequence[str]) -> list[Entrant]:
     with database.reading() as session:
         found = {word: resolve(database, session, word) for word in dict.fromkeys(words)}
     return [found[word] for word in words]
+
+
+def is_namesake(session: Session, word: str) -> bool:
+    """Whether `word` is a stored bot's name, and also a path that is not that bot's own."""
+    if not (os.path.exists(word) and bots.versions_of(session, word)):
+        return False
+    try:
+        submission = bots.as_renamed(session, from_path(Path(word)))
+        bots.check_claim(session, submission)
+    except InputError:
+        return True
+    return submission.name.lower() != word.lower()
+
+
+def resolve_known(database: Database, session: Session, word: str) -> Entrant:
+    """For a bot's past games, where a path does not hide the stored bot of its name."""
+    if is_namesake(session, word):
+        return from_store(database, bots.find(session, word), word)
+    return resolve(database, session, word)
 
 
 def stored_as(database: Database, session: Session, word: str) -> BotVersion | None:

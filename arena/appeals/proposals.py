@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlmodel import Session
 
-from arena.admission.entrants import resolve
+from arena.admission.entrants import stored_as
 from arena.appeals.leaders import Change, changes, leaders
 from arena.errors import InputError
 from arena.reports import models
@@ -22,6 +22,7 @@ from arena.store.rulings import ledger
 from arena.store.rulings.deadline import TeamDeadline
 from arena.store.rulings.disqualification import Disqualification
 from arena.store.rulings.kind import Ruling
+from arena.store.rulings.removal import Removal
 from arena.store.rulings.withdrawal import Withdrawal
 from arena.store.schema import RulingRow, as_stored
 from arena.store.tournaments import TournamentState
@@ -80,7 +81,8 @@ class Proposal:
 
     def _still_barred(self, session: Session, touched: list[int]) -> list[str]:
         ask = Eligibility(session).in_tournament
-        found = {bar.ruling for at in (None, *touched) for bar in ask(self.ruling.bot_id, at).bars}
+        answers = (ask(bot, at) for bot in self.ruling.bot_ids for at in (None, *touched))
+        found = {bar.ruling for answer in answers for bar in answer.bars}
         held = (ruling_row(session, row) for row in rulings.every_row(session) if row.id in found)
         return [f"Ruling {each.id} still holds: {each.text}" for each in held]
 
@@ -113,10 +115,15 @@ def to_undo(database: Database, number: int) -> Proposal:
 
 
 def find_bot(database: Database, word: str) -> BotVersion:
+    """A stored name comes first, as an entrant's files may give any name, even a rival's."""
     with database.reading() as session:
-        return bots.find(
-            session, resolve(database, session, word).name if os.path.exists(word) else word
-        )
+        if bots.versions_of(session, word.partition("@")[0]) or not os.path.exists(word):
+            return bots.find(session, word)
+        if version := stored_as(database, session, word):
+            return version
+    raise InputError(
+        f"The files in {word} are no stored version. Give the bot's name, as `arena bots` lists it."
+    )
 
 
 def to_disqualify(database: Database, bot: BotVersion, private_reason: str) -> Proposal:
@@ -128,9 +135,14 @@ def to_reinstate(database: Database, bot: BotVersion) -> Proposal:
     """If it is not disqualified, this changes nothing."""
     wanted = Disqualification(bot_id=bot.bot_id)
     found = _in_force(database, wanted)
-    return (
-        to_undo(database, found[0].number) if found else Proposal(database, wanted, lambda *_: None)
-    )
+    if found:
+        return to_undo(database, found[0].number)
+    with database.reading() as session:
+        if not (answer := Eligibility(session).by_name(bot.bot_id)).counts:
+            raise InputError(
+                f"Its team was removed. `arena undo {answer.bars[0].ruling}` undoes that."
+            )
+    return Proposal(database, wanted, lambda *_: None)
 
 
 def to_withdraw(
@@ -153,6 +165,11 @@ def to_set_deadline(database: Database, team: str, deadline: datetime) -> Propos
     with database.reading() as session:
         team_id = teams.find(session, team).id
     return to_make(database, TeamDeadline(team_id=team_id, deadline=as_stored(deadline)))
+
+
+def to_remove(database: Database, team: str) -> Proposal:
+    with database.reading() as session:
+        return to_make(database, Removal.of(session, teams.find(session, team)))
 
 
 def _in_force(database: Database, like: Ruling) -> list[Ruling]:

@@ -1,5 +1,6 @@
 """Play stored games again with their own seeds, and put the new ones in their place."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from sqlmodel import Session
 
-from arena.admission.entrants import Entrant, from_store, from_submission, resolve
+from arena.admission.entrants import Entrant, from_store, from_submission, resolve_known
 from arena.appeals.proposals import Proposal
 from arena.errors import InputError
 from arena.records import GameRecord, GameSpec, Outcome, Played, Player, SeatResult, Slot
@@ -16,8 +17,8 @@ from arena.reports.narration import seat_names
 from arena.schedule import schedule_of
 from arena.store import bots, games, replacements, runs, search
 from arena.store.bots import BotVersion, Claim
-from arena.store.contest import plugin_of
 from arena.store.database import Database
+from arena.store.held_game import plugin_of
 from arena.store.rulings import ledger
 from arena.store.rulings.rerun import Rerun
 from arena.store.schema import RulingRow, Run, now
@@ -61,7 +62,7 @@ def of_game(database: Database, game_id: int, replacing: bool) -> Appeal:
 
 def of_entry(database: Database, tournament: str, word: str, path: Path | None) -> Appeal:
     with database.reading() as session:
-        run, new = runs.find(session, tournament), resolve(database, session, word)
+        run, new = runs.find(session, tournament), resolve_known(database, session, word)
         if path:
             submission = replace(from_path(path, new.name), origin=None)
             new = from_submission(session, str(path), submission, Claim(insisted=True))
@@ -110,6 +111,8 @@ def _play(machine: Machine, appeal: Appeal) -> list[Played]:
     if old and appeal.new:
         if appeal.new.hash == old.hash:
             warn(f"{old.label} is the version that played. Give the fixed one as --with PATH.")
+        elif appeal.new.is_handed_in and os.path.exists(appeal.new.word):
+            warn(f"The files in {appeal.new.word} play for {old.label}.")
         specs = [_with_player(spec, old.id, old._replace(hash=appeal.new.hash)) for spec in specs]
         entrants.append(appeal.new)
     with machine.open(runs.settings_of(database.plugin(), appeal.run), appeal.run.python) as venue:

@@ -1,4 +1,4 @@
-"""Audit one tournament, or all rated games."""
+"""Audit one tournament, or the rated games of the current season."""
 
 from sqlmodel import Session
 
@@ -7,10 +7,10 @@ from arena.audit import copies, pacts, pivots
 from arena.ratings.standings import add_up
 from arena.reports.leaderboard import latest_rated
 from arena.reports.models import Report
-from arena.store import bots
-from arena.store.contest import plugin_of
+from arena.store import bots, seasons
 from arena.store.eligibility import Eligibility
-from arena.store.schema import OVERALL, Run
+from arena.store.held_game import plugin_of
+from arena.store.schema import Run
 from arena.store.scored import Scored, in_scope
 from arena.store.tournaments import TournamentState
 from arena.submissions.files import read_folder, unpack
@@ -27,7 +27,7 @@ class Audit(Report):
 
 def audit(session: Session, run: Run | None) -> Audit:
     stored = bots.by_id(session)
-    games = list(in_scope(session, run.id if run else OVERALL))
+    games = list(in_scope(session, run.id if run else seasons.current(session)))
     if run:
         state = TournamentState(session, run)
         field = list(state.entered.values())
@@ -59,10 +59,11 @@ def audit(session: Session, run: Run | None) -> Audit:
 
 
 def _by_score(session: Session, games: list[Scored]) -> pivots.PlayedStage:
-    """All rated games as one stage, among the versions that the leaderboard ranks."""
+    """These games as one stage, among the versions that the leaderboard ranks."""
     totals = add_up((game.result, game.forfeited) for game in games)
     ask = Eligibility(session).in_general
-    ranked = (each.player.id for each in latest_rated(session, OVERALL) if ask(each.bot_id).ranked)
+    rated = latest_rated(session, seasons.current(session))
+    ranked = (each.player.id for each in rated if ask(each.bot_id).ranked)
     shown = [player for player in ranked if player in totals]
     ranking = sorted(shown, key=lambda player: -totals[player].mean)
     return pivots.PlayedStage(ranking, [game.result for game in games])

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from arena.admission.admit import admit, check_claim, examine, with_eligibility
@@ -11,10 +12,13 @@ from arena.errors import BrokenBot
 from arena.reports.listings import rows_of
 from arena.run_settings import RunSettings
 from arena.sandbox.sandbox import Host, Sandbox
+from arena.store import contest, teams
 from arena.store.bots import Claim
+from arena.store.eligibility import Eligibility
 from arena.submissions.builder import Builder
 from arena.submissions.submission import Submission
 from arena.text import one_line
+from arena.times import as_text
 from arena.verdict import Verdict
 from arena.workers.venue import Machine
 
@@ -76,6 +80,13 @@ def submit(
         taken = admit(session, entrant)
         verdict = with_eligibility(session, verdict, taken)
         (row,) = rows_of(session, [taken.version])
+        team = teams.named(session, taken.version.team or "")
+        eligibility = Eligibility(session, contest.in_force(session, {}).closes_at)
+        missed = team and eligibility.missed_deadline(team, datetime.now(UTC))
+    if missed:
+        machine.listener.warn(
+            f"The team's deadline was {as_text(missed)}. It is stored all the same."
+        )
     if verdict.message:
         machine.listener.warn(verdict.message if verdict.ok else f"{path}: {verdict.message}")
     return row.to_json() | {"new": taken.new, "replaced": taken.replaced}

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from sqlmodel import Session
@@ -94,7 +95,7 @@ def store(
     unclear = {person.team_id for _, candidates in strays for person in candidates}
     late_keys = {each.key for each in roster if each.was_late}
     members, eligibility = people.by_team(session), Eligibility(session, deadline)
-    rows = []
+    rows, row = [], partial(_row, session, eligibility)
     # In the order of their content, so that no id or time gives away whose a bot is.
     for team_id in sorted(members, key=lambda key: _content(by_team.get(key, []))):
         team, persons = members[team_id]
@@ -103,22 +104,24 @@ def store(
                 "broken",
                 "No entry is clearly theirs." if team_id in unclear else "Nothing was handed in.",
             )
-            rows += [_row(session, each, team, None, "missing", verdict) for each in persons]
+            rows += [row(each, team, None, "missing", verdict) for each in persons]
             continue
         _, chosen = max(
             handed, key=lambda each: each[1].entry.time.timestamp() if each[1].entry.time else 0
         )
         late = _is_late(chosen.entry, team, eligibility, any(p.key in late_keys for p in persons))
+        if removal := eligibility.against_team(team.name):
+            chosen.verdict = Verdict("broken", removal)
         status = _hand_in(session, team, chosen, late)
         other = {
             p.id: each for p, each in handed if _content([(p, each)]) != _content([(p, chosen)])
         }
         for person in persons:
-            rows.append(_row(session, person, team, chosen.entry, status, chosen.verdict, late))
+            rows.append(row(person, team, chosen.entry, status, chosen.verdict, late))
             if person.id in other:
                 why = Verdict("broken", f"The team's newer entry, {chosen.entry.label}, counts.")
-                rows.append(_row(session, person, team, other[person.id].entry, "passed over", why))
-    return sorted(rows, key=lambda row: row.name.casefold()) + [_stray(*each) for each in strays]
+                rows.append(row(person, team, other[person.id].entry, "passed over", why))
+    return sorted(rows, key=lambda each: each.name.casefold()) + [_stray(*each) for each in strays]
 
 
 def _content(handed: Sequence[tuple[Person, Checked]]) -> list[str]:
@@ -198,6 +201,7 @@ def _hand_in(session: Session, team: Team, checked: Checked, late: bool) -> Stat
 
 def _row(
     session: Session,
+    eligibility: Eligibility,
     person: Person,
     team: Team,
     entry: Entry | None,
@@ -207,7 +211,8 @@ def _row(
 ) -> Imported:
     accepted = hand_ins.accepted(session, team.id)
     playing = bots.find(session, accepted.player.name).player if accepted else None
-    if playing and status in ("failed", "missing"):
+    may_play = accepted and eligibility.by_name(accepted.bot_id).plays
+    if playing and may_play and status in ("failed", "missing"):
         verdict = verdict._replace(
             detail=f"{verdict.detail} Version {playing.version} still plays."
         )

@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
-from arena.admission.entrants import resolve
+from arena.admission.entrants import resolve_known
 from arena.cli.options import InTournament, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say, table
 from arena.errors import InputError
+from arena.records import Player
 from arena.reports.analysis import USUAL_GAMES, Analysis, analyse
 from arena.reports.columns import Column
-from arena.store import bots, runs
+from arena.store import bots, runs, search
 from arena.text import counted
 
 _COLUMNS = (
@@ -34,18 +35,28 @@ def analyse_command(
     """Say why a bot loses, from its stored games, beside its rivals in the same games."""
     database = database_of(context)
     with database.reading() as session:
-        entrant = resolve(database, session, bot)
+        entrant = resolve_known(database, session, bot)
         run_id = None if tournament is None else runs.find(session, tournament).id
-        versions = bots.versions_of(session, entrant.name)
-        stored = next((each for each in versions if each.player.hash == entrant.hash), None)
-        analysis = analyse(session, stored.player, run_id, games) if stored else None
-    if not (analysis and analysis.games):
-        where = f" in {tournament}" if tournament else ""
-        remedy = "Play some with `arena match`"
-        if versions and not stored:
-            remedy += f", or name the version from before it changed: {versions[-1].player.label}"
-        raise InputError(f"'{bot}' has played no game{where}. {remedy}.")
+        played = [
+            each.player
+            for each in bots.versions_of(session, entrant.name)
+            if search.older(session, search.Filter(run_id, [[each.player.id]]), 1)
+        ]
+        player = next((each for each in played if each.hash == entrant.hash), None)
+        if tournament and played and not (player or entrant.is_handed_in or "@" in bot):
+            player = played[-1]
+        if player is None:
+            raise _no_games(bot, tournament, played)
+        analysis = analyse(session, player, run_id, games)
     print_json(analysis.to_json()) if style == TextFormat.json else _tell(analysis)
+
+
+def _no_games(bot: str, tournament: str | None, played: list[Player]) -> InputError:
+    where = f" in {tournament}" if tournament else ""
+    remedy = "Leave out --tournament" if tournament else "Play some with `arena match`"
+    if played:
+        remedy += f", or name a version that has played: {played[-1].label}"
+    return InputError(f"'{bot}' has played no game{where}. {remedy}.")
 
 
 def _tell(analysis: Analysis) -> None:

@@ -16,7 +16,7 @@ from typer.core import TyperGroup
 
 from arena import __version__
 from arena.cli.parsing import WithLists, with_groups
-from arena.errors import ArenaError, BrokenBot
+from arena.errors import ArenaError, BrokenBot, InputError
 from arena.text import printable, quoted
 
 # A command's module is imported only if it is asked for, which keeps `arena --help` instant.
@@ -35,6 +35,7 @@ GROUPS = {
     },
     "For organisers": {
         "doctor": ("organising", "Try each protection and language here."),
+        "contest": ("contest", "Write, store and show a contest's settings."),
         "import": ("classroom", "Take in a class's entries from one download."),
         "team": ("teams", "Manage teams, their tokens and deadlines."),
         "rename": ("organising", "Rename a bot, a team or a tournament."),
@@ -73,6 +74,14 @@ _INTERRUPTED = 130
 
 
 class _Grouped(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:  # Typer does not export the class of an unknown flag's error.
+            if (flag := getattr(error, "option_name", None)) in ("--results", "--game"):
+                raise InputError(f"{flag} goes before the command, right after `arena`.") from None
+            raise
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))
         for title, commands in GROUPS.items():

@@ -19,7 +19,7 @@ def audit_command(
         str | None, typer.Argument(metavar="[NAME]", help="By default the newest tournament.")
     ] = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="All rated games, as when there is no tournament.")
+        bool, typer.Option("--all", help="The season's games, as when there is no tournament.")
     ] = False,
     style: TextOrJson = TextFormat.table,
 ) -> None:
@@ -39,7 +39,7 @@ def audit_command(
 
 
 def _print(report: Audit) -> None:
-    what = f"tournament {report.tournament}" if report.tournament else "all rated games"
+    what = f"tournament {report.tournament}" if report.tournament else "the season's rated games"
     say(f"Audit of {what}: {counted(report.games, 'game')}. This is grounds for a look, not proof.")
     say("\nSimilar sources, apart from names, layout, comments, the kits and what most bots share")
     for pair in report.similar:

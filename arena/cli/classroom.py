@@ -15,10 +15,12 @@ from arena.classroom.importing import Imported
 from arena.classroom.participants import participants
 from arena.classroom.roster import read_roster
 from arena.classroom.sources import write_sources
-from arena.cli.options import AllVersions, DryRun, Pseudonyms, database_of, parse_time
+from arena.cli.following import Pseudonyms, follow
+from arena.cli.options import AllVersions, DryRun, database_of, deadline_flag
 from arena.cli.output import AnyFormat, Format, note, print_csv, print_verdicts, say, warn
 from arena.cli.playing import HostOptions, RunOptions
 from arena.cli.progress import progress
+from arena.contest.settings import given
 from arena.errors import InputError
 from arena.reports.columns import Column, remark
 from arena.run_settings import CHECK_SEED
@@ -57,8 +59,9 @@ def import_command(
 
     Each entry is matched to a person, built and checked. Only what has changed makes a version.
     """
-    people, closing = read_roster(roster) if roster else [], parse_time(deadline)
-    settings = run_options.settings(database := database_of(context), seed=CHECK_SEED)
+    people, database = read_roster(roster) if roster else [], database_of(context)
+    contest = follow(database, run_options.flags() | deadline_flag(deadline))
+    settings = run_options.under(database, contest, CHECK_SEED)
     with entries_in(path) as (entries, ignored):
         if not entries:
             raise InputError(
@@ -67,7 +70,7 @@ def import_command(
             )
         checked = importing.check_entries(host_options.machine(database), settings, entries)
     with database.trying() if dry_run else database.writing() as session:
-        rows = importing.store(session, people, checked, closing)
+        rows = importing.store(session, people, checked, contest.closes_at)
     print_verdicts(rows, _WHO, style)
     if ignored:
         more = ["others"] if len(ignored) > _MOST_IGNORED else []
@@ -87,7 +90,7 @@ def feedback_command(
     tournament: Annotated[
         str | None, typer.Option(metavar="NAME", help="By default the newest.")
     ] = None,
-    pseudonyms: Pseudonyms = False,
+    pseudonyms: Pseudonyms = None,
 ) -> None:
     """Write one private page for each entrant: rank, faults with advice, and games to watch.
 
@@ -97,12 +100,10 @@ def feedback_command(
     from arena.web.render import Edition, render
 
     database = database_of(context)
+    hidden = follow(database, given({"pseudonyms": pseudonyms}), ["pseudonyms"]).pseudonyms
     with database.reading() as session:
         run = runs.find(session, tournament)
-        feedback, everybody = (
-            Feedback(database, session, run, pseudonyms),
-            participants(session, run),
-        )
+        feedback, everybody = Feedback(database, session, run, hidden), participants(session, run)
         edition = Edition(feedback.report.title, database.plugin().game, frozenset())
         _make_private(folder)
         index = []
@@ -114,6 +115,11 @@ def feedback_command(
                 advance(1)
     with open(folder / "index.csv", "w", encoding="utf-8-sig", newline="") as file:
         print_csv(index, file)
+    if not hidden:
+        note(
+            "These pages name each entrant's rivals, and so would unmask results that are "
+            "published under pseudonyms. --pseudonyms hides the names."
+        )
     if not run.finished_at:
         warn(f"{run.name} has not finished, so these ranks may change.")
     say(

@@ -7,10 +7,14 @@ import typer
 from arena.authoring.compare import ComparisonResult, check_apart, compare
 from arena.authoring.score import score
 from arena.authoring.sparring import tables_for
+from arena.cli.following import follow
 from arena.cli.options import database_of
 from arena.cli.output import TextFormat, TextOrJson, note, print_json, say, warn
 from arena.cli.playing import RunOptions, WorkerOptions, table_size_option
+from arena.contest.settings import given
+from arena.run_settings import RunSettings
 from arena.schedule.stage import MOST_GAMES
+from arena.store.database import Database
 from arena.text import counted
 
 _Rivals = Annotated[
@@ -37,7 +41,8 @@ def compare_command(
 
     They play separate games against the same rivals with the same seeds. No game is stored.
     """
-    settings = run_options.settings(database := database_of(context))
+    database = database_of(context)
+    settings, table_size = _under_contest(database, run_options, table_size)
     tables = tables_for(database, settings, [new, old], rivals or (), table_size)
     if rivals:
         check_apart(tables)
@@ -63,7 +68,8 @@ def score_command(
 
     To try a value for one of its parameters, write BOT:NAME=VALUE.
     """
-    settings = run_options.settings(database := database_of(context))
+    database = database_of(context)
+    settings, table_size = _under_contest(database, run_options, table_size)
     tables = tables_for(database, settings, [bot], rivals or (), table_size)
     (entrant,), report = tables.tried, score(worker_options.machine(database), tables, games)
     _warn_of_faults(entrant.name, report.faults, report.first_fault)
@@ -75,6 +81,13 @@ def score_command(
     interval = f"95%: {report.score_low:.3f} to {report.score_high:.3f}"
     say(f"{entrant.name} scores {report.score:.3f} ({interval}).")
     say(f"It won {report.win_rate:.0%} of {counted(games, 'game')} with {', '.join(tables.names)}.")
+
+
+def _under_contest(
+    database: Database, run_options: RunOptions, table_size: int | None
+) -> tuple[RunSettings, int | None]:
+    contest = follow(database, run_options.flags() | given({"table_size": table_size}))
+    return run_options.under(database, contest), contest.table_size
 
 
 def _warn_of_faults(label: str, faults: int, first: str | None) -> None:

@@ -1,44 +1,82 @@
 """`arena site` and `arena serve`."""
 
+from dataclasses import asdict, dataclass
+from math import isnan
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from arena.cli.options import Pseudonyms, database_of, parse_time
+from arena.cli.following import TERMS, Pseudonyms, follow
+from arena.cli.options import database_of, deadline_flag
 from arena.cli.output import note, say
-from arena.cli.playing import HostOptions, RunOptions, table_size_option
+from arena.cli.playing import RunOptions, WorkerOptions, table_size_option
+from arena.contest.settings import ContestSettings, given
 from arena.errors import InputError
+from arena.run_settings import make_seed
+from arena.store.backups import Rotation
 from arena.submissions.files import MOST_ZIP_MB
 from arena.text import counted, one_line
-from arena.tournament.ladder import Setup
-from arena.uploads.policy import Policy
+from arena.web.flags import ServerFlags
 from arena.web.site import write_site
 
-Title = Annotated[str, typer.Option(metavar="TEXT", help="The contest's name, on every page.")]
-_TITLE = "Sioux Arena"
-_POLICY = Policy()
+Title = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="The contest's name, on every page.")
+]
+
+
+def _allowance(key: str, least: int = 1, most: int | None = None) -> Any:
+    field = ContestSettings.model_fields[key]
+    what = f"{field.description}  [default: the contest's, or {field.default}]"
+    return typer.Option(min=least, max=most, metavar="N", help=what)
+
+
+def _backups(key: str, what: str) -> str:
+    return f"{what}  [default: {Rotation._field_defaults[key]}]"
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    """The flags of `serve` that are keys of a contest's file too."""
+
+    title: Title = None
+    deadline: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="When entries close, such as 2030-05-17T18:00+02:00."),
+    ] = None
+    pseudonyms: Pseudonyms = None
+    table_size: Annotated[int | None, table_size_option("Seats at the ladder's tables.")] = None
+    pace: Annotated[int | None, _allowance("pace")] = None
+    upload_mb: Annotated[int | None, _allowance("upload_mb", most=MOST_ZIP_MB)] = None
+    uploads_per_hour: Annotated[int | None, _allowance("uploads_per_hour")] = None
+    bots_per_team: Annotated[int | None, _allowance("bots_per_team")] = None
+    challenges_per_hour: Annotated[int | None, _allowance("challenges_per_hour", least=0)] = None
+
+    def flags(self) -> dict[str, Any]:
+        title = {} if self.title is None else {"title": one_line(self.title)}
+        return given(asdict(self)) | title | deadline_flag(self.deadline)
 
 
 def site_command(
     context: typer.Context,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="New, empty, or an earlier site.")],
-    title: Title = _TITLE,
+    title: Title = None,
     replays: Annotated[
         int, typer.Option(min=0, metavar="N", help="The most games that get a replay.")
     ] = 500,
     list_pages: Annotated[
         int, typer.Option(min=0, metavar="N", help="The most further pages in lists of games.")
     ] = 2000,
-    pseudonyms: Pseudonyms = False,
+    pseudonyms: Pseudonyms = None,
 ) -> None:
     """Write the leaderboard, tournaments, bots, replays and rules as a static site.
 
     It works from a disk or any file host, and holds no bot's source or log.
     """
     database = database_of(context)
-    database.pseudonyms = pseudonyms
-    written = write_site(database, folder, one_line(title), replays, list_pages)
+    contest = follow(database, ServerSettings(title, pseudonyms=pseudonyms).flags(), ["pseudonyms"])
+    database.pseudonyms = contest.pseudonyms
+    written = write_site(database, folder, contest, replays, list_pages)
     if written.replays < written.games:
         note(f"Only {written.replays:,} of {written.games:,} games have a replay: see --replays.")
     if written.lists_cut:
@@ -48,44 +86,33 @@ def site_command(
 
 def serve_command(
     context: typer.Context,
+    server_settings: ServerSettings,
     run_options: RunOptions,
-    host_options: HostOptions,
+    worker_options: WorkerOptions,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     port: Annotated[
         int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")
     ] = 8000,
-    title: Title = _TITLE,
     ladder: Annotated[
         bool, typer.Option("--ladder", help="Keep the bots playing rated games.")
     ] = False,
-    table_size: Annotated[int | None, table_size_option("Seats at the ladder's tables.")] = None,
-    pace: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Ladder games a minute while no bot is new.")
-    ] = 60,
-    challenges_per_hour: Annotated[
-        int,
-        typer.Option(min=0, metavar="N", help="Unrated games that a team may ask for."),
-    ] = 60,
     no_uploads: Annotated[bool, typer.Option("--no-uploads", help="Take no more.")] = False,
-    upload_mb: Annotated[
-        int, typer.Option(min=1, max=MOST_ZIP_MB, metavar="N", help="The largest upload.")
-    ] = _POLICY.most_bytes >> 20,
-    uploads_per_hour: Annotated[
-        int, typer.Option(min=1, metavar="N", help="For each team.")
-    ] = _POLICY.an_hour,
-    bots_per_team: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Each may have any number of versions.")
-    ] = _POLICY.bots_a_team,
-    deadline: Annotated[
-        str | None,
-        typer.Option(metavar="TIME", help="When entries close, such as 2030-05-17T18:00+02:00."),
+    backups: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep copies of the results in this folder.")
     ] = None,
-    pseudonyms: Pseudonyms = False,
+    backup_hours: Annotated[
+        float | None,
+        typer.Option(min=0.001, max=8760, metavar="X", help=_backups("hours", "Between copies.")),
+    ] = None,
+    keep_backups: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help=_backups("keep", "How many copies."))
+    ] = None,
 ) -> None:
     """Serve the pages live, with a JSON API, and take uploads from teams with a token.
 
-    The rules and limits hold for the check of each upload and for the ladder. Unless --workers
-    says otherwise, the ladder leaves one core to the server.
+    It follows the stored contest, also when that changes. The rules and limits hold for the check
+    of each upload and for the ladder. Unless --workers says otherwise, the ladder leaves one core
+    to the server.
     """
     try:
         from arena.web import hosting
@@ -94,22 +121,30 @@ def serve_command(
             f"`arena serve` needs {error.name}: pip install 'sioux-arena[web]'. `arena site` "
             "works without it."
         ) from None
-    settings = run_options.settings(database := database_of(context))
-    table_size = table_size or settings.rules.usual_table()
-    settings.rules.check_seats(table_size, "Change --table-size.")
-    policy = Policy(
-        most_bytes=upload_mb << 20,
-        an_hour=uploads_per_hour,
-        bots_a_team=bots_per_team,
-        deadline=parse_time(deadline),
-        closed=_why_closed(no_uploads, host_options.no_sandbox),
-        challenges_an_hour=challenges_per_hour if ladder else 0,
+    if worker_options.cluster and not ladder:
+        raise InputError("--cluster is where the ladder plays. Add --ladder, or leave it out.")
+    rotation = given({"hours": backup_hours, "keep": keep_backups})
+    if rotation and not backups:
+        raise InputError("No backups are made without a folder for them. Add --backups DIR.")
+    if backup_hours and isnan(backup_hours):
+        raise InputError("--backup-hours must be a number, such as 24.")
+    database, overrides = database_of(context), server_settings.flags() | run_options.flags()
+    follow(database, overrides, ("deadline", "pseudonyms", *TERMS), rated=ladder)
+    flags = ServerFlags(
+        overrides=overrides,
+        seed=make_seed(run_options.seed),
+        keep_alive=run_options.keep_alive,
+        closed=_why_closed(no_uploads, worker_options.no_sandbox),
+        ladder=ladder,
+        workers=worker_options.workers,
+        cluster=worker_options.cluster,
     )
-    site = hosting.Site(host, port, one_line(title), pseudonyms)
-    setup = Setup(settings, table_size, pace, host_options.workers) if ladder else None
-    machine = host_options.machine(database)
     hosting.serve(
-        machine, settings, site, policy, setup, lambda at: print(f"Serving {at}", flush=True)
+        worker_options.machine(database),
+        flags,
+        hosting.Address(host, port),
+        Rotation(backups.absolute(), **rotation) if backups else None,
+        lambda address: print(f"Serving {address}", flush=True),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import AllVersions, InTournament, database_of, scope_of
+from arena.cli.options import AllVersions, InSeason, InTournament, database_of, scope_of
 from arena.cli.output import AnyFormat, Format, note, print_rows
 from arena.errors import InputError
 from arena.records import Player
@@ -55,6 +55,7 @@ def head_to_head_command(
     context: typer.Context,
     names: Annotated[list[str] | None, typer.Argument(metavar="[BOT]...")] = None,
     tournament: InTournament = None,
+    season: InSeason = None,
     style: AnyFormat = Format.table,
 ) -> None:
     """Show how often bots finished ahead of each other in rated games.
@@ -63,20 +64,22 @@ def head_to_head_command(
     """
     database = database_of(context)
     with database.reading() as session:
-        scope = scope_of(session, tournament)
+        scope = scope_of(session, tournament, season)
         everyone = [each.player for each in latest_rated(session, scope)]
         rated = {player.name.lower(): player for player in everyone}
 
         def find(word: str) -> Player:
-            if not os.path.exists(word):
-                return rated.get(word.lower()) or bots.find(session, word).player
-            from arena.admission.entrants import stored_as  # It loads the sandbox.
+            if os.path.exists(word):
+                from arena.admission.entrants import is_namesake, stored_as  # It loads the sandbox.
 
-            if version := stored_as(database, session, word):
-                return version.player
-            raise InputError(
-                f"{word} has not played as it is now. Try `arena match {word} random`."
-            )
+                if not is_namesake(session, word):
+                    if version := stored_as(database, session, word):
+                        return version.player
+                    raise InputError(
+                        f"{word} has not played as it is now. Try `arena match {word} random`, "
+                        "or give a stored version as NAME@NUMBER."
+                    )
+            return rated.get(word.lower()) or bots.find(session, word).player
 
         chosen = list(dict.fromkeys(map(find, names or ()))) or everyone
         rows = listings.head_to_head(session, scope, chosen, chosen if chosen[1:] else everyone)

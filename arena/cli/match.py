@@ -54,7 +54,7 @@ def match_command(
     style: AnyFormat = Format.table,
 ) -> None:
     """Play games at one table, with the bots seated in the order given. A bot may sit twice."""
-    settings = run_options.settings(database := database_of(context))
+    settings = run_options.settings(database := database_of(context), rated=not unrated)
     run = play_match(
         worker_options.machine(database), settings, bots, games, not unrated, transcript
     )

@@ -10,10 +10,9 @@ from sqlmodel import Session
 from arena import plugins
 from arena.cli.output import note
 from arena.errors import InputError
-from arena.store import runs
+from arena.store import runs, seasons
 from arena.store.database import Database
-from arena.store.schema import OVERALL
-from arena.text import one_line
+from arena.times import as_text, parse_moment
 
 Bots = Annotated[list[str], typer.Argument(metavar="BOT...", show_default=False)]
 GameId = Annotated[int, typer.Argument(metavar="ID", help="As `arena games` lists it.")]
@@ -29,8 +28,8 @@ RuleOptions = Annotated[
     list[str] | None,
     typer.Option(metavar="KEY=VALUE", help="Change a rule, such as target=30. VALUE is JSON."),
 ]
-Pseudonyms = Annotated[
-    bool, typer.Option("--pseudonyms", help="Hide the names of teams, bots and authors.")
+InSeason = Annotated[
+    str | None, typer.Option("--season", metavar="NAME", help="By default the current one.")
 ]
 AllVersions = Annotated[
     bool, typer.Option("--all-versions", "--all", help="Every version, not only the latest.")
@@ -38,7 +37,7 @@ AllVersions = Annotated[
 
 
 def database_of(context: typer.Context, game: str | None = None) -> Database:
-    """`game` is an event file's, and gives way to --game."""
+    """`game` is that of an event's or a contest's file, and gives way to --game."""
     game = context.meta.get("game") or game
     database = Database(context.obj, note, plugins.find(game) if game else None)
     context.call_on_close(database.close)
@@ -47,19 +46,24 @@ def database_of(context: typer.Context, game: str | None = None) -> Database:
     return database
 
 
-def scope_of(session: Session, tournament: str | None) -> int:
-    return OVERALL if tournament is None else runs.find(session, tournament).id
+def scope_of(session: Session, tournament: str | None, season: str | None) -> int:
+    if tournament is None:
+        return seasons.current(session) if season is None else seasons.find(session, season)
+    if season is not None:
+        raise InputError("Give either --tournament or --season.")
+    return runs.find(session, tournament).id
 
 
-def parse_time(text: str | None) -> datetime | None:
-    """Without an offset it is this machine's time."""
+def parse_deadline(text: str) -> datetime:
     try:
-        return None if text is None else datetime.fromisoformat(text).astimezone()
-    except (ValueError, OverflowError):
-        raise InputError(
-            f"The deadline '{one_line(text or '')[:60]}' is not a date and time. Write, say, "
-            "2030-05-17T18:00 for this machine's time, or 2030-05-17T18:00+02:00."
-        ) from None
+        return parse_moment(text)
+    except ValueError as error:
+        raise InputError(f"The deadline {error}.") from None
+
+
+def deadline_flag(text: str | None) -> dict[str, str]:
+    """As a value of a contest's settings."""
+    return {} if text is None else {"deadline": as_text(parse_deadline(text))}
 
 
 def parse_rules(texts: list[str] | None) -> dict[str, Any]:

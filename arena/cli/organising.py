@@ -11,7 +11,7 @@ from arena.cli.options import BotsPython, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say
 from arena.cli.progress import progress
 from arena.errors import HostError, InputError
-from arena.store import bots, games, rating_tables, runs, teams
+from arena.store import bots, contest, games, rating_tables, runs, teams
 from arena.submissions.names import check_name, check_title, is_name
 from arena.text import counted
 from arena.tournament.verify import problems
@@ -25,17 +25,25 @@ def rename_command(
     new: Annotated[str, typer.Argument(metavar="NEW")],
     team: Annotated[bool, typer.Option("--team", help="OLD is a team.")] = False,
     tournament: Annotated[bool, typer.Option("--tournament", help="OLD is a tournament.")] = False,
+    season: Annotated[bool, typer.Option("--season", help="OLD is a season.")] = False,
     display: Annotated[
         bool,
         typer.Option("--display", help="NEW is a display name, though it could be a short one."),
     ] = False,
 ) -> None:
-    """Rename a bot, which keeps its versions and games; or a team or a tournament.
+    """Rename a bot, which keeps its versions and games; or a season, a team or a tournament.
 
-    For these two, a NEW that cannot be a short name becomes the display name.
+    For the last two, a NEW that cannot be a short name becomes the display name.
     """
-    if (team and tournament) or (display and not (team or tournament)):
+    if team + tournament + season > 1:
+        raise InputError("Give only one of --team, --tournament and --season.")
+    if display and not (team or tournament):
         raise InputError("Give either --team or --tournament. A bot has only a short name.")
+    if season:
+        with database_of(context).writing() as session:
+            contest.rename_season(session, old, check_title(new, "season"))
+        say(f"{old} is now called {new}. If the contest's file names it, change it there too.")
+        return
     check_title(new, "team or tournament") if team or tournament else check_name(new)
     name, title = (new, None) if is_name(new) and not display else (None, new)
     with database_of(context).writing() as session:
@@ -79,6 +87,10 @@ def verify_command(
         raise HostError(
             f"{database.path} is empty. If it once held results, restore a backup; if not, there "
             "is nothing to verify."
+        )
+    if not database.path.exists() and (copy := max(database.folder.glob("*.db"), default=None)):
+        raise HostError(
+            f"There is no {database.path}. If {copy.name} is a backup, give it that name."
         )
     if rebuild and database.path.exists():
         with database.writing() as session:

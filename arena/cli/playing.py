@@ -1,31 +1,34 @@
 """The options of the commands that play games. Those that only read never load these."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
 import typer
 
+from arena.cli.following import follow
 from arena.cli.options import BotsPython, RuleOptions, parse_rules
 from arena.cli.output import note, warn
 from arena.cli.progress import progress, status
+from arena.contest.settings import ContestSettings, given, within
 from arena.game import SEATS
 from arena.listener import Listener
 from arena.records import LIMITS, Limits
-from arena.rulesets import USUAL_TABLE, make_ruleset
-from arena.run_settings import RunSettings, make_limits, make_seed
+from arena.rulesets import USUAL_TABLE
+from arena.run_settings import RunSettings, make_seed
 from arena.store.database import Database
 from arena.workers.venue import Machine
 
 
 def table_size_option(what: str) -> Any:
-    default = f"[default: {USUAL_TABLE}, if the game allows]"
+    default = f"[default: the contest's, or {USUAL_TABLE}]"
     return typer.Option(min=SEATS[0], max=SEATS[-1], metavar="N", help=f"{what}  {default}")
 
 
 def _limit(key: str) -> Any:
     default = Limits._field_defaults[key]
-    return typer.Option(metavar="N", help=f"{LIMITS[key][0]}  [default: {default}]")
+    return typer.Option(
+        metavar="N", help=f"{LIMITS[key][0]}  [default: the contest's, or {default}]"
+    )
 
 
 @dataclass(frozen=True)
@@ -43,21 +46,23 @@ class RunOptions:
         bool, typer.Option("--keep-alive", help="Reuse a bot's process from game to game.")
     ] = False
 
-    def settings(
-        self,
-        database: Database,
-        rules: Mapping[str, Any] | None = None,
-        limits: Mapping[str, int | None] | None = None,
-        seed: str | None = None,
+    def flags(self) -> dict[str, Any]:
+        """As values of a contest's settings."""
+        limits = given({key: getattr(self, key) for key in LIMITS})
+        return within("rules", parse_rules(self.rule)) | within("limits", limits)
+
+    def under(
+        self, database: Database, contest: ContestSettings, seed: str | None = None
     ) -> RunSettings:
-        """For the database's game. The other arguments give way to flags."""
-        flags = {key: value for key in LIMITS if (value := getattr(self, key)) is not None}
-        return RunSettings(
-            seed=make_seed(seed if self.seed is None else self.seed),
-            rules=make_ruleset(database.plugin(), **{**(rules or {}), **parse_rules(self.rule)}),
-            limits=make_limits({**(limits or {}), **flags}),
-            keep_alive=self.keep_alive,
-        )
+        """`contest` has taken in the flags. `seed` gives way to --seed."""
+        seed = make_seed(seed if self.seed is None else self.seed)
+        return contest.for_run(database.plugin(), seed, self.keep_alive)
+
+    def settings(
+        self, database: Database, seed: str | None = None, rated: bool = False
+    ) -> RunSettings:
+        """Those of the contest, but for the flags."""
+        return self.under(database, follow(database, self.flags(), rated=rated), seed)
 
 
 @dataclass(frozen=True)

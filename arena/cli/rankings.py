@@ -5,20 +5,21 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import AllVersions, InTournament, database_of, scope_of
+from arena.cli.options import AllVersions, InSeason, InTournament, database_of, scope_of
 from arena.cli.output import AnyFormat, Format, note, print_rows, say, warn
 from arena.ratings.methods import DEFAULT_METHOD, METHODS, MethodName
 from arena.reports.columns import BEST, ELO_INTERVAL, LEADERBOARD, STAGE, STANDINGS
 from arena.reports.grades import grade_rows, ungraded
 from arena.reports.leaderboard import ENOUGH_GAMES, leaderboard
 from arena.reports.standings import standings, verdict
-from arena.store import runs
+from arena.store import runs, seasons
 from arena.store.database import Database
 
 
 def leaderboard_command(
     context: typer.Context,
     tournament: InTournament = None,
+    season: InSeason = None,
     method: Annotated[
         MethodName,
         typer.Option(help="; ".join(f"{m.name}: {m.summary}" for m in METHODS.values()) + "."),
@@ -28,7 +29,10 @@ def leaderboard_command(
 ) -> None:
     """Rank the bots by Elo. `best?` is the chance that a bot is truly the strongest."""
     with database_of(context).reading() as session:
-        board = leaderboard(session, scope_of(session, tournament), method.value, all_versions)
+        scope, names = scope_of(session, tournament, season), seasons.names(session)
+        board = leaderboard(session, scope, method.value, all_versions)
+    if scope in names and (others := [name for key, name in names.items() if key != scope]):
+        note(f"Season {names[scope]}. --season shows another: {', '.join(others)}.")
     whole = board.to_json()
     unknown = (BEST, ELO_INTERVAL) if any(row.elo_low is None for row in board.rows) else ()
     print_rows(whole["rows"], [each for each in LEADERBOARD if each not in unknown], style, whole)

@@ -15,16 +15,21 @@ _Bot = Annotated[str, typer.Argument(metavar="BOT")]
 
 
 def carry_out(
-    proposal: Proposal, reason: str, style: TextFormat, dry_run: bool, **fields: Any
+    proposal: Proposal,
+    reason: str,
+    style: TextFormat,
+    dry_run: bool,
+    needs_reason: bool = True,
+    **fields: Any,
 ) -> None:
     """Its effect is shown first. At a terminal, the organiser is then asked."""
-    reason = checked_reason(reason, needed=not dry_run)
+    reason = checked_reason(reason, needed=needs_reason and not dry_run)
     asks = style == TextFormat.table and not dry_run and sys.stdin.isatty() and sys.stdout.isatty()
     effect = proposal.weigh(reason, keep=not (dry_run or asks))
     if style == TextFormat.json:
         print_json(fields | effect.to_json(dry_run))
         return
-    _show(effect)
+    _show(effect, dry_run)
     if asks and (ruling := effect.ruling):
         verb = f"Undo ruling {ruling.id}" if ruling.undone_at else "Make this ruling"
         typer.confirm(f"{ruling.text} {verb}?", abort=True)
@@ -37,8 +42,11 @@ def carry_out(
         say(f"Ruling {ruling.id}: {ruling.text} To undo it: arena undo {ruling.id}")
 
 
-def _show(effect: Effect) -> None:
+def _show(effect: Effect, dry_run: bool) -> None:
     say("\n".join([*map(str, effect.leaders), *effect.notes]))
+    if dry_run and (ruling := effect.ruling):
+        what = f"This would undo ruling {ruling.id}" if ruling.undone_at else "The ruling would be"
+        say(f"{what}: {ruling.text}")
 
 
 def disqualify_command(
@@ -62,7 +70,7 @@ def disqualify_command(
     if style == TextFormat.json:
         print_json({"bot": name} | effect.to_json(dry_run))
         return
-    _show(effect)
+    _show(effect, dry_run)
     if dry_run:
         say("Nothing was changed. Leave out --dry-run to do it.")
     elif undo or not (made := effect.ruling):

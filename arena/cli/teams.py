@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from arena.appeals.proposals import to_set_deadline
+from arena.appeals.proposals import to_remove, to_set_deadline
 from arena.classroom.roster import read_roster
-from arena.cli.options import DryRun, database_of, parse_time
+from arena.cli.options import DryRun, database_of, parse_deadline
 from arena.cli.output import (
     AnyFormat,
     Format,
@@ -50,6 +50,8 @@ def add(context: typer.Context, name: Name, style: TextOrJson = TextFormat.table
     """Make a team, or take one without a token, and print its new token."""
     check_title(name, "team")
     with database_of(context).writing() as session:
+        if why := Eligibility(session).against_team(name):
+            raise InputError(why)
         token, name = teams.issue_token(session, name), teams.find(session, name).name
     note(f"Give this token to team {name}. Only its hash is stored, so it is not shown again.")
     print_json({"team": name, "token": token}) if style == TextFormat.json else say(token)
@@ -66,8 +68,12 @@ def import_teams(
     """Enrol a roster, and write a token for each team without one into a file for a mail merge."""
     listed = read_roster(roster)
     with database_of(context).writing() as session:
-        enrolled = people.enrol(session, listed)
-        tokens = {team.id: teams.new_token(team) for _, team in enrolled if not team.token_hash}
+        enrolled, is_removed = people.enrol(session, listed), Eligibility(session).is_removed
+        tokens = {
+            team.id: teams.new_token(team)
+            for _, team in enrolled
+            if not (team.token_hash or is_removed(team))
+        }
         rows = [
             {"id": person.key, "name": person.name, "address": person.address, "team": team.name}
             | {"team_title": team.title, "token": tokens[team.id], "pseudonym": team.pseudonym}
@@ -77,8 +83,9 @@ def import_teams(
         if rows:  # Before the commit, so that no token is issued that nobody has.
             _write_secrets(out, rows)
     if others := len(enrolled) - len(rows):
-        note(f"Teams that have a token keep it: {counted(others, 'line')} of the roster got none.")
-    where = f", which are in {out}. Delete it once they are sent" if rows else ""
+        lines = counted(others, "line")
+        note(f"{lines} of the roster got no token, as the team has one already or is removed.")
+    where = f". Send each team its own from {out}, then delete that file" if rows else ""
     say(
         f"Read {counted(len(enrolled), 'line')}, and issued {counted(len(tokens), 'token')}{where}."
     )
@@ -119,6 +126,21 @@ def revoke(
 
 
 @team_command.command()
+def remove(
+    context: typer.Context,
+    name: Name,
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    style: TextOrJson = TextFormat.table,
+) -> None:
+    """Take a team and its bots out of the contest, and their names off every page.
+
+    Its token ends, and its games stay under a placeholder. `arena undo` brings it back.
+    """
+    carry_out(to_remove(database_of(context), name), reason, style, dry_run, needs_reason=False)
+
+
+@team_command.command()
 def deadline(
     context: typer.Context,
     name: Name,
@@ -128,8 +150,7 @@ def deadline(
     style: TextOrJson = TextFormat.table,
 ) -> None:
     """Give a team its own deadline, for uploads and for what `arena import` calls late."""
-    moment = parse_time(time)
-    assert moment
+    moment = parse_deadline(time)
     carry_out(to_set_deadline(database_of(context), name, moment), reason, style, dry_run)
 
 

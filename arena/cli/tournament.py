@@ -9,10 +9,12 @@ from typing import Annotated, Any
 
 import typer
 
+from arena.cli.following import TERMS, follow
 from arena.cli.options import database_of
 from arena.cli.output import AnyFormat, Format, note, print_verdicts
 from arena.cli.playing import RunOptions, WorkerOptions, table_size_option
 from arena.cli.rankings import print_standings
+from arena.contest.settings import given
 from arena.errors import InputError
 from arena.reports.columns import Column
 from arena.schedule import SCHEDULES
@@ -25,6 +27,7 @@ from arena.schedule.stage import (
     SETTLING_GAMES,
     Stage,
 )
+from arena.store.contest import in_force
 from arena.text import duration
 from arena.tournament import running
 from arena.tournament.config import Config, expand, read_config
@@ -119,7 +122,10 @@ def tournament_command(
     ] = False,
     style: AnyFormat = Format.table,
 ) -> None:
-    """Run a rated tournament, and print its standings. Flags override an event file."""
+    """Run a rated tournament, and print its standings.
+
+    Flags override an event file, and both override the contest.
+    """
     event = read_config(config) if config else Config()
     database = database_of(context, event.game)
     event = event.model_copy(
@@ -132,7 +138,12 @@ def tournament_command(
             "stage": stage_options.stages(event.stage),
         }
     )
-    settings = run_options.settings(database, event.rules, dict(event.limits), event.seed)
+    flags = run_options.flags() | given({"table_size": stage_options.table_size})
+    values = event.values() | flags
+    contest = follow(database, values, TERMS, rated=True, in_event=values.keys() - flags.keys())
+    with database.reading() as session:
+        event = event.seated(in_force(session, {}).table_size)
+    settings = run_options.under(database, contest, event.seed)
     machine = worker_options.machine(database)
     if dry_run:
         outline = running.try_out(machine, settings, event, lambda plan: _show(plan, style))

@@ -26,7 +26,9 @@ class Column(NamedTuple):
     def text(self, row: Row) -> str:
         if callable(self.cell):
             return self.cell(row)
-        return self.cell.format_map({key: "" if v is None else v for key, v in row.items()})
+        if None in row.values():
+            row = {key: "" if value is None else value for key, value in row.items()}
+        return self.cell.format_map(row)
 
 
 def remark(header: str, cell: str | Callable[[Row], str]) -> Column:
@@ -36,7 +38,8 @@ def remark(header: str, cell: str | Callable[[Row], str]) -> Column:
 
 def marks(row: Row) -> str:
     absence = "withdrawn" if row["withdrawn"] else "retired"
-    return ", ".join(m for m in ("bundled", "provisional", "disqualified", absence) if row.get(m))
+    known = ("bundled", "provisional", "disqualified", absence, "paused")
+    return ", ".join(mark for mark in known if row.get(mark))
 
 
 def has_rank(row: Row) -> bool:

@@ -11,10 +11,9 @@ from arena.ratings.results import PARTS, Tally
 from arena.reports import opponents
 from arena.reports.listings import absence
 from arena.reports.models import Leaderboard, Rating
-from arena.store import bots, ratings, runs
+from arena.store import bots, ratings, runs, seasons
 from arena.store.bots import BotVersion
 from arena.store.eligibility import Answer, Eligibility
-from arena.store.schema import OVERALL
 from arena.store.tournaments import TournamentState
 from arena.text import listed
 
@@ -23,14 +22,22 @@ ENOUGH_GAMES = 30
 
 
 def leaderboard(
-    session: Session, scope: int = OVERALL, method: str | None = None, all_versions: bool = False
+    session: Session,
+    scope: int | None = None,
+    method: str | None = None,
+    all_versions: bool = False,
 ) -> Leaderboard:
-    """The best first. Those with far too few games follow, and then those without a rank."""
+    """The best first. Those with far too few games follow, and then those without a rank.
+
+    By default it is of the current season.
+    """
     from arena.ratings.methods import DEFAULT_METHOD, METHODS  # They load numpy.
 
+    scope = seasons.current(session) if scope is None else scope
     tallies, stored = ratings.tallies(session, scope), bots.by_id(session)
     rated = [version for version in stored.values() if version.player.id in tallies]
-    shown, eligibility = rated if all_versions else _latest(rated), Eligibility(session)
+    eligibility = Eligibility(session)
+    shown = rated if all_versions else _latest(rated, eligibility.ending_of(scope))
     answers = {each.player.id: eligibility.on_leaderboard(each.bot_id, scope) for each in shown}
     ids, chosen = list(answers), METHODS[method or DEFAULT_METHOD]
     ranked = {key for key in ids if answers[key].ranked}
@@ -50,12 +57,21 @@ def leaderboard(
 def latest_rated(session: Session, scope: int) -> list[BotVersion]:
     """The versions that the leaderboard shows by default, by name."""
     tallies = ratings.tallies(session, scope)
-    return _latest(version for version in bots.versions(session) if version.player.id in tallies)
+    rated = (version for version in bots.versions(session) if version.player.id in tallies)
+    return _latest(rated, Eligibility(session).ending_of(scope))
 
 
-def _latest(rated: Iterable[BotVersion]) -> list[BotVersion]:
-    """Each bot's latest version, or while that has no game, its highest that has."""
-    by_name = {each.player.name: each for each in sorted(rated, key=lambda each: each.latest)}
+def _latest(rated: Iterable[BotVersion], ending: Mapping[str, Any]) -> list[BotVersion]:
+    """Each bot's latest version, or while that has no game, its highest that has.
+
+    In a season with an `ending`, the latest is the one that played at its end.
+    """
+    then = dict(ending.get("latest", ()))
+
+    def is_latest(version: BotVersion) -> bool:
+        return then.get(version.bot_id) == version.player.version if ending else version.latest
+
+    by_name = {each.player.name: each for each in sorted(rated, key=is_latest)}
     return [by_name[name] for name in sorted(by_name, key=str.lower)]
 
 
@@ -80,12 +96,13 @@ def _warnings(
             f"The bots fall into {len(found.groups)} groups that have never met ({groups}), so "
             "ratings compare only within a group. Play games between them."
         )
-    if scope == OVERALL and (rule_sets := ratings.rule_sets(session)) > 1:
+    is_season = seasons.is_season(scope)
+    if is_season and (rule_sets := ratings.rule_sets(session, scope)) > 1:
         warnings.append(
             f"These ratings mix games under {rule_sets} different sets of rules. "
             "The leaderboard of one tournament does not."
         )
-    run = runs.most_played(session) if scope == OVERALL else runs.get(session, scope)
+    run = runs.most_played(session, scope) if is_season else runs.get(session, scope)
     causes = opponents.cautions(TournamentState(session, run).plan) if run and run.stages else []
     if found.one_table:
         causes = [opponents.ONE_TABLE]

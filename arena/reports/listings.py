@@ -1,6 +1,6 @@
 """Lists of bots, teams, games and head-to-head records."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlmodel import Session
@@ -8,11 +8,11 @@ from sqlmodel import Session
 from arena.ratings.results import Tally
 from arena.records import Player
 from arena.reports.models import Bot, Game, HeadToHead
-from arena.store import bots, games, ratings, teams
+from arena.store import bots, games, pauses, ratings, seasons, teams
 from arena.store.bots import BotVersion
-from arena.store.contest import plugin_of
 from arena.store.eligibility import Answer, Eligibility
-from arena.store.schema import OVERALL, as_stored
+from arena.store.held_game import plugin_of
+from arena.store.schema import as_stored
 from arena.submissions.submission import Submission, bundled, bundled_names
 
 
@@ -22,15 +22,17 @@ def absence(answer: Answer) -> dict[str, bool]:
     return {"retired": withdrawn or "retired" in answer.reasons, "withdrawn": withdrawn}
 
 
-def rows_of(session: Session, versions: Iterable[BotVersion]) -> list[Bot]:
-    tallies, eligibility = ratings.tallies(session, OVERALL), Eligibility(session)
+def rows_of(session: Session, versions: Collection[BotVersion]) -> list[Bot]:
+    ids, paused = [each.player.id for each in versions], pauses.reasons(session)
+    tallies = ratings.tallies(session, seasons.current(session), ids)
+    ask = Eligibility(session).in_general
     return [
-        _bot_row(each, tallies.get(each.player.id, Tally()), eligibility.in_general(each.bot_id))
+        _bot_row(each, tallies.get(each.player.id), ask(each.bot_id), paused.get(each.player.id))
         for each in versions
     ]
 
 
-def _bot_row(version: BotVersion, tally: Tally, answer: Answer) -> Bot:
+def _bot_row(version: BotVersion, tally: Tally | None, answer: Answer, paused: str | None) -> Bot:
     return Bot(
         bot=version.player.name,
         version=version.player.version,
@@ -42,9 +44,10 @@ def _bot_row(version: BotVersion, tally: Tally, answer: Answer) -> Bot:
         description=version.description,
         bundled=version.bundled,
         disqualified="disqualified" in answer.reasons,
-        games=tally.games,
+        games=tally.games if tally else 0,
         submitted_at=version.submitted_at or None,
         **absence(answer),
+        paused=paused,
     )
 
 
@@ -78,12 +81,13 @@ def team_rows(session: Session) -> list[dict[str, Any]]:
             "deadline": (own := eligibility.own_deadline(team)) and as_stored(own),
         }
         for team in teams.all_teams(session)
+        if not eligibility.is_removed(team)
     ]
 
 
 def game_rows(session: Session, ids: Sequence[int]) -> list[Game]:
     """The newest first."""
-    return [Game.model_validate(record.to_json()) for record in games.results(session, ids)]
+    return list(map(Game.model_validate, games.listed(session, ids)))
 
 
 def head_to_head(

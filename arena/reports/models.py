@@ -31,7 +31,7 @@ class Bot(Report):
     description: str
     bundled: bool
     disqualified: bool
-    games: int = Field(description="Its rated games.")
+    games: int = Field(description="Its rated games in the current season.")
     submitted_at: Moment | None = Field(
         description="Null for a bundled bot that has not played here, which the API omits."
     )
@@ -39,6 +39,7 @@ class Bot(Report):
         description="Whether its team, or a withdrawal, has taken it out of future games."
     )
     withdrawn: bool
+    paused: str | None = Field(description="Why the ladder leaves this version out, if it does.")
 
 
 class Version(Bot):
@@ -165,7 +166,9 @@ class Leaderboard(Report):
 
 class Ruling(Report):
     id: int
-    kind: str = Field(description="`disqualification`, `withdrawal`, `deadline` or `rerun`.")
+    kind: str = Field(
+        description="`disqualification`, `withdrawal`, `deadline`, `rerun` or `removal`."
+    )
     made_at: Moment
     text: str
     reason: str = Field(description="Empty for a disqualification, whose reason is private.")

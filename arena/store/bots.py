@@ -9,8 +9,8 @@ from sqlmodel import Session, col, select
 from arena.errors import BrokenBot, InputError, suggest
 from arena.game import Game
 from arena.records import Player
-from arena.store import pseudonyms, teams
-from arena.store.contest import plugin_of
+from arena.store import pauses, pseudonyms, teams
+from arena.store.held_game import plugin_of
 from arena.store.schema import Bot, Run, Source, Team, Version
 from arena.submissions.files import pack
 from arena.submissions.manifest import Recipe
@@ -139,7 +139,7 @@ def check_claim(session: Session, submission: Submission, claim: Claim = _BY_PAT
         return
     raise BrokenBot(
         f"The name '{name}' belongs to {owner}. {rename}; or, if it is the same bot, say so with "
-        f"`arena submit PATH --name {name}`. The stored bot plays as just `{name}`."
+        f"`arena submit PATH --name {name}`. The stored bot plays as `{name}@{bot.latest}`."
     )
 
 
@@ -168,6 +168,8 @@ def add(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> Ha
     if claim.team:
         bot.team_id = teams.ensure(session, claim.team).id
     session.flush()
+    if claim.insisted or claim.uploaded:
+        pauses.end(session, version.id)
     replaced = None if before == bot.latest else before
     revived = was_retired and not bot.retired
     return HandedIn(with_id(session, version.id), known is None, replaced, revived)

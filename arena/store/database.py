@@ -13,8 +13,8 @@ from sqlmodel import Session
 
 from arena.errors import ArenaError, HostError, InputError
 from arena.plugins import Plugin
-from arena.store import contest, locks, pseudonyms
-from arena.store.connection import copy, engine_for, insist, sql, stamp, turn_to_write
+from arena.store import held_game, locks, pseudonyms
+from arena.store.connection import connect, copy, engine_for, insist, sql, stamp, turn_to_write
 from arena.store.schema import SCHEMA_VERSION, create_tables
 from arena.text import printable
 
@@ -30,14 +30,14 @@ class Database:
         self, folder: Path, tell: Callable[[str], object] = str, game: Plugin | None = None
     ) -> None:
         """`tell` hears of an upgrade from an older format. By default, the game is the folder's."""
-        self._tell, self._info = tell, {contest.ASKED: game}
+        self._tell, self._info = tell, {held_game.ASKED: game}
         self.folder = Path(os.path.abspath(folder))
         self.path = self.folder / "arena.db"
         self.cache = self.folder / "cache"
         self._use(self.path)
         self.pseudonyms = False
         """Whether readers get pseudonyms in place of the names of teams and bots."""
-        self._exists = False
+        self._opened: os.stat_result | None = None
         self._opening = threading.RLock()
         self._upgraded_copy: TemporaryDirectory[str] | None = None
         self._copied_at: tuple[int, int] | None = None
@@ -101,8 +101,8 @@ class Database:
                 Session(self._file, expire_on_commit=False, info=self._info) as session,
             ):
                 insist(sql(session), "BEGIN IMMEDIATE")
-                if self._info[contest.ASKED]:
-                    contest.remember(session)
+                if self._info[held_game.ASKED]:
+                    held_game.remember(session)
                 yield session
                 if keep:
                     session.commit()
@@ -114,6 +114,12 @@ class Database:
             found = self._found()
         with self.writing(keep=False) if found else self.reading() as session:
             yield session
+
+    def watcher(self) -> sqlite3.Connection | None:
+        """A connection whose `data_version` follows every write, if there can be one."""
+        with self._explaining():
+            is_live = self._found() and self._can_lock and not self._upgraded_copy
+            return connect(self.path) if is_live else None
 
     def back_up(self, target: Path) -> None:
         with self._explaining():
@@ -135,14 +141,29 @@ class Database:
     def plugin(self) -> Plugin:
         """Its game. Raises InputError if that is missing, changed, or not the one asked for."""
         with self.reading() as session:
-            return contest.plugin_of(session)
+            return held_game.plugin_of(session)
 
     def check_writable(self) -> None:
         """Raise InputError now, before any work is done, if results could not be saved."""
         with self._explaining():
             self._found()
+        self.check_in_place()
         if path := self._read_only() or (self._upgraded_copy and self.path):
             raise InputError(f"Results cannot be saved: {path} is read-only. {_ELSEWHERE}")
+
+    def is_in_place(self) -> bool:
+        """An open file outlives its name, and what is written to it then would be lost."""
+        try:
+            return not self._opened or os.path.samestat(self._opened, self.path.stat())
+        except OSError:
+            return False
+
+    def check_in_place(self) -> None:
+        if not self.is_in_place():
+            raise HostError(
+                f"{self.path} was moved, deleted or replaced while in use. Stop the arena, put the "
+                "results back or restore a backup, and start it again."
+            )
 
     def prepare_cache(self) -> Path:
         """The folder for builds. It can be deleted whenever no arena is running."""
@@ -167,7 +188,7 @@ class Database:
 
     def _found(self) -> bool:
         """Whether the database exists. Raises InputError if the file is not ours to use."""
-        if self._exists:
+        if self._opened:
             return True
         for path in (self.folder, *self.folder.parents):
             if os.path.exists(path) and not os.path.isdir(path):
@@ -175,7 +196,7 @@ class Database:
         if not os.path.lexists(self.path):
             return False
         with self._opening:
-            if self._exists:
+            if self._opened:
                 return True
             # The pool keeps this connection, by which a later release sees that we are here.
             with Session(self._file) as session:
@@ -186,7 +207,7 @@ class Database:
                     sql(session).execute("PRAGMA journal_mode = WAL")
             if version < SCHEMA_VERSION:
                 self._upgrade(version)
-            self._exists = True
+            self._opened = self.path.stat()
         return True
 
     def _upgrade(self, version: int) -> None:
@@ -242,7 +263,7 @@ class Database:
                 connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
                 connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
             session.commit()
-        self._exists = True
+        self._opened = self.path.stat()
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -271,8 +292,8 @@ class Database:
                 f"{'.'.join(map(str, _OLDEST_SQLITE))} or later. Use a newer Python."
             )
         remedy = {
-            sqlite3.SQLITE_CORRUPT: "The file is damaged or cut short. Restore a backup, or copy "
-            "it again, along with any arena.db-wal beside it.",
+            sqlite3.SQLITE_CORRUPT: "The file is damaged or cut short. Restore a backup into an "
+            "empty folder, or copy the file again, along with any arena.db-wal beside it.",
             sqlite3.SQLITE_FULL: "Free some disk space. What was stored before is safe.",
             sqlite3.SQLITE_IOERR: "Is the disk full? What was stored before is safe.",
             sqlite3.SQLITE_BUSY: "Close the other program that is writing to it.",

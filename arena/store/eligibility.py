@@ -7,14 +7,16 @@ so the order in which rulings are made and undone cannot matter.
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlmodel import Session, col, select
 
-from arena.store import rulings, teams
+from arena.store import rulings, seasons, teams
 from arena.store.bots import BotVersion
+from arena.store.connection import sql
 from arena.store.rulings.kind import Bar, Ruling
-from arena.store.schema import OVERALL, Bot, Team, Version
+from arena.store.rulings.removal import Removal
+from arena.store.schema import Bot, Season, Team, Version
 
 _RETIRED = Bar("retired")
 
@@ -51,12 +53,16 @@ class Eligibility:
 
     def __init__(self, session: Session, deadline: datetime | None = None) -> None:
         self._session, self._deadline = session, deadline
-        self._retired = set(session.exec(select(Bot.id).where(col(Bot.retired))))
+        self._retired = {key for (key,) in sql(session).execute("SELECT id FROM bot WHERE retired")}
         self._rulings: defaultdict[int | None, list[Ruling]] = defaultdict(list)
         self._deadlines: dict[int | None, datetime] = {}
+        self._removals: dict[int | None, Removal] = {}
+        self._endings: dict[int, dict[str, Any]] = {}
         for ruling in rulings.in_force(session):
-            if ruling.bot_id:
-                self._rulings[ruling.bot_id].append(ruling)
+            for bot_id in ruling.bot_ids:
+                self._rulings[bot_id].append(ruling)
+            if isinstance(ruling, Removal):
+                self._removals[ruling.team_id] = ruling
             if own := ruling.team_deadline():
                 self._deadlines[ruling.team_id] = own
 
@@ -75,11 +81,24 @@ class Eligibility:
         return Answer(sorted(bars, key=lambda bar: (bar.counts, bar.ranked)))
 
     def on_leaderboard(self, bot_id: int, scope: int) -> Answer:
-        """That of a tournament ranks whom its standings do."""
-        if scope == OVERALL:
-            return self.in_general(bot_id)
+        """That of a tournament ranks whom its standings do. Leaving costs no rank in the past."""
         since = [_RETIRED._replace(ranked=True)] if bot_id in self._retired else []
-        return Answer([*self.in_tournament(bot_id, scope).bars, *since])
+        if not seasons.is_season(scope):
+            return Answer([*self.in_tournament(bot_id, scope).bars, *since])
+        if not (ending := self.ending_of(scope)):
+            return self.in_general(bot_id)
+        bars = [
+            bar._replace(ranked=bar.counts and (bar.ruling or 0) > ending["rulings"])
+            for bar in self.by_name(bot_id).bars
+        ]
+        return Answer([*bars, *([_RETIRED] if bot_id in ending["retired"] else since)])
+
+    def ending_of(self, scope: int) -> dict[str, Any]:
+        """`Season.ending`, which is empty unless `scope` is a season that has ended."""
+        if scope not in self._endings:
+            season = self._session.get(Season, scope)
+            self._endings[scope] = season.ending if season else {}
+        return self._endings[scope]
 
     def objection(self, team: Team, table: Iterable[BotVersion]) -> str | None:
         """Why a team cannot have this table in a challenge."""
@@ -114,8 +133,32 @@ class Eligibility:
         why, other = self.in_general(team.nominee_id).why(name), self.finalist(team) or "no bot"
         return f"{why} Until it does, team {team.name} enters {other}."
 
+    def removal_of(self, team: Team | None) -> Removal | None:
+        return self._removals.get(team.id) if team else None
+
+    def is_removed(self, team: Team) -> bool:
+        return team.id in self._removals
+
+    def against_team(self, name: str) -> str | None:
+        """Why the team of this short name gets no token and hands in nothing."""
+        team = teams.named(self._session, name)
+        if not (team and (removal := self.removal_of(team))):
+            return None
+        return (
+            f"Team {team.name} is removed by ruling {removal.number}. `arena undo` brings it back."
+        )
+
     def own_deadline(self, team: Team) -> datetime | None:
         return self._deadlines.get(team.id)
+
+    def with_time_left(self, moment: datetime) -> list[Team]:
+        """The teams whose own deadline is after `moment`."""
+        found = (
+            teams.get(self._session, key)
+            for key, own in self._deadlines.items()
+            if key and own > moment
+        )
+        return [team for team in found if not self.is_removed(team)]
 
     def missed_deadline(self, team: Team | None, moment: datetime) -> datetime | None:
         """The team's deadline, or else the contest's, if `moment` is after it."""

@@ -4,16 +4,27 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from sqlmodel import Session
 
 from arena.errors import HostError, InputError
-from arena.records import Fault, GameRecord, Limits, Outcome, Played, Player, SeatResult, Slot
+from arena.records import (
+    Fault,
+    GameRecord,
+    Limits,
+    Outcome,
+    Played,
+    Player,
+    SeatResult,
+    Slot,
+    megabytes,
+)
 from arena.rulesets import Ruleset
 from arena.store import codec, rating_tables
 from arena.store.connection import insertion, number_from, sql
-from arena.store.contest import plugin_of
+from arena.store.held_game import plugin_of
 from arena.store.logs import add_logs
 from arena.store.schema import LARGEST_ID, Run
 
@@ -33,6 +44,23 @@ _GAME = """
         FROM seat JOIN version ON version.id = version_id JOIN bot ON bot.id = bot_id
         WHERE game_id = game.id
     ) FROM game
+"""
+# A busy server makes mostly lists of games, and by way of records one takes three times as long.
+_LISTED = """
+    SELECT json_group_array(json_object(
+        'id', game.id, 'tournament', run.name, 'round', round, 'table', table_no, 'game', game_no,
+        'rated', rated, 'played_at', strftime('%Y-%m-%dT%H:%M:%SZ', played_at, 'unixepoch'),
+        'seats', json((
+            SELECT json_group_array(json_object(
+                'seat', seat, 'bot', bot.name, 'version', number, 'hash', hash, 'place', place,
+                'points', points, 'cpu_ms', cpu_ms, 'slowest_ms', slowest_ms, 'peak_kib', peak_kib,
+                'fault', json(iif(fault IS NULL, NULL,
+                    json_object('kind', fault, 'move', fault_move, 'detail', fault_detail)))
+            ))
+            FROM seat JOIN version ON version.id = version_id JOIN bot ON bot.id = bot_id
+            WHERE game_id = game.id
+        ))
+    )) FROM game JOIN run ON run.id = run_id WHERE game.id IN ({})
 """
 
 
@@ -86,6 +114,17 @@ def results(session: Session, ids: Sequence[int]) -> list[GameRecord]:
     return list(map(reader.record, reader.rows(f"WHERE id IN ({wanted}) ORDER BY id DESC")))
 
 
+def listed(session: Session, ids: Sequence[int]) -> list[dict[str, Any]]:
+    """The fields that a list shows of these games' records, newest first."""
+    (text,) = sql(session).execute(_LISTED.format(",".join(map(str, ids)))).fetchone()
+    found: list[dict[str, Any]] = json.loads(text)
+    for game in found:
+        game["seats"].sort(key=itemgetter("seat"))
+        for seat in game["seats"]:
+            seat["peak_mb"] = megabytes(seat["peak_kib"])
+    return sorted(found, key=itemgetter("id"), reverse=True)
+
+
 def count(session: Session) -> int:
     return number_from(session, "SELECT sum(played) FROM run")
 
@@ -96,17 +135,15 @@ class _Reader:
     def __init__(self, session: Session, trace: bool = True, logs: bool = False) -> None:
         self._session, self._sql, self._logs = session, sql(session), logs
         self._select = _GAME.format(trace="course" if trace else "NULL")
-        self._run: tuple[Run, Ruleset, Limits] | None = None
+        self._runs: dict[int, dict[str, Any]] = {}
 
     def rows(self, clauses: str, *values: int) -> sqlite3.Cursor:
         return self._sql.execute(f"{self._select} {clauses}", values)
 
     def record(self, row: Sequence[Any]) -> GameRecord:
         game_id, run_id, *slot, played_at, sandbox, packed, seated = row
-        if self._run is None or self._run[0].id != run_id:
-            run = self._session.get_one(Run, run_id)
-            self._run = run, Ruleset(plugin_of(self._session), run.rules), Limits(**run.limits)
-        run, rules, limits = self._run
+        if run_id not in self._runs:
+            self._runs = {run_id: self._shared_by(run_id)}
         try:
             trace = codec.Trace() if packed is None else codec.unpack_trace(packed)
         except ValueError:
@@ -114,16 +151,23 @@ class _Reader:
         players, seats = self._seats(game_id, seated, trace)
         return GameRecord(
             id=game_id,
-            tournament=run.name,
             slot=Slot(*slot),
-            rated=run.rated,
-            rules=rules,
-            limits=limits,
-            keep_alive=run.keep_alive,
+            **self._runs[run_id],
             played_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(played_at)),
             players=tuple(players),
             outcome=Outcome(tuple(seats), trace.summary, trace.moves, sandbox, draws=trace.draws),
         )
+
+    def _shared_by(self, run_id: int) -> dict[str, Any]:
+        query = "SELECT name, rated, rules, limits, keep_alive FROM run WHERE id = ?"
+        name, rated, rules, limits, keep_alive = self._sql.execute(query, (run_id,)).fetchone()
+        return {
+            "tournament": name,
+            "rated": bool(rated),
+            "rules": Ruleset(plugin_of(self._session), json.loads(rules)),
+            "limits": Limits(**json.loads(limits)),
+            "keep_alive": bool(keep_alive),
+        }
 
     def _seats(
         self, game_id: int, seated: str, trace: codec.Trace

@@ -53,6 +53,13 @@ CREATE TABLE replacement (
 );
 CREATE INDEX ix_replacement_spare_id ON replacement (spare_id);
 
+-- A version that the ladder leaves out, and when it last forfeited there.
+CREATE TABLE pause (
+    version_id INTEGER NOT NULL PRIMARY KEY REFERENCES version (id),
+    reason VARCHAR NOT NULL,
+    tried_at VARCHAR NOT NULL
+);
+
 -- All the rest can be rebuilt from the games. Stages count from 1, and versions a < b.
 
 -- A `ratings.results.Tally`.
@@ -137,7 +144,7 @@ CREATE TABLE seen (
     PRIMARY KEY (scope, fingerprint)
 ) WITHOUT ROWID;
 
--- A version's classic Elo after each of its games.
+-- A version's classic Elo after each of its games. `overall` is that of the run's season.
 CREATE TABLE history (
     version_id INTEGER NOT NULL,
     run_id INTEGER NOT NULL,

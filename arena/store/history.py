@@ -6,9 +6,9 @@ from collections.abc import Collection
 from sqlmodel import Session
 
 from arena.ratings import classic
+from arena.store import seasons
 from arena.store.connection import insertion, number_from, sql
-from arena.store.schema import OVERALL
-from arena.store.scored import Scored, batches, rated_runs, scored
+from arena.store.scored import RatedRun, Scored, batches, rated_runs, scored
 
 _ADD = insertion("history", "version_id, run_id, game_id, overall, in_tournament")
 
@@ -21,9 +21,9 @@ def refresh(session: Session) -> None:
     connection.execute(
         "DELETE FROM history WHERE version_id IN (SELECT id FROM version) AND run_id >= ?", (stale,)
     )
-    for run_id, is_tournament in rated_runs(session, stale):
-        for games in batches(scored(session, run_id)):
-            add(connection, run_id, is_tournament, games)
+    for run in rated_runs(session, stale):
+        for games in batches(scored(session, run.id)):
+            add(session, run, games)
     connection.execute("UPDATE run SET stale = 0 WHERE stale")
 
 
@@ -34,41 +34,45 @@ def first_stale(session: Session) -> int:
 
 def classic_elo(session: Session, scope: int, players: Collection[int]) -> dict[int, float]:
     """Classic Elo now. What is stale is redone on the fly, so that reading never writes."""
-    connection = sql(session)
-    if scope != OVERALL:
-        return _elo_in_tournament(connection, scope, players)
+    if not seasons.is_season(scope):
+        return _elo_in_tournament(sql(session), scope, players)
     stale = first_stale(session)
-    ratings = _overall_elo(connection, stale - 1 if stale else 2**62, players)
-    for run_id, _ in rated_runs(session, stale) if stale else ():
-        for game in scored(session, run_id):
+    ratings = _elo_in_season(session, scope, stale - 1 if stale else 2**62, players)
+    for run in rated_runs(session, stale) if stale else ():
+        for game in scored(session, run.id) if run.season == scope else ():
             ratings |= classic.rate(ratings, game.result)
     return ratings
 
 
-def add(
-    connection: sqlite3.Connection, run_id: int, is_tournament: bool, games: list[Scored]
-) -> None:
-    players = {player for game in games for player in game.result.players}
-    overall = _overall_elo(connection, run_id, players)
-    own = _elo_in_tournament(connection, run_id, players) if is_tournament else {}
+def add(session: Session, run: RatedRun, games: list[Scored]) -> None:
+    connection, players = sql(session), {player for game in games for player in game.result.players}
+    own = _elo_in_tournament(connection, run.id, players) if run.is_tournament else {}
+    if run.season is not None:
+        overall = _elo_in_season(session, run.season, run.id, players)
+    elif run.is_tournament:
+        overall = dict(own)  # Nothing reads it.
+    else:
+        return
     rows = []
     for game in games:
         changed = classic.rate(overall, game.result)
         overall |= changed
-        if is_tournament:
+        if run.is_tournament:
             own |= classic.rate(own, game.result)
-        rows += [(player, run_id, game.id, elo, own.get(player)) for player, elo in changed.items()]
+        rows += [(player, run.id, game.id, elo, own.get(player)) for player, elo in changed.items()]
     connection.executemany(_ADD, sorted(rows))
 
 
-def _overall_elo(
-    connection: sqlite3.Connection, up_to_run: int, players: Collection[int]
+def _elo_in_season(
+    session: Session, season: int, up_to_run: int, players: Collection[int]
 ) -> dict[int, float]:
     query = (
-        "SELECT overall FROM history WHERE version_id = ? AND run_id <= ? "
+        "SELECT overall FROM history WHERE version_id = ? AND run_id BETWEEN ? AND ? "
+        "AND (SELECT season FROM run WHERE id = run_id) = ? "
         "ORDER BY run_id DESC, game_id DESC LIMIT 1"
     )
-    return {p: elo for p in players for (elo,) in connection.execute(query, (p, up_to_run))}
+    connection, where = sql(session), (seasons.first_run(session, season), up_to_run, season)
+    return {p: elo for p in players for (elo,) in connection.execute(query, (p, *where))}
 
 
 def _elo_in_tournament(

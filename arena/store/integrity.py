@@ -6,7 +6,6 @@ from sqlmodel import Session
 
 from arena.store import history, rating_tables
 from arena.store.connection import sql
-from arena.store.schema import OVERALL
 
 
 def file_damage(session: Session) -> list[str]:
@@ -37,7 +36,7 @@ def wrong_ratings(session: Session) -> list[tuple[str, int, int]]:
         ("record at a table", "moments", "*", "version_id, scope"),
         ("score", "stage_total", "*", "version_id, scope"),
         ("record against a rival", "meeting", "*", "a, scope"),
-        ("classic Elo", "history", elo, f"version_id, {OVERALL}"),
+        ("classic Elo", "history", elo, "version_id, (SELECT season FROM run WHERE id = run_id)"),
     )
     connection.execute("SAVEPOINT verifying")
     try:

@@ -40,3 +40,12 @@ def is_held(folder: Path, what: str) -> bool:
 def keeper_of(what: str) -> str:
     """The lock of the server that keeps the holder of the lock `what` running."""
     return f"{what}-keeper"
+
+
+def is_served(folder: Path) -> bool:
+    """Whether a server keeps any work running."""
+    return bool(held(folder, keeper_of("*")))
+
+
+def held(folder: Path, pattern: str) -> list[str]:
+    return [each.stem for each in folder.glob(f"{pattern}.lock") if is_held(folder, each.stem)]

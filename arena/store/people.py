@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from sqlmodel import Session, col, select
 
+from arena.errors import InputError
 from arena.store import teams
+from arena.store.eligibility import Eligibility
 from arena.store.schema import Person, Team
 from arena.submissions.names import folded, spellings
 
@@ -42,13 +44,17 @@ def enrol(session: Session, roster: Sequence[Listed]) -> list[tuple[Person, Team
     known = [person for person, _ in everyone(session)]
     by_key = {person.key.casefold(): person for person in known if person.key}
     unlisted = [person for person in known if not person.key]
-    enrolled = []
+    enrolled, removal_of = [], Eligibility(session).removal_of
     for line in roster:
         person = by_key.get(line.key.casefold()) or _take_unlisted(unlisted, line)
-        if line.team:
-            team = teams.ensure(session, line.team)
-        elif person:
-            team = session.get_one(Team, person.team_id)
+        own = session.get_one(Team, person.team_id) if person else None
+        removal = removal_of(own)
+        if own and removal and (not line.team or removal.was_called(line.team)):
+            team = own  # The same roster again must not bring it back.
+        elif line.team:
+            team = _named_on_roster(session, line.team)
+        elif person and own:
+            team = own
             if team.title == (person.name or None):
                 team.title = _public(line.name)
         else:
@@ -70,6 +76,16 @@ def add_unlisted(session: Session, name: str, number: str) -> Person:
     session.add(person)
     session.flush()
     return person
+
+
+def _named_on_roster(session: Session, name: str) -> Team:
+    if (team := teams.ensure(session, name)).signed_up:
+        raise InputError(
+            f"The roster has a team '{name}', and somebody has signed up under that name. If they "
+            f"are the same people, first end their token with `arena team revoke {team.name}`. If "
+            "not, rename one of the two. Nothing was changed."
+        )
+    return team
 
 
 def _public(name: str) -> str | None:

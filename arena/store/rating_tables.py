@@ -7,22 +7,19 @@ from sqlmodel import Session
 
 from arena.store import history, sums
 from arena.store.connection import sql
-from arena.store.schema import OVERALL
-from arena.store.scored import batches, rated_runs, scored
+from arena.store.scored import RatedRun, batches, rated_runs, scored
 
 TABLES = ("tally", "pair", "lineup", "moments", "stage_total", "meeting", "seen", "history")
 
 
 def enter(session: Session, run_id: int, first_id: int) -> None:
     """Count the games just added to a run."""
-    connection = sql(session)
-    query = "SELECT rated, kind = 'tournament' FROM run WHERE id = ?"
-    rated, is_tournament = connection.execute(query, (run_id,)).fetchone()
-    if rated:
-        _count(session, run_id, is_tournament, first_id)
-        connection.execute(
-            "UPDATE run SET stale = 1 WHERE id > ? AND rated AND played > 0 AND NOT stale",
-            (run_id,),
+    for run in rated_runs(session, run_id, run_id):
+        _count(session, run, first_id)
+        sql(session).execute(
+            "UPDATE run SET stale = 1 "
+            "WHERE id > ? AND season = ? AND rated AND played > 0 AND NOT stale",
+            (run.id, run.season),
         )
 
 
@@ -36,15 +33,16 @@ def rebuild(session: Session) -> None:
 
 def count_all(session: Session) -> None:
     """Fill the empty TABLES."""
-    for run_id, is_tournament in rated_runs(session, 0):
-        _count(session, run_id, is_tournament, 0)
+    for run in rated_runs(session, 0):
+        _count(session, run, 0)
 
 
-def _count(session: Session, run_id: int, is_tournament: bool, first_id: int) -> None:
+def _count(session: Session, run: RatedRun, first_id: int) -> None:
     connection = sql(session)
-    for games in batches(scored(session, run_id, first_id)):
-        sums.add_to_ratings(connection, OVERALL, games)
-        if is_tournament:
-            sums.add_to_ratings(connection, run_id, games)
-            sums.add_to_standings(connection, run_id, games)
-        history.add(connection, run_id, is_tournament, games)
+    for games in batches(scored(session, run.id, first_id)):
+        if run.season is not None:
+            sums.add_to_ratings(connection, run.season, games)
+        if run.is_tournament:
+            sums.add_to_ratings(connection, run.id, games)
+            sums.add_to_standings(connection, run.id, games)
+        history.add(session, run, games)

@@ -1,4 +1,4 @@
-"""Read the running sums. A scope is OVERALL or a tournament's run id."""
+"""Read the running sums. A scope is a season's id or a tournament's run id."""
 
 from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,11 +25,11 @@ class Record(NamedTuple):
     behind: int
 
 
-def tallies(session: Session, scope: int, version_id: int | None = None) -> dict[int, Tally]:
-    """By version id, for those with a rated game: all, or only that one."""
+def tallies(session: Session, scope: int, only: Collection[int] | None = None) -> dict[int, Tally]:
+    """By version id, for those with a rated game: all, or `only` these."""
     query = f"SELECT version_id, {', '.join(Tally._fields)} FROM tally WHERE scope = ?"
-    only = "" if version_id is None else f" AND version_id = {version_id:d}"
-    return {key: Tally(*row) for key, *row in sql(session).execute(query + only, (scope,))}
+    query += "" if only is None else f" AND version_id IN ({','.join(map(str, only))})"
+    return {key: Tally(*row) for key, *row in sql(session).execute(query, (scope,))}
 
 
 class StoredEvidence:
@@ -78,6 +78,7 @@ def records(
     return found
 
 
-def rule_sets(session: Session) -> int:
-    """Under how many different sets of rules rated games have been played."""
-    return number_from(session, "SELECT count(DISTINCT rules) FROM run WHERE rated AND played > 0")
+def rule_sets(session: Session, season: int) -> int:
+    """How many a season has mixed. Only games from before a contest was stored can."""
+    query = "SELECT count(DISTINCT rules) FROM run WHERE rated AND played > 0 AND season = ?"
+    return number_from(session, query, season)

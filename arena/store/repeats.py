@@ -7,11 +7,10 @@ from sqlmodel import Session
 from arena.records import Played
 from arena.store import codec
 from arena.store.connection import number_from, sql
-from arena.store.schema import OVERALL
 
 
-def without_repeats(session: Session, batch: Iterable[Played]) -> list[Played]:
-    """The games that repeat neither a rated game nor an earlier one of `batch`."""
+def without_repeats(session: Session, season: int | None, batch: Iterable[Played]) -> list[Played]:
+    """The games that repeat neither a rated game of the season nor an earlier one of `batch`."""
     first: dict[int, Played] = {}
     for game in batch:
         first.setdefault(codec.fingerprint(*game), game)
@@ -19,7 +18,7 @@ def without_repeats(session: Session, batch: Iterable[Played]) -> list[Played]:
     return [
         game
         for mark, game in first.items()
-        if not connection.execute(query, (OVERALL, mark)).fetchone()
+        if not connection.execute(query, (season, mark)).fetchone()
     ]
 
 

@@ -6,16 +6,17 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from sqlmodel import Session, col, func, or_, select
+from sqlmodel import Session, col, or_, select
 
 from arena.errors import InputError, suggest
 from arena.plugins import Plugin
 from arena.records import Limits, Slot
 from arena.rulesets import Ruleset
 from arena.run_settings import RunSettings
-from arena.store import locks, teams
+from arena.store import locks, seasons, teams
 from arena.store.bots import BotVersion
 from arena.store.connection import number_from, sql
+from arena.store.held_game import plugin_of
 from arena.store.schema import Bot, Entry, Round, Run, Version, now
 from arena.submissions.names import check_name, check_title, is_name, simplified, unused
 
@@ -56,6 +57,10 @@ def settings_of(plugin: Plugin, run: Run) -> RunSettings:
 
 def start(session: Session, run: Run, field: Sequence[BotVersion] = ()) -> Run:
     """Store a new run. `field` is a tournament's, in the order of the lot."""
+    settings = settings_of(plugin_of(session), run)
+    run.season = seasons.counting(session, settings.rules, settings.limits)
+    if run.season is None and run.kind != "tournament":  # Which has ratings of its own.
+        run.rated = False
     if run.name:
         check_name_free(session, run.name)
         if not is_name(run.name):
@@ -88,10 +93,10 @@ def of_kind(session: Session, kind: str) -> list[Run]:
     return list(session.exec(select(Run).where(Run.kind == kind).order_by(col(Run.id))))
 
 
-def most_played(session: Session) -> Run | None:
-    """The run with over half of all rated games, if there is one."""
-    total = select(func.sum(Run.played)).where(col(Run.rated)).scalar_subquery()
-    return session.exec(select(Run).where(col(Run.rated), 2 * Run.played > total)).first()
+def most_played(session: Session, season: int) -> Run | None:
+    """The run with over half of the season's rated games, if there is one."""
+    most = 2 * Run.played > seasons.rated_games(session, season)
+    return session.exec(select(Run).where(col(Run.rated), Run.season == season, most)).first()
 
 
 def entered_by(session: Session, bot: str) -> list[Run]:

@@ -11,10 +11,11 @@ from sqlalchemy import JSON, Column, Integer, String, Table, UniqueConstraint
 from sqlmodel import Field, Session, SQLModel
 
 from arena.store.connection import run_script, sql
+from arena.times import as_text
 
 SCHEMA_VERSION = 3
-OVERALL = 0
-"""The scope of the ratings over all rated games. Any other scope is a tournament's run id."""
+FIRST_SEASON = 0
+"""Ratings have a scope: a season's id, which counts down from this, or a tournament's run id."""
 FOR_ELO = 0
 """In place of a stage, marks the sums over a whole scope from which Elo is fitted."""
 
@@ -34,7 +35,7 @@ def create_tables(session: Session) -> None:
 
 
 def as_stored(moment: datetime) -> str:
-    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return as_text(moment.replace(microsecond=0))
 
 
 def _id() -> Any:
@@ -69,6 +70,45 @@ class HeldGame(_Row, table=True):
     """`Ruleset.behaviour` under those options, by which a change of its rules is noticed."""
 
 
+# What the organiser laid down.
+
+
+class ContestRow(_Row, table=True):
+    __tablename__ = "contest"
+
+    id: int = Field(default=1, primary_key=True)
+    settings: dict[str, Any] = Field(sa_type=JSON)
+    """A `ContestSettings`, without its game."""
+    edits: int
+    """How often it has been stored."""
+
+
+class Season(_Row, table=True):
+    id: int = Field(primary_key=True)
+    name: str = ""
+    rules: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    limits: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    table_size: int | None = None
+    ended_at: str | None = None
+    ending: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    """By then: each bot's `latest` version, the bots `retired`, and the number of `rulings`."""
+
+
+class LastServer(_Row, table=True):
+    __tablename__ = "last_server"
+
+    id: int = Field(default=1, primary_key=True)
+    flags: dict[str, Any] = Field(sa_type=JSON)
+    """The `contest.settings.Values` that it was given."""
+
+
+class Identity(_Row, table=True):
+    """Tells these results and their copies from others that come to lie in the same folder."""
+
+    id: int = Field(default=1, primary_key=True)
+    mark: str
+
+
 # Who plays.
 
 
@@ -81,6 +121,8 @@ class Team(_Row, table=True):
     title: str | None = None
     """Its display name, in any script."""
     pseudonym: str | None = None
+    signed_up: bool = False
+    """Whether its token went to somebody whom the organiser has not identified."""
 
 
 class Person(_Row, table=True):
@@ -192,6 +234,8 @@ class Run(_Row, table=True):
     name: str | None = _name(nullable=True)
     title: str | None = None
     rated: bool = True
+    season: int | None = None
+    """The one whose rules and limits it has. With None, its games count in no season's Elo."""
     seed: str
     rules: dict[str, Any] = Field(sa_type=JSON)
     limits: dict[str, Any] = Field(sa_type=JSON)

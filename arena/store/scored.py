@@ -10,9 +10,15 @@ from sqlmodel import Session
 from arena.ratings.results import Result
 from arena.store.connection import sql
 from arena.store.eligibility import Eligibility
-from arena.store.schema import OVERALL
+from arena.store.schema import LARGEST_ID
 
 _AT_A_TIME = 5000
+
+
+class RatedRun(NamedTuple):
+    id: int
+    is_tournament: bool
+    season: int | None
 
 
 class Scored(NamedTuple):
@@ -45,16 +51,16 @@ def scored(session: Session, run_id: int, first_id: int = 0) -> Iterator[Scored]
 
 
 def in_scope(session: Session, scope: int) -> Iterator[Scored]:
-    """All rated games, or one tournament's."""
-    for run_id, _ in rated_runs(session, 0):
-        if scope in (OVERALL, run_id):
-            yield from scored(session, run_id)
+    """The rated games of a season or of a tournament."""
+    for run in rated_runs(session, 0):
+        if scope in (run.season, run.id):
+            yield from scored(session, run.id)
 
 
-def rated_runs(session: Session, first_id: int) -> list[tuple[int, bool]]:
-    """The id of each, and whether it is a tournament."""
-    query = "SELECT id, kind = 'tournament' FROM run WHERE rated AND id >= ? ORDER BY id"
-    return sql(session).execute(query, (first_id,)).fetchall()
+def rated_runs(session: Session, first_id: int, last_id: int = LARGEST_ID) -> list[RatedRun]:
+    query = "SELECT id, kind = 'tournament', season FROM run WHERE rated AND id BETWEEN ? AND ?"
+    rows = sql(session).execute(f"{query} ORDER BY id", (first_id, last_id))
+    return list(map(RatedRun._make, rows))
 
 
 def batches(games: Iterator[Scored]) -> Iterable[list[Scored]]:

@@ -8,29 +8,24 @@ from sqlmodel import Session
 from arena.records import FaultKind
 from arena.store.connection import number_from, sql
 
+_IN_SEASON = "history WHERE version_id = ? AND run_id IN (SELECT id FROM run WHERE season = ?)"
 
-def elo_curve(session: Session, version_id: int, step: int) -> list[tuple[int, float]]:
+
+def elo_curve(session: Session, season: int, version_id: int, step: int) -> list[tuple[int, float]]:
     """Mean classic Elo over each `step` game ids in which it played, with the last such id."""
-    query = (
-        "SELECT max(game_id), avg(overall) FROM history WHERE version_id = ? "
-        "GROUP BY game_id / ? ORDER BY 1"
-    )
-    return sql(session).execute(query, (version_id, step)).fetchall()
+    query = f"SELECT max(game_id), avg(overall) FROM {_IN_SEASON} GROUP BY game_id / ? ORDER BY 1"
+    return sql(session).execute(query, (version_id, season, step)).fetchall()
 
 
-def game_span(session: Session, version_id: int) -> tuple[int, int] | None:
+def game_span(session: Session, season: int, version_id: int) -> tuple[int, int] | None:
     """The ids of a version's first and last rated games."""
-    query = "SELECT min(game_id), max(game_id) FROM history WHERE version_id = ?"
-    first, last = sql(session).execute(query, (version_id,)).fetchone()
+    query = f"SELECT min(game_id), max(game_id) FROM {_IN_SEASON}"
+    first, last = sql(session).execute(query, (version_id, season)).fetchone()
     return (first, last) if first else None
 
 
 def rounds_paired(session: Session, run_id: int) -> int:
     return number_from(session, "SELECT max(number) FROM round WHERE run_id = ?", run_id)
-
-
-def rated_games(session: Session) -> int:
-    return number_from(session, "SELECT sum(played) FROM run WHERE rated")
 
 
 def fault_counts(session: Session, version_id: int) -> dict[FaultKind, int]:

@@ -7,7 +7,7 @@ from unicodedata import normalize
 from sqlmodel import Session, col, select
 
 from arena.errors import InputError, suggest
-from arena.store import pseudonyms
+from arena.store import pauses, pseudonyms
 from arena.store.schema import Bot, Team, Version
 from arena.submissions.names import check_name, check_title, is_name, simplified, unused
 
@@ -38,11 +38,11 @@ def create(session: Session, title: str | None) -> Team:
     """A new team, even if another has this display name."""
     title = None if title is None else check_title(title, "team")
     wanted = simplified(title or "").lower() or f"entry-{len(all_teams(session)) + 1}"
-    return _add(session, Team(name=unused(wanted, lambda n: _named(session, n)), title=title))
+    return _add(session, Team(name=unused(wanted, lambda n: named(session, n)), title=title))
 
 
 def rename(session: Session, team: Team, name: str | None, title: str | None) -> None:
-    if name is not None and _named(session, check_name(name, "team")) not in (None, team):
+    if name is not None and named(session, check_name(name, "team")) not in (None, team):
         raise InputError(f"There is already a team '{name}'. Choose another name.")
     team.name, team.title = name or team.name, title or team.title
 
@@ -77,7 +77,8 @@ def new_token(team: Team) -> str:
 
 
 def revoke_token(session: Session, name: str) -> None:
-    find(session, name).token_hash = None
+    team = find(session, name)
+    team.token_hash, team.signed_up = None, False
 
 
 def by_token(session: Session, token: str) -> Team | None:
@@ -101,7 +102,8 @@ def nominate(session: Session, team: Team, name: str | None) -> None:
 
 
 def choose_version(session: Session, version_id: int) -> None:
-    """Make it the one that plays for its bot."""
+    """Make it the one that plays for its bot. If it is paused, it gets another chance."""
+    pauses.end(session, version_id)
     version = session.get_one(Version, version_id)
     session.get_one(Bot, version.bot_id).latest = version.number
 
@@ -128,7 +130,7 @@ def _add(session: Session, team: Team) -> Team:
 
 
 def _team(session: Session, name: str) -> Team | None:
-    if team := _named(session, name):
+    if team := named(session, name):
         return team
     titled = [team for team in all_teams(session) if is_called(team, name)]
     if titled[1:]:
@@ -137,7 +139,7 @@ def _team(session: Session, name: str) -> Team | None:
     return next(iter(titled), None)
 
 
-def _named(session: Session, name: str) -> Team | None:
+def named(session: Session, name: str) -> Team | None:
     return session.exec(select(Team).where(Team.name == name)).first()
 
 

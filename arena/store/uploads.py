@@ -1,13 +1,18 @@
 """The queue of uploads, which is also the record that limits a team's rate."""
 
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlmodel import Session, select
 
+from arena.store import locks
 from arena.store.bots import HandedIn
 from arena.store.connection import sql
-from arena.store.schema import LARGEST_ID, Upload, as_stored
+from arena.store.schema import LARGEST_ID, Upload, as_stored, now
 
 JUDGE = "judge"
 """The lock of the process that judges uploads."""
@@ -34,8 +39,34 @@ class Waiting(NamedTuple):
     received_at: str
 
 
-def add(session: Session, team_id: int, filename: str, name: str | None, data: bytes) -> int:
-    upload = Upload(team_id=team_id, filename=filename, name=name, data=data)
+@contextmanager
+def arriving(cache: Path, team: str) -> Iterator[None]:
+    """While the server reads an upload. It is not in the queue yet, but it came in time."""
+    name = f"arriving@{team}@{secrets.token_hex(8)}"
+    try:
+        with locks.hold(cache, name, ""):
+            yield
+    finally:
+        (cache / f"{name}.lock").unlink(missing_ok=True)
+
+
+def arrivals(cache: Path) -> dict[str, str]:
+    """The lock of each upload that is `arriving`, with its team."""
+    return {name: name.split("@")[1] for name in locks.held(cache, "arriving@*")}
+
+
+def add(
+    session: Session,
+    team_id: int,
+    filename: str,
+    name: str | None,
+    data: bytes,
+    begun: datetime | None = None,
+) -> int:
+    received_at = as_stored(begun) if begun else now()
+    upload = Upload(
+        team_id=team_id, filename=filename, name=name, data=data, received_at=received_at
+    )
     session.add(upload)
     session.flush()
     return upload.id

@@ -14,8 +14,8 @@ from arena.errors import BrokenBot
 Files = dict[str, bytes]
 """Contents by relative path, with forward slashes."""
 
-MOST_ZIP_MB = 32
-MOST_UNPACKED_MB = 64
+MOST_ZIP_MB = 128
+MOST_UNPACKED_MB = 128
 MOST_FILES = 2000
 MOST_ENTRIES = 30_000
 """Clutter included."""

@@ -23,11 +23,10 @@ class ChallengeQueue:
         database: Database,
         run: Run,
         workers: Workers,
-        at_once: int,
         is_ready: Callable[[BotVersion], bool],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._database, self._run, self._workers, self._at_once = database, run, workers, at_once
+        self._database, self._run, self._workers = database, run, workers
         self._settings = runs.settings_of(database.plugin(), run)
         self._is_ready, self._clock = is_ready, clock
         self._served_at: dict[int, float] = {}
@@ -48,7 +47,7 @@ class ChallengeQueue:
         with self._database.reading() as session:
             waiting = challenges.first_of_each_team(session)
         waiting.sort(key=lambda each: self._served_at.get(each.team_id, 0))
-        return waiting[: self._at_once]
+        return waiting[: self._workers.at_once]
 
     def _specs(self, chosen: Sequence[Challenge]) -> list[GameSpec]:
         """A challenge's id is its game's round. One that cannot be played fails here."""

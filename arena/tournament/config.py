@@ -4,20 +4,18 @@ import glob
 import os
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field, create_model, field_validator
+from pydantic import Field
 
-from arena import tomlfile
+from arena import plugins, tomlfile
+from arena.contest.settings import given, within
 from arena.errors import InputError
-from arena.plugins import is_path
-from arena.records import LIMITS
 from arena.schedule import SCHEDULES
 from arena.schedule.stage import Stage
+from arena.tomlfile import LimitsSection, Word
 
 _MOST_WILD, _LONGEST_PATTERN, _MOST_MATCHES = 4, 1000, 100_000
-_LIMITS: dict[str, Any] = dict.fromkeys(LIMITS, (int | None, None))
-LimitsSection = create_model("LimitsSection", __base__=tomlfile.Section, **_LIMITS)
 
 
 class StageSection(Stage):
@@ -25,7 +23,7 @@ class StageSection(Stage):
 
 
 class Config(tomlfile.Section):
-    name: str | None = None
+    name: Word | None = None
     game: str | None = None
     """As for --game. A path is from the file's own folder."""
     field: list[str] = Field(default_factory=list)
@@ -33,17 +31,28 @@ class Config(tomlfile.Section):
     all: bool = False
     one_per_team: bool = False
     skip_broken: bool = False
-    seed: str | None = None
+    seed: Word | None = None
     teams: dict[str, list[str]] = Field(default_factory=dict)
     """The names of each team's bots."""
     rules: dict[str, Any] = Field(default_factory=dict)
     limits: LimitsSection = Field(default_factory=LimitsSection)  # type: ignore[valid-type]
     stage: list[StageSection] = Field(default_factory=list)
 
-    @field_validator("seed", "name", mode="before")
-    @classmethod
-    def _number_as_text(cls, value: object) -> object:
-        return str(value) if type(value) is int else value
+    def values(self) -> dict[str, Any]:
+        """Those that a contest has too. The table size is that of the last stage that gives one."""
+        sizes = [each.table_size for each in self.stage if _has_size(each)]
+        values = within("rules", self.rules) | within("limits", given(dict(self.limits)))
+        return values | {"table_size": sizes[-1]} if sizes else values
+
+    def seated(self, size: int | None) -> Self:
+        """With tables of `size` in each stage that gives none."""
+        sized = {"table_size": size} if size else {}
+        stages = [each if _has_size(each) else each.model_copy(update=sized) for each in self.stage]
+        return self.model_copy(update={"stage": stages})
+
+
+def _has_size(stage: Stage) -> bool:
+    return "table_size" in stage.model_fields_set
 
 
 def read_config(path: Path) -> Config:
@@ -53,9 +62,7 @@ def read_config(path: Path) -> Config:
     except InputError as error:
         raise InputError(f"{path}: 'field': {error}") from None
     stages = [_with_paths(stage, path) for stage in config.stage]
-    game = config.game and _located(config.game, path.parent)
-    if config.game and not (is_path(config.game) or os.path.isfile(f"{game}/game.py")):
-        game = config.game
+    game = config.game and plugins.from_folder(config.game, path.parent)
     return config.model_copy(update={"game": game, "field": field, "stage": stages})
 
 

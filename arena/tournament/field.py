@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from sqlmodel import Session
@@ -18,6 +19,7 @@ from arena.store import bots, runs, teams
 from arena.store.database import Database
 from arena.store.eligibility import Eligibility
 from arena.submissions.names import check_title
+from arena.text import listed
 from arena.tournament.config import Config
 from arena.tournament.queue import wait_for_queue
 
@@ -46,9 +48,18 @@ def gather(database: Database, event: Config, tell: Tell) -> Gathered:
     by_name = [each for each in found.entrants if not each.is_handed_in and "@" not in each.word]
     if not event.all and wait_for_queue(database, {e.team for e in by_name if e.team}, tell):
         found = _gather(database, event)
+    if event.all:
+        _warn_of_time_left(database, tell)
     for why, names in found.left_out.items():
         tell(f"Left out, as {why}: {', '.join(names)}.")
     return found
+
+
+def _warn_of_time_left(database: Database, tell: Tell) -> None:
+    with database.reading() as session:
+        who = listed(team.name for team in Eligibility(session).with_time_left(datetime.now(UTC)))
+    if who:
+        tell(f"The own deadline of {who} has not passed. What comes later will not play here.")
 
 
 def _gather(database: Database, event: Config) -> Gathered:
@@ -112,8 +123,8 @@ def _with_teams(
 ) -> list[Entrant]:
     """The entrants, with teams as an event file lists them. If `strict`, none may be absent."""
     names, team_of = [entrant.name for entrant in entrants], dict[str, str]()
-    for team, listed in members.items():
-        for name in listed:
+    for team, own in members.items():
+        for name in own:
             if strict and name not in names:
                 advice = suggest(name, names) or " Use the bot's name, not its path."
                 raise InputError(f"'teams.{team}': the field has no bot '{name}'.{advice}")

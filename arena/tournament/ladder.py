@@ -4,7 +4,7 @@ import itertools
 import shutil
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from math import ceil, inf
 from typing import NamedTuple, NoReturn
@@ -13,21 +13,22 @@ from sqlmodel import Session
 
 from arena.admission.admit import admit_bundled
 from arena.admission.entrants import from_store
-from arena.errors import BrokenBot, HostError
-from arena.listener import Listener, Tell
+from arena.errors import BrokenBot, HostError, NotBuiltThere
+from arena.listener import Beat, Listener, Tell
 from arena.records import GameSpec, Slot, derive, derive_number
 from arena.referee.forfeits import BARRED
+from arena.referee.runner import ceiling_seconds
 from arena.run_settings import RunSettings
 from arena.sandbox import capacity
 from arena.sandbox.sandbox import Host
 from arena.schedule.ladder import Contender, ladder_tables
-from arena.store import bots, games, ratings, runs
+from arena.store import bots, contest, games, pauses, ratings, runs
 from arena.store.bots import BotVersion
 from arena.store.database import Database
 from arena.store.eligibility import Eligibility
 from arena.store.repeats import without_repeats
-from arena.store.schema import OVERALL, Run
-from arena.tournament import director
+from arena.store.schema import Run
+from arena.tournament import director, pausing
 from arena.tournament.challenges import ChallengeQueue
 from arena.workers import dispatch
 from arena.workers.dispatch import Workers
@@ -46,6 +47,8 @@ _LOOK_SECONDS = 1.0
 _LONGEST_REST = 600.0
 _REBUILD_SECONDS = 600.0
 _LEAST_FREE_MB = 256
+_PATIENCE = 1800.0
+"""For the builds, the rest and the waits to write in one round, besides its longest game."""
 
 
 class Setup(NamedTuple):
@@ -54,6 +57,7 @@ class Setup(NamedTuple):
     pace: int = 60
     """The most games a minute once no version is new. It spares the disk."""
     workers: int | None = None
+    cluster: str | None = None
 
     @property
     def at_once(self) -> int:
@@ -61,21 +65,45 @@ class Setup(NamedTuple):
         return self.workers or max(1, capacity.default_workers(self.settings.limits.memory_mb) - 1)
 
 
-def run_ladder(database: Database, host: Host, setup: Setup, warn: Tell) -> NoReturn:
+def run_ladder(
+    database: Database, host: Host, setup_in: Callable[[Session], Setup], warn: Tell, beat: Beat
+) -> NoReturn:
     """Play rated games, and the teams' challenges, until interrupted."""
-    with (
-        database.exclusively(LOCK, BUSY),
-        _open_run(database, "ladder", setup.settings) as rated,
-        _open_run(database, "challenges", setup.settings, rated=False) as unrated,
-        Venue(host, setup.settings, Listener(warn, warn), setup.at_once) as venue,
-    ):
-        workers, players = venue.start_workers(), Players(database, venue, setup.table_size)
-        ladder = Ladder(database, rated, workers, setup)
-        queue = ChallengeQueue(database, unrated, workers, setup.at_once, players.is_ready)
+    benched: dict[str, float] = {}
+    with database.exclusively(LOCK, BUSY):
         while True:
+            with database.reading() as session:
+                setup, edits = setup_in(session), contest.edits(session)
+            try:
+                _run_until_edited(database, host, setup, edits, benched, warn, beat)
+            except NotBuiltThere as error:  # Without this, one upload would stop all the games.
+                benched[error.content_hash] = time.monotonic() + _REBUILD_SECONDS
+                warn(f"{error} The ladder goes on without it for now.")
+
+
+def _run_until_edited(
+    database: Database,
+    host: Host,
+    setup: Setup,
+    edits: int,
+    benched: Mapping[str, float],
+    warn: Tell,
+    beat: Beat,
+) -> None:
+    _check_disk(database)
+    settings = setup.settings
+    with Venue(host, settings, Listener(warn, warn), setup.at_once, setup.cluster) as venue:
+        workers = venue.start_workers()
+        players = Players(database, venue, setup.table_size, benched)
+        rated = venue.enter_context(_open_run(database, "ladder", settings))
+        unrated = venue.enter_context(_open_run(database, "challenges", settings, rated=False))
+        ladder = Ladder(database, rated, workers, setup, edits, warn)
+        queue = ChallengeQueue(database, unrated, workers, players.is_ready)
+        while not ladder.is_outdated():
             _check_disk(database)
+            beat(_PATIENCE + ceiling_seconds(settings.limits, settings.rules.seats()[-1]))
             playing = players.current()
-            _rest(ladder.play_round(playing), players, playing, queue)
+            _rest(ladder.play_round(playing), ladder, players, playing, queue)
 
 
 @contextmanager
@@ -91,28 +119,38 @@ def _open_run(
     settings = settings._replace(seed=derive(settings.seed, kind, len(earlier)).hex())
     with database.writing() as session:
         run = runs.start(session, runs.new(kind, settings, rated=rated))
+        if rated and earlier and _terms(earlier[-1]) != _terms(run):
+            pauses.end(session)
     try:
         yield run
     finally:
         director.finish(database, run)
 
 
+def _terms(run: Run) -> tuple[object, ...]:
+    """Under others, a paused version deserves another chance."""
+    return run.season, run.rules, run.limits
+
+
 class Players:
     """Who plays on the ladder now."""
 
-    def __init__(self, database: Database, venue: Venue, table_size: int) -> None:
+    def __init__(
+        self, database: Database, venue: Venue, table_size: int, benched: Mapping[str, float]
+    ) -> None:
+        """`benched` says until when some sit out, by content hash."""
         self._database, self._venue, self._seats = database, venue, table_size
-        self._benched_until: dict[str, float] = {}
+        self._benched_until = dict(benched)
         self._fillers: dict[str, BotVersion] = {}
 
     def current(self) -> list[BotVersion]:
         """The latest version of each entry, and bundled bots for the seats that they leave."""
         with self._database.reading() as session:
             entries = [each for each in bots.versions(session) if each.latest and not each.bundled]
-            eligibility = Eligibility(session)
+            ask, resting = Eligibility(session).in_general, pausing.resting(session)
 
         def plays(bot: BotVersion) -> bool:
-            return eligibility.in_general(bot.bot_id).plays and self.is_ready(bot)
+            return ask(bot.bot_id).plays and bot.player.id not in resting and self.is_ready(bot)
 
         rules, playing = self._venue.settings.rules, list(filter(plays, entries))
         fillers = filter(plays, map(self._filler, rules.game.sparring))
@@ -150,13 +188,20 @@ class Players:
 class Ladder:
     """One run of it. A game that repeats an earlier one teaches nothing, and is not stored."""
 
-    def __init__(self, database: Database, run: Run, workers: Workers, setup: Setup) -> None:
+    def __init__(
+        self, database: Database, run: Run, workers: Workers, setup: Setup, edits: int, warn: Tell
+    ) -> None:
+        """`edits` is of the contest that `setup` follows."""
         self._database, self._run, self._workers, self._setup = database, run, workers, setup
         self._settings, self._rounds = runs.settings_of(database.plugin(), run), itertools.count(1)
-        self._fewest = self._tables = setup.at_once
+        self._edits, self._streaks, self._tables = edits, pausing.Streaks(warn), workers.at_once
         self._played: Counter[int] = Counter()
         self._dropped: Counter[int] = Counter()
         self._idle = 0.0
+
+    def is_outdated(self) -> bool:
+        with self._database.reading() as session:
+            return contest.edits(session) != self._edits
 
     def play_round(self, playing: Sequence[BotVersion]) -> float:
         """Returns the seconds to rest afterwards, unless the field changes."""
@@ -173,17 +218,20 @@ class Ladder:
         stored = self._play(playing, in_time)
         # Short rounds, so that a new version never waits long for the next.
         fitting = int(count * _ROUND_SECONDS / (time.monotonic() - paired))
-        self._tables = max(self._fewest, min(fitting, 2 * self._tables, _MOST_TABLES))
+        self._tables = max(self._workers.at_once, min(fitting, 2 * self._tables, _MOST_TABLES))
         self._idle = 0 if stored else min(2 * self._idle or 1, _LONGEST_REST)
         return max(self._idle, 0 if hurry else started + count * 60 / pace - time.monotonic())
 
     def _contenders(self, session: Session, playing: Sequence[BotVersion]) -> list[Contender]:
-        tallies = ratings.tallies(session, OVERALL)
+        season = self._run.season
+        tallies = {} if season is None else ratings.tallies(session, season)
         teams: dict[str, int] = {}
         contenders = []
         for bot in playing:
             key = bot.player.id
-            total = self._dropped[key] + (tallies[key].games if key in tallies else 0)
+            total = self._played[key]  # All that is known of a ladder outside any season.
+            if season is not None:
+                total = self._dropped[key] + (tallies[key].games if key in tallies else 0)
             team = teams.setdefault(bot.team, len(teams)) if bot.team else None
             contenders.append(Contender(total, self._played[key], team))
         return contenders
@@ -204,10 +252,13 @@ class Ladder:
         stored = 0
         for batch in dispatch.play(self._workers, specs):
             with self._database.writing() as session:
+                if contest.edits(session) != self._edits:  # The season may have ended.
+                    break
                 ask = Eligibility(session).in_general
                 out = {bot.player for bot in playing if not ask(bot.bot_id).plays}
                 allowed = [(spec, end) for spec, end in batch if out.isdisjoint(spec.players)]
-                if fresh := without_repeats(session, allowed):
+                allowed = self._streaks.follow(session, allowed)
+                if fresh := without_repeats(session, self._run.season, allowed):
                     games.record(session, self._run.id, fresh)
             seated = Counter(player.id for spec, _ in batch for player in spec.players)
             self._played += seated
@@ -217,16 +268,21 @@ class Ladder:
 
 
 def _rest(
-    seconds: float, players: Players, playing: list[BotVersion], queue: ChallengeQueue
+    seconds: float,
+    ladder: Ladder,
+    players: Players,
+    playing: list[BotVersion],
+    queue: ChallengeQueue,
 ) -> None:
     """Challenges have their turn after each round, and during the rest."""
     until = time.monotonic() + seconds
-    queue.take_turn()
-    while (left := until - time.monotonic()) > 0:
+    while not ladder.is_outdated():
+        queue.take_turn()
+        if (left := until - time.monotonic()) <= 0:
+            return
         time.sleep(min(left, _LOOK_SECONDS))
         if left > _LOOK_SECONDS and players.current() != playing:
             return
-        queue.take_turn()
 
 
 def _check_disk(database: Database) -> None:

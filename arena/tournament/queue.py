@@ -25,6 +25,7 @@ def wait_for_queue(database: Database, teams: Collection[str] | None, tell: Tell
                 each for each in uploads.waiting(session) if teams is None or each.team in teams
             ]
 
+    arrived = _wait_for_arrivals(database, teams, tell)
     last = max((each.id for each in queued()), default=0)
     told, judged_at = False, time.monotonic()
     while waiting := [each for each in queued() if each.id <= last]:
@@ -40,7 +41,17 @@ def wait_for_queue(database: Database, teams: Collection[str] | None, tell: Tell
             tell(f"Waiting for the verdict on {whose}.")
             told = True
         time.sleep(_LOOK_SECONDS)
-    return last > 0
+    return arrived or last > 0
+
+
+def _wait_for_arrivals(database: Database, teams: Collection[str] | None, tell: Tell) -> bool:
+    """Returns whether there were any. The server gives each only so long."""
+    found = uploads.arrivals(database.cache).items()
+    if theirs := {lock: team for lock, team in found if teams is None or team in teams}:
+        tell(f"Waiting for an upload of {listed(sorted({*theirs.values()}))} to arrive.")
+    while any(locks.is_held(database.cache, lock) for lock in theirs):
+        time.sleep(_LOOK_SECONDS)
+    return bool(theirs)
 
 
 def _refusal(whose: str, remedy: str) -> InputError:

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from typing import NoReturn
 
 from sqlmodel import Session
@@ -9,7 +10,8 @@ from sqlmodel import Session
 from arena.admission.admit import admit, check_claim, examine, with_eligibility
 from arena.admission.entrants import Entrant, from_submission, unclaimed
 from arena.errors import ArenaError, Breakdown, BrokenBot, HostError
-from arena.listener import Tell
+from arena.listener import Beat, Tell
+from arena.referee.runner import ceiling_seconds
 from arena.run_settings import RunSettings
 from arena.sandbox.sandbox import Host
 from arena.store import bots, teams, uploads
@@ -33,27 +35,34 @@ _STALLED = (
     "this lasts, tell the organiser."
 )
 
+Terms = Callable[[Session], tuple[RunSettings, Policy]]
+"""Asked for each upload, as the contest may have changed."""
 
-def judge_uploads(
-    database: Database, host: Host, settings: RunSettings, policy: Policy, warn: Tell
-) -> NoReturn:
+
+def judge_uploads(database: Database, host: Host, terms: Terms, warn: Tell, beat: Beat) -> NoReturn:
     """Work through the queue until interrupted."""
     with database.exclusively(uploads.JUDGE, BUSY):
-        judge = Judge(database, host, settings, policy, warn)
+        judge = Judge(database, host, terms, warn)
         while True:
+            beat(judge.patience)
             if not judge.take_next():
                 time.sleep(_LOOK_SECONDS)
 
 
 class Judge:
-    def __init__(
-        self, database: Database, host: Host, settings: RunSettings, policy: Policy, warn: Tell
-    ) -> None:
-        self._database, self._host, self._warn = database, host, warn
-        self._settings, self._policy = settings.for_checks(), policy
+    def __init__(self, database: Database, host: Host, terms: Terms, warn: Tell) -> None:
+        self._database, self._host, self._terms, self._warn = database, host, terms, warn
+        with database.reading() as session:
+            self._follow_contest(session)
         self._served_at: dict[int, float] = {}
         self._retry_at: dict[int, float] = {}
         self._stalls: Counter[int] = Counter()
+
+    def _follow_contest(self, session: Session) -> None:
+        settings, self._policy = self._terms(session)
+        self._settings = settings.for_checks()
+        self.patience = _LONGEST_WAIT + ceiling_seconds(settings.limits, settings.rules.seats()[-1])
+        """No upload takes so many seconds to judge."""
 
     def take_next(self) -> bool:
         """Judge one upload. Returns False if none is due."""
@@ -64,6 +73,7 @@ class Judge:
                 return True
             upload = uploads.begin(session, chosen.id)
             team = teams.get(session, upload.team_id)
+            self._follow_contest(session)
         try:
             if upload.tries > _MOST_TRIES:
                 self._blame(upload, team)

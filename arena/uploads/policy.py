@@ -1,5 +1,6 @@
 """What a team may upload and ask for, how often, and until when."""
 
+import time
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from math import ceil
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
+from arena.contest.settings import ContestSettings
 from arena.errors import BrokenBot
 from arena.store import challenges, teams, uploads
 from arena.store.bots import BotVersion
@@ -22,37 +24,55 @@ _HOUR = timedelta(hours=1)
 
 class Refusal(NamedTuple):
     code: str
-    """`closed`, `invalid` or `too_often`."""
+    """As the API's failures have it, such as `closed`."""
     message: str
     retry_seconds: int | None = None
 
 
 class Policy(NamedTuple):
-    most_bytes: int = 8 << 20
-    an_hour: int = 20
-    bots_a_team: int = 3
-    deadline: datetime | None = None
+    """A contest's settings, as one server applies them."""
+
+    contest: ContestSettings
     closed: str | None = None
     """Why this server takes no uploads at all."""
-    challenges_an_hour: int = 0
-    """The unrated games that a team may ask for. Only a ladder plays them."""
+    has_ladder: bool = False
 
-    def why_closed(self, session: Session, team: Team | None = None) -> str | None:
-        deadline = Eligibility(session, self.deadline).missed_deadline(team, datetime.now(UTC))
+    @property
+    def most_bytes(self) -> int:
+        return self.contest.upload_mb << 20
+
+    @property
+    def seconds_to_send(self) -> int:
+        return max(300, 10 * self.contest.upload_mb)
+
+    @property
+    def challenges_an_hour(self) -> int:
+        """Only a ladder plays them."""
+        return self.contest.challenges_per_hour if self.has_ladder else 0
+
+    def why_closed(
+        self, session: Session, team: Team | None = None, at: datetime | None = None
+    ) -> str | None:
+        """Now, or `at` an earlier moment."""
+        eligibility = Eligibility(session, self.contest.closes_at)
+        deadline = eligibility.missed_deadline(team, at or datetime.now(UTC))
         if deadline and not self.closed:
             return f"Entries closed at {deadline.astimezone(UTC):%Y-%m-%d %H:%M} UTC."
         return self.closed
 
-    def refusal(self, session: Session, team: Team) -> Refusal | None:
-        """Why `team` cannot upload at this moment."""
-        if reason := self.why_closed(session, team):
+    def refusal(
+        self, session: Session, team: Team, begun: datetime | None = None
+    ) -> Refusal | None:
+        """Why `team` cannot upload now. An upload `begun` before the deadline is in time."""
+        if reason := self.why_closed(session, team, begun):
             return Refusal("closed", reason)
         times = uploads.times_since(session, team.id, datetime.now(UTC) - _HOUR)
-        if not (wait := _wait(times, self.an_hour - 1)):
+        most = self.contest.uploads_per_hour
+        if not (wait := _wait(times, most - 1)):
             return None
         return Refusal(
             "too_often",
-            f"A team may make {counted(self.an_hour, 'upload')} an hour. Try again in "
+            f"A team may make {counted(most, 'upload')} an hour. Try again in "
             f"{counted(ceil(wait / 60), 'minute')}; `arena check` tests a bot meanwhile.",
             wait,
         )
@@ -82,9 +102,9 @@ class Policy(NamedTuple):
         eligibility = Eligibility(session)
         playing = {bot.id: bot.name for bot in eligibility.playing_for(team)}
         would_join = bot_id not in playing and eligibility.by_name(bot_id).plays
-        if would_join and len(playing) >= self.bots_a_team:
+        if would_join and len(playing) >= (most := self.contest.bots_per_team):
             raise BrokenBot(
-                f"A team may have {counted(self.bots_a_team, 'bot')}, and yours has "
+                f"A team may have {counted(most, 'bot')}, and yours has "
                 f"{', '.join(playing.values())}. Retire one first, or upload under its name."
             )
 
@@ -106,7 +126,11 @@ def _challenged_at(session: Session, team: Team) -> list[datetime]:
 
 
 def _wait(times: Sequence[datetime], most: int) -> int:
+    return hourly_wait([each.timestamp() for each in times], most, time.time())
+
+
+def hourly_wait(times: Sequence[float], most: int, now: float) -> int:
     """The seconds until at most `most` of these ascending times lie within the last hour."""
     if len(times) <= most:
         return 0
-    return max(1, ceil((times[-most - 1] + _HOUR - datetime.now(UTC)).total_seconds()))
+    return max(1, ceil(times[-most - 1] + _HOUR.total_seconds() - now))

@@ -13,11 +13,13 @@ from arena.reports.models import Bot, Game, Ruling, Tournament, Version
 from arena.reports.narration import told
 from arena.reports.rulings import ruling_rows
 from arena.reports.standings import summary
-from arena.store import games, locks, search
-from arena.store.schema import OVERALL
+from arena.store import games, locks, search, seasons, uploads
+from arena.text import listed
 from arena.tournament import ladder
+from arena.uploads import signing_up
 from arena.web import models
 from arena.web.contest import Contest, Row
+from arena.web.failures import Refused
 from arena.web.models import Paged
 from arena.web.state import ServerState
 
@@ -46,6 +48,7 @@ class Window(NamedTuple):
 
 async def _state(request: Request) -> ServerState:
     state: ServerState = request.app.state.shared
+    state.catch_up()
     return state
 
 
@@ -65,20 +68,24 @@ InTournament = Annotated[str | None, Query(description="Only this tournament's g
 FaultsOnly = Annotated[bool, Query(description="Only games with a forfeit by those bots.")]
 
 
-def _shared(
+async def _shared(
     state: ServerState, model: type[BaseModel], key: tuple[Any, ...], make: Callable[[Contest], Row]
 ) -> Response:
     """The JSON is what is kept, since checking and encoding cost as much as reading."""
-    body = state.shared((model, *key), lambda contest: model(**make(contest)).model_dump_json())
+    body = await state.shared(
+        (model, *key), lambda contest: model(**make(contest)).model_dump_json()
+    )
     return Response(body, media_type="application/json")
 
 
 @router.get("/contest", response_model=models.About)
 def get_contest(state: TheState) -> Row:
-    """The contest's rules and limits."""
+    """What the contest is: its rules and limits, its seasons, its news, and how to enter."""
+    policy, settings = state.policy, state.policy.contest
     with state.database.reading() as session:
-        count, closed = games.count(session), state.policy.why_closed(session)
-    policy = state.policy
+        count, closed = games.count(session), policy.why_closed(session)
+        no_sign_up, names = signing_up.why_closed(session, policy), seasons.names(session)
+        season = names[seasons.current(session)]
     return {
         "title": state.edition.title,
         "games": count,
@@ -88,68 +95,96 @@ def get_contest(state: TheState) -> Row:
         "uploads": {
             "closed": closed,
             "most_bytes": policy.most_bytes,
-            "per_hour": policy.an_hour,
-            "bots_per_team": policy.bots_a_team,
-            "deadline": policy.deadline,
+            "per_hour": settings.uploads_per_hour,
+            "bots_per_team": settings.bots_per_team,
+            "deadline": settings.deadline,
         },
         "challenges_per_hour": policy.challenges_an_hour,
+        **settings.model_dump(include={"about", "pseudonyms", "table_size", "news"}),
+        "game": state.edition.game.name,
+        "season": season,
+        "seasons": list(names.values()),
+        "sign_up": {"closed": no_sign_up, "needs_code": bool(settings.sign_up.code)},
     }
 
 
+@router.get("/health")
+def get_health(state: TheState) -> models.Health:
+    """Whether the judge, the ladder and the backups work. If one does not, the status is 503."""
+    if state.pulses and not state.database.is_in_place():  # One that only shows may get newer ones.
+        remedy = "Stop it, put them back or restore a backup, and start it again."
+        raise Refused("unavailable", f"The server's results were moved or deleted. {remedy}")
+    stopped = [title for title, pulse in state.pulses.items() if pulse.silence()]
+    with state.database.reading() as session:
+        is_stuck = any(each.stalled for each in uploads.waiting(session))
+    if stopped:
+        what = listed(f"the {title}" for title in stopped)
+        raise Refused("unavailable", f"Stopped: {what}. The server's log says why.")
+    if is_stuck and uploads.JUDGE in state.pulses:
+        raise Refused("unavailable", "The judge cannot check an upload. The server's log says why.")
+    return models.Health(ok=True, running=list(state.pulses))
+
+
 @router.get("/leaderboard", response_model=models.Leaderboard)
-def get_leaderboard(
+async def get_leaderboard(
     state: TheState,
     window: TheWindow,
     tournament: InTournament = None,
     method: Annotated[MethodName, Query(description="How to rate.")] = MethodName[DEFAULT_METHOD],
     all_versions: Annotated[bool, Query(description="Not only each bot's latest.")] = False,
+    season: Annotated[str | None, Query(description="By default the current one.")] = None,
 ) -> Response:
     """The bots by Elo, best first."""
+    if tournament is not None and season is not None:
+        raise Refused("invalid", "Give either `tournament` or `season`.")
 
     def make(contest: Contest) -> Row:
-        scope = OVERALL if tournament is None else contest.tournament(tournament).id
-        board = contest.leaderboard(scope, method.value, all_versions)
+        board = contest.leaderboard(contest.scope(tournament, season), method.value, all_versions)
         return dict(board) | window.of_list(board.rows)
 
-    return _shared(state, models.Leaderboard, (window, tournament, method, all_versions), make)
+    return await _shared(
+        state, models.Leaderboard, (window, tournament, season, method, all_versions), make
+    )
 
 
 @router.get("/bots", response_model=Paged[Bot])
-def list_bots(state: TheState, window: TheWindow) -> Response:
+async def list_bots(state: TheState, window: TheWindow) -> Response:
     """The latest version of each bot: the entries by name, then the bundled bots."""
-    return _shared(state, Paged[Bot], (window,), lambda c: window.of_list(c.bot_rows()))
+    return await _shared(state, Paged[Bot], (window,), lambda c: window.of_list(c.bot_rows()))
 
 
 @router.get("/bots/{name}", response_model=Paged[Version])
-def list_versions(state: TheState, window: TheWindow, name: str) -> Response:
+async def list_versions(state: TheState, window: TheWindow, name: str) -> Response:
     """A bot's versions with their records, the latest first."""
 
     def make(contest: Contest) -> Row:
         most = (window.cursor or 0) + window.limit + 1
         return window.of_list(version_rows(contest.session, contest.versions(name), most))
 
-    return _shared(state, Paged[Version], (window, name), make)
+    return await _shared(state, Paged[Version], (window, name), make)
 
 
 @router.get("/tournaments", response_model=Paged[Tournament])
-def list_tournaments(state: TheState, window: TheWindow) -> Response:
+async def list_tournaments(state: TheState, window: TheWindow) -> Response:
     """The tournaments, newest first."""
     model = Paged[Tournament]
-    return _shared(state, model, (window,), lambda contest: window.of_list(contest.tournaments()))
+    return await _shared(
+        state, model, (window,), lambda contest: window.of_list(contest.tournaments())
+    )
 
 
 @router.get("/tournaments/{name}", response_model=Tournament)
-def get_tournament(state: TheState, name: str) -> Response:
+async def get_tournament(state: TheState, name: str) -> Response:
     """One tournament."""
 
     def make(contest: Contest) -> Row:
         return dict(summary(contest.database, contest.session, contest.tournament(name)))
 
-    return _shared(state, Tournament, (name,), make)
+    return await _shared(state, Tournament, (name,), make)
 
 
 @router.get("/tournaments/{name}/standings", response_model=models.Paged_Standing_)
-def list_standings(
+async def list_standings(
     state: TheState,
     window: TheWindow,
     name: str,
@@ -161,18 +196,18 @@ def list_standings(
         report = contest.standings(contest.tournament(name), stage)
         return dict(report) | window.of_list(report.rows)
 
-    return _shared(state, models.Paged_Standing_, (window, name, stage), make)
+    return await _shared(state, models.Paged_Standing_, (window, name, stage), make)
 
 
 @router.get("/rulings", response_model=Paged[Ruling])
-def list_rulings(state: TheState, window: TheWindow) -> Response:
+async def list_rulings(state: TheState, window: TheWindow) -> Response:
     """The organiser's rulings, oldest first."""
     model = Paged[Ruling]
-    return _shared(state, model, (window,), lambda c: window.of_list(ruling_rows(c.session)))
+    return await _shared(state, model, (window,), lambda c: window.of_list(ruling_rows(c.session)))
 
 
 @router.get("/games", response_model=Paged[Game])
-def list_games(
+async def list_games(
     state: TheState,
     window: TheWindow,
     bot: Annotated[list[str] | None, Query(description="Only games with each of these.")] = None,
@@ -184,7 +219,7 @@ def list_games(
     def make(contest: Contest) -> Row:
         return games_page(contest, contest.filter(bot or (), tournament, faults), window)
 
-    return _shared(state, Paged[Game], (window, tournament, faults, *(bot or ())), make)
+    return await _shared(state, Paged[Game], (window, tournament, faults, *(bot or ())), make)
 
 
 def games_page(contest: Contest, wanted: search.Filter, window: Window) -> Row:
@@ -193,11 +228,11 @@ def games_page(contest: Contest, wanted: search.Filter, window: Window) -> Row:
 
 
 @router.get("/games/{id}", response_model=models.Replay)
-def get_game(state: TheState, id: Id) -> Response:
+async def get_game(state: TheState, id: Id) -> Response:
     """One game with its moves, and its events told in sentences."""
 
     def make(contest: Contest) -> Row:
         record = contest.game(id)
         return record.to_json() | {"events": told(record)}
 
-    return _shared(state, models.Replay, (id,), make)
+    return await _shared(state, models.Replay, (id,), make)

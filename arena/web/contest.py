@@ -1,10 +1,13 @@
 """The stored contest as the pages and the API read it, with the costly reports shared."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from itertools import groupby
 from typing import Any, Protocol, TypeVar
 
 from sqlmodel import Session
 
+from arena.contest.settings import ContestSettings
 from arena.errors import InputError
 from arena.game import SEATS
 from arena.ratings.methods import DEFAULT_METHOD
@@ -13,10 +16,12 @@ from arena.reports import careers, listings
 from arena.reports.leaderboard import leaderboard
 from arena.reports.models import Bot, Curve, Leaderboard, Rating, Standing, Standings, Tournament
 from arena.reports.standings import standings, summary
-from arena.store import bots, games, runs, search, teams
+from arena.store import bots, games, runs, search, seasons, teams
 from arena.store.bots import BotVersion
+from arena.store.contest import edits
 from arena.store.database import Database
-from arena.store.schema import OVERALL, Run
+from arena.store.held_game import plugin_of
+from arena.store.schema import Run
 from arena.text import one_line
 
 T = TypeVar("T")
@@ -28,27 +33,68 @@ class Missing(InputError):
 
 
 class Recall(Protocol):
-    def __call__(self, key: Hashable, make: Callable[[Session], T]) -> T:
-        """What `make` gives, or gave not long ago. Nobody may change it."""
+    def __call__(self, key: Hashable, make: Callable[[Session], T], lasting: bool = False) -> T:
+        """What `make` gives, or gave not long ago. Nobody may change it.
+
+        It is `lasting` if further games do not change it.
+        """
 
 
 class Contest:
     """Good for one request, or for one writing of the static site."""
 
-    def __init__(self, database: Database, session: Session, recall: Recall) -> None:
-        self.database, self.session, self._recall = database, session, recall
+    def __init__(
+        self, database: Database, session: Session, recall: Recall, settings: ContestSettings
+    ) -> None:
+        """`settings` have their defaults filled in."""
+        self.database, self.session, self.settings = database, session, settings
+        self._recall = recall
+
+    @cached_property
+    def is_stored(self) -> bool:
+        return bool(edits(self.session))
+
+    @cached_property
+    def season(self) -> int:
+        """The current one."""
+        return seasons.current(self.session)
+
+    def scope(self, tournament: str | None, season: str | None) -> int:
+        if tournament is not None:
+            return self.tournament(tournament).id
+        found = self.season if season is None else seasons.named(self.session, season)
+        if found is None:
+            raise Missing(f"There is no season '{one_line(str(season))[:60]}'.")
+        return found
+
+    def changed_rules(self) -> dict[str, tuple[Any, Any]]:
+        return self.settings.ruleset(plugin_of(self.session)).changed()
 
     def leaderboard(
-        self, scope: int = OVERALL, method: str = DEFAULT_METHOD, all_versions: bool = False
+        self, scope: int | None = None, method: str = DEFAULT_METHOD, all_versions: bool = False
     ) -> Leaderboard:
+        """By default of the current season."""
+        scope = self.season if scope is None else scope
         key = ("leaderboard", scope, method, all_versions)
         return self._recall(key, lambda s: leaderboard(s, scope, method, all_versions))
 
     def bot_rows(self) -> list[Bot]:
         return self._recall("bot rows", lambda s: listings.bot_rows(s, unplayed=False))
 
-    def team_titles(self) -> dict[str, str]:
-        return self._recall("team titles", teams.titles)
+    def marks(self) -> Row:
+        """What parts.html needs to print the name of a bot or a team."""
+
+        def gather(session: Session) -> Row:
+            rows = listings.bot_rows(session, unplayed=False)
+            left = {r.bot: "withdrawn" if r.withdrawn else "retired" for r in rows if r.retired}
+            return {
+                "team_titles": teams.titles(session),
+                "tournament_titles": {r.name: r.title or r.name for r in runs.tournaments(session)},
+                "disqualified": {row.bot for row in rows if row.disqualified},
+                "absent": {row.bot: "paused" for row in rows if row.paused} | left,
+            }
+
+        return self._recall("marks", gather, lasting=True)
 
     def players(self) -> dict[tuple[str, int], Player]:
         """Every version, by name and number."""
@@ -57,7 +103,7 @@ class Contest:
             found = (each.player for each in bots.versions(session))
             return {(player.name, player.version): player for player in found}
 
-        return self._recall("players", index)
+        return self._recall("players", index, lasting=True)
 
     def players_of(self, rows: Sequence[Rating | Standing]) -> list[Player]:
         """The versions that `rows` name, but for any stored within the last moment."""
@@ -65,13 +111,18 @@ class Contest:
         return [known[key] for row in rows if (key := (row.bot, row.version)) in known]
 
     def versions(self, name: str) -> list[BotVersion]:
-        if found := bots.versions_of(self.session, name):
+        def by_name(session: Session) -> dict[str, list[BotVersion]]:
+            every = groupby(bots.versions(session), lambda each: each.player.name.lower())
+            return {key: list(group) for key, group in every}
+
+        if found := self._recall("versions", by_name, lasting=True).get(name.lower()):
             return found
         raise Missing(f"There is no bot '{one_line(name)[:60]}'.")
 
-    def curves(self, players: list[Player]) -> list[Curve]:
-        today = self._recall("classic Elo", careers.classic_elo)
-        return self._recall(("curves", *players), lambda s: careers.curves(s, players, today))
+    def curves(self, season: int, players: list[Player]) -> list[Curve]:
+        today = self._recall(("classic Elo", season), lambda s: careers.classic_elo(s, season))
+        key = ("curves", season, *players)
+        return self._recall(key, lambda s: careers.curves(s, season, players, today))
 
     def tournaments(self) -> list[Tournament]:
         """The newest first."""

@@ -1,7 +1,11 @@
-"""The rules and the protocol, which ship as Markdown, as HTML."""
+"""Markdown as HTML: the rules and the protocol, and what the organiser wrote for the front page.
 
+Files are read each time, so an edit shows while the server runs.
+"""
+
+import json
 import re
-from functools import cache
+from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -15,7 +19,10 @@ from arena.game import Game
 from arena.text import decode
 
 PAGES = ("rules.html", "protocol.html")
+FOLDERS = ("rules/", "protocol/")
+"""Where their attachments are."""
 _ATTACHED = (".json", ".jsonl", ".png", ".svg")
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
 class Document(NamedTuple):
@@ -31,7 +38,6 @@ def _sources(game: Game) -> dict[str, Path]:
     return dict(zip(PAGES, (rules, protocol), strict=True))
 
 
-@cache
 def attachments(game: Game) -> dict[str, Path]:
     """The pictures and JSON files that the pages name, by their place on the site."""
     found = {}
@@ -44,29 +50,52 @@ def attachments(game: Game) -> dict[str, Path]:
     return found
 
 
-@cache
-def document(page: str, game: Game) -> Document:
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    tokens = parser.parse(decode(_sources(game)[page].read_bytes()))
-    headings = []
+def document(page: str, game: Game, values: Mapping[str, object]) -> Document:
+    """A link whose title is in `values`, as in `[20](#options "target")`, shows that value."""
+    tokens, headings = _PARSER.parse(decode(_sources(game)[page].read_bytes())), []
+    published = {source.name: page for page, source in _sources(game).items()}
+    published |= {PurePosixPath(place).name: place for place in attachments(game)}
     for token, following in pairwise(tokens):
-        token.attrs.pop("style", None)  # A column's alignment, which the pages' policy forbids.
         if token.type == "heading_open":
             text = following.content.replace("`", "")
             token.attrs["id"] = re.sub(r"[^\w-]", "", text.lower().replace(" ", "-"))
             headings.append((token.tag, str(token.attrs["id"]), text))
-        _relink(token.children or [], game)
-    html = parser.renderer.render(tokens, parser.options, {})
-    html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
-    html = html.replace("</table>", "</table></div>").replace("<pre>", '<pre tabindex="0">')
+        for link, shown in pairwise(token.children or []):
+            if link.type == "link_open" and (key := str(link.attrs.get("title"))) in values:
+                shown.content = json.dumps(values[key], ensure_ascii=False)
+        _relink(token.children or [], published)
     sections = [(anchor, text) for tag, anchor, text in headings if tag == "h2"]
-    return Document(headings[0][2] if headings else game.name, sections, Markup(html))
+    return Document(headings[0][2] if headings else game.name, sections, _as_html(tokens))
 
 
-def _relink(inline: list[Token], game: Game) -> None:
+def prose(text: str, below: int) -> Markup:
+    """Its headings come `below` that level. A picture becomes a link, as we load none from afar."""
+    tokens = _PARSER.parse(text)
+    top = min((int(token.tag[1]) for token in tokens if token.type == "heading_open"), default=1)
+    for token in tokens:
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(int(token.tag[1]) - top + below + 1, 6)}"
+        token.children = [part for each in token.children or [] for part in _as_link(each)]
+    return Markup("<!--written-->{}<!--/written-->").format(_as_html(tokens))
+
+
+def _as_link(token: Token) -> list[Token]:
+    if token.type != "image":
+        return [token]
+    address, text = token.attrs["src"], Token("text", "", 0, content=token.content or "picture")
+    return [Token("link_open", "a", 1, {"href": address}), text, Token("link_close", "a", -1)]
+
+
+def _as_html(tokens: list[Token]) -> Markup:
+    for token in tokens:
+        token.attrs.pop("style", None)  # A column's alignment, which the pages' policy forbids.
+    html = _PARSER.renderer.render(tokens, _PARSER.options, {})
+    html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
+    return Markup(html.replace("</table>", "</table></div>").replace("<pre>", '<pre tabindex="0">'))
+
+
+def _relink(inline: list[Token], published: Mapping[str, str]) -> None:
     """Point links and pictures at our own files. Any that is not published becomes plain text."""
-    published = {source.name: page for page, source in _sources(game).items()}
-    published |= {PurePosixPath(place).name: place for place in attachments(game)}
     dead = False
     for token in inline:
         if token.type == "image":

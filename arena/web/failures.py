@@ -1,6 +1,6 @@
 """Every failure of a request becomes one shape of JSON, or a page outside the API."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -18,9 +18,11 @@ _STATUSES = {
     "invalid": 400,
     "unauthorized": 401,
     "closed": 403,
+    "wrong_code": 403,
     "not_found": 404,
     "not_allowed": 405,
     "too_slow": 408,
+    "taken": 409,
     "too_large": 413,
     "too_often": 429,
     "unavailable": 503,
@@ -36,7 +38,7 @@ class Refused(Exception):
         self.code, self.headers = code, headers
 
 
-def handle_failures(app: FastAPI, edition: Edition) -> None:
+def handle_failures(app: FastAPI, edition: Callable[[], Edition]) -> None:
     def answer(request: Request, error: Exception) -> Response:
         refused = _as_refusal(error)
         status, path = _STATUSES[refused.code], request.scope["path"].removeprefix("/")
@@ -44,7 +46,7 @@ def handle_failures(app: FastAPI, edition: Edition) -> None:
             body = {"error": {"code": refused.code, "message": str(refused)}}
             return JSONResponse(body, status, refused.headers)
         page = Page(path, "failure.html", {"status": status, "message": str(refused)})
-        return HTMLResponse(render(page, edition), status, refused.headers)
+        return HTMLResponse(render(page, edition()), status, refused.headers)
 
     for kind in (Refused, ArenaError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, answer)

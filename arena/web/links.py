@@ -41,6 +41,15 @@ def rivals(name: str, tournament: str | None = None) -> str:
     return f"bots/{slug(name)}/rivals{f'/{slug(tournament)}' if tournament else ''}.html"
 
 
+def season(season_id: int) -> str:
+    """They are numbered from 1, as their names may be in any script."""
+    return f"seasons/{1 - season_id}.html"
+
+
+def season_id(number: int) -> int:
+    return 1 - number
+
+
 def tournament(name: str, stage: int | None = None) -> str:
     return f"tournaments/{slug(name)}{f'/stage-{stage}' if stage else ''}.html"
 
@@ -78,7 +87,8 @@ def page(first_path: str, number: int) -> str:
 
 def section_of(path: str) -> str:
     """Such as `bots` for every page about bots."""
-    return re.split(r"[/.]", re.sub(r"^page-\d+/", "", path))[0]
+    first = re.split(r"[/.]", re.sub(r"^page-\d+/", "", path))[0]
+    return {"seasons": "leaderboard", "news": "index"}.get(first, first)
 
 
 def root_from(path: str) -> str:

@@ -17,8 +17,8 @@ class _Model(BaseModel):
 
 class Problem(_Model):
     code: str
-    """`invalid`, `unauthorized`, `closed`, `not_found`, `not_allowed`, `too_slow`, `too_large`,
-    `too_often` or `unavailable`."""
+    """`invalid`, `unauthorized`, `closed`, `wrong_code`, `not_found`, `not_allowed`, `too_slow`,
+    `taken`, `too_large`, `too_often` or `unavailable`."""
     message: str
     """The cause and the remedy, for people."""
 
@@ -44,6 +44,19 @@ class UploadLimits(_Model):
     deadline: datetime | None
 
 
+class SignUpTerms(_Model):
+    closed: str | None
+    """Why nobody can sign up; null if anybody can."""
+    needs_code: bool
+
+
+class News(_Model):
+    date: str
+    title: str | None
+    text: str
+    """In Markdown."""
+
+
 class About(_Model):
     title: str
     games: int
@@ -55,6 +68,36 @@ class About(_Model):
     uploads: UploadLimits
     challenges_per_hour: int
     """The unrated games that a team may ask for; 0 if the server plays none."""
+    about: str
+    """In Markdown."""
+    game: str
+    table_size: int
+    pseudonyms: bool
+    season: str
+    """The current one."""
+    seasons: list[str]
+    """In the order begun."""
+    sign_up: SignUpTerms
+    news: list[News]
+
+
+class Health(_Model):
+    ok: bool
+    running: list[str]
+    """Of `judge`, `ladder` and `backup`, those that this server has."""
+
+
+class SignUp(_Model):
+    name: str
+    """The team's, in any script."""
+    code: str | None = None
+
+
+class TeamToken(_Model):
+    team: str
+    """Its short name."""
+    token: str
+    """It is not shown again."""
 
 
 class Leaderboard(Paged[Rating]):
@@ -111,6 +154,8 @@ class Team(_Model):
     """Why it cannot upload at this moment; null if it can."""
     challenges_left: int
     """The unrated games that it may still ask for in this hour."""
+    paused: dict[str, str]
+    """Its bots whose current version the ladder has paused, each with the reason."""
 
 
 class OwnVersion(Bot):

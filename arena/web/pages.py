@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from arena.classroom.feedback import Feedback
 from arena.classroom.participants import Participant
-from arena.game import Game
 from arena.reports.narration import primer, scenes, seat_names, told, verdict
 from arena.rulesets import blaming
+from arena.store.held_game import plugin_of
 from arena.web import documents, links
 from arena.web.contest import Contest
 
@@ -23,7 +23,6 @@ def game(contest: Contest, game_id: int) -> Page:
     names, events = seat_names(record.players), told(record)
     with blaming(record.rules.game):
         own = record.rules.game.narrator.viewer_data(record.rules.filled())
-    defaults = record.rules.game.defaults
     replay = {
         **own,
         "names": names,
@@ -35,11 +34,7 @@ def game(contest: Contest, game_id: int) -> Page:
         "game": record,
         "names": names,
         "replay": replay,
-        "changed": {
-            key: (value, defaults[key])
-            for key, value in record.rules.options.items()
-            if key in defaults and value != defaults[key]
-        },
+        "changed": record.rules.changed(),
         "primer": primer(record.rules),
         "scenes": partial(scenes, record),
     }
@@ -53,5 +48,11 @@ def feedback(found: Feedback, entrant: Participant) -> Page:
     return Page("feedback.html", "feedback.html", context | {"results": results})
 
 
-def document(path: str, game: Game) -> Page:
-    return Page(path, "document.html", {"document": documents.document(path, game)})
+def document(contest: Contest, path: str) -> Page:
+    game, settings = plugin_of(contest.session).game, contest.settings
+    context = {
+        "document": documents.document(path, game, {**dict(settings.limits), **settings.rules}),
+        "changed": contest.changed_rules(),
+        "limits": settings.limits,
+    }
+    return Page(path, "document.html", context)

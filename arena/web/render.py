@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from arena.game import Game
 from arena.records import SeatResult
 from arena.reports import columns
 from arena.text import chance, counted
-from arena.web import documents, links
+from arena.web import links, markup
 from arena.web.pages import Page
 from arena.web.paging import around
 from arena.web.views.rankings import leader
@@ -37,6 +37,14 @@ class Edition(NamedTuple):
     """The games that have a page. None for the server, which has them all."""
     offers: Callable[[str], bool] = bool
     """Whether a further page of games will be at this path. Asking may reserve it."""
+    has_front: bool = False
+    """Whether a stored contest gives it a front page, before the leaderboard."""
+    no_uploads: str | None = None
+    """Why the server takes none at all."""
+
+    @property
+    def leaderboard(self) -> str:
+        return "leaderboard.html" if self.has_front else "index.html"
 
     @property
     def live(self) -> bool:
@@ -60,9 +68,9 @@ def render(page: Page, edition: Edition) -> bytes:
 
 @cache
 def files(game: Game) -> dict[str, Path]:
-    """What is published as it is, by its place on the site."""
+    """The styles and scripts, by their place on the site."""
     static = {f"static/{file.name}": file for file in sorted((_HERE / "static").iterdir())}
-    return static | Edition("", game).viewer_files | documents.attachments(game)
+    return static | Edition("", game).viewer_files
 
 
 @cache
@@ -81,7 +89,8 @@ def _environment(game: Game) -> Environment:
     environment.globals |= {
         "links": links,
         "columns": columns,
-        "classes": _classes,
+        "classes": markup.classes,
+        "table_rows": markup.table_rows,
         "zip": zip,
         "around": around,
         "leader": leader,
@@ -91,15 +100,18 @@ def _environment(game: Game) -> Environment:
         "stamp": stamp[:8],
     }
     environment.filters |= {
+        "bot_link": markup.bot_link,
+        "finish": markup.finish,
         "counted": counted,
         "whole": lambda number: f"{number:,.0f}",
         "elo": lambda number: f"{number:.0f}",
         "figure": lambda number: f"{number:z,.1f}".removesuffix(".0"),
-        "points": lambda number: f"{number:z,.2f}".rstrip("0").removesuffix("."),
+        "points": markup.points,
         "percent": lambda share: f"{share:.0%}",
         "chance": chance,
-        "ordinal": _ordinal,
+        "ordinal": markup.ordinal,
         "moment": _moment,
+        "day": lambda day: f"{(parsed := date.fromisoformat(day)).day} {parsed:%b %Y}",
         "json": json.dumps,
         "settings": lambda values: ", ".join(f"{k}={json.dumps(v)}" for k, v in values.items()),
         "seats_by_place": _seats_by_place,
@@ -107,22 +119,8 @@ def _environment(game: Game) -> Environment:
     return environment
 
 
-@cache
-def _classes(column: columns.Column) -> str:
-    """Those of its cells, as site.css knows them."""
-    own = {columns.RANK: "rank", columns.ELO_INTERVAL: "interval", columns.WINNER: "name"}
-    usual = "wraps" if column.align == "right" else "prose" if column.optional else ""
-    words = ("text" if column.align == "left" else "", "wide" if column.web == "wide" else "")
-    return " ".join(filter(None, (*words, own.get(column, usual))))
-
-
 def _seats_by_place(results: Sequence[SeatResult]) -> list[int]:
     return sorted(range(len(results)), key=lambda seat: results[seat].place)
-
-
-def _ordinal(number: int) -> str:
-    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{'th' if number % 100 in (11, 12, 13) else ending}"
 
 
 def _moment(time: str | datetime) -> str:

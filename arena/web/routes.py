@@ -3,19 +3,21 @@
 import re
 from collections.abc import Callable
 
-from arena.store.contest import plugin_of
 from arena.web import documents, links, pages
 from arena.web.contest import Contest, Missing
 from arena.web.links import GameList
 from arena.web.pages import Page
-from arena.web.views import bots, front, games, rulings, tournaments
+from arena.web.views import bots, front, games, leaderboards, rulings, tournaments
 
 _NAME, _NUMBER = r"[\w.~-]{1,41}", r"[0-9]{1,15}"
 _BOT, _TOURNAMENT = rf"bots/(?P<name>{_NAME})", rf"tournaments/(?P<name>{_NAME})"
 _NAMES = ("name", "bot", "tournament")
 
 _PAGED: dict[str, Callable[..., Page]] = {
-    "index": front.front,
+    "index": front.index,
+    "news": front.news,
+    "leaderboard": leaderboards.current,
+    rf"seasons/(?P<number>{_NUMBER})": leaderboards.of_season,
     "tournaments": tournaments.tournaments,
     rf"{_TOURNAMENT}(?:/stage-(?P<stage>{_NUMBER}))?": tournaments.tournament,
     rf"{_TOURNAMENT}/elo": tournaments.elo,
@@ -38,20 +40,12 @@ def page_at(contest: Contest, path: str) -> Page:
 
 
 def with_names(contest: Contest, page: Page) -> Page:
-    """Adds what parts.html needs to print a name."""
-    rows = contest.bot_rows()
-    marks = {
-        "team_titles": contest.team_titles(),
-        "tournament_titles": {each.name: each.title for each in contest.tournaments()},
-        "disqualified": {row.bot for row in rows if row.disqualified},
-        "absent": {r.bot: "withdrawn" if r.withdrawn else "retired" for r in rows if r.retired},
-    }
-    return page._replace(context=marks | page.context)
+    return page._replace(context=contest.marks() | page.context)
 
 
 def _find(contest: Contest, path: str) -> Page:
     if path in documents.PAGES:
-        return pages.document(path, plugin_of(contest.session).game)
+        return pages.document(contest, path)
     if path == links.DIRECTORY:
         return bots.directory(contest)
     if found := re.fullmatch(rf"games/({_NUMBER})\.html", path):

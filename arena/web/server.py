@@ -1,8 +1,8 @@
 """The live server: the static site's pages at the same addresses, and the API."""
 
 import socket
-import sys
 import threading
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import PurePath
 from typing import Any
@@ -13,13 +13,13 @@ from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.errors import InputError
-from arena.run_settings import RunSettings
 from arena.store.database import Database
-from arena.uploads.policy import Policy
-from arena.web import api, routes, team_api
+from arena.web import api, documents, routes, team_api
+from arena.web.background import Pulse
 from arena.web.contest import Contest
 from arena.web.description import describe_game
 from arena.web.failures import handle_failures
+from arena.web.flags import ServerFlags
 from arena.web.models import Failure
 from arena.web.pages import Page
 from arena.web.render import POLICY, files, render
@@ -67,12 +67,10 @@ def address_of(listener: socket.socket) -> str:
 
 
 def run(
-    listener: socket.socket, database: Database, title: str, policy: Policy, settings: RunSettings
+    listener: socket.socket, database: Database, flags: ServerFlags, pulses: Mapping[str, Pulse]
 ) -> None:
     """Serve until interrupted."""
-    # Each row from SQLite costs a turn at the GIL, which a long report would hold for 5 ms.
-    sys.setswitchinterval(0.002)
-    with closing(ServerState(database, title, policy, settings)) as state:
+    with closing(ServerState(database, flags, pulses)) as state:
         threading.Thread(target=state.warm_up, daemon=True).start()
         config = uvicorn.Config(
             _with_headers(make_app(state)),
@@ -98,11 +96,8 @@ def make_app(state: ServerState) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.shared = state
-    handle_failures(app, state.edition)
+    handle_failures(app, lambda: state.edition)
     failure: dict[int | str, Any] = {"default": {"model": Failure, "description": "A failure"}}
-    for router in (api.router, *team_api.ROUTERS):
-        app.include_router(router, prefix="/api", responses=failure)
-
     describe_game(app, state.edition.game)
 
     def page_at(contest: Contest, path: str) -> Page:
@@ -112,18 +107,27 @@ def make_app(state: ServerState) -> FastAPI:
             return Page(path, path, {"description": app.openapi()})
         return routes.page_at(contest, path)
 
-    def get_page(request: Request) -> Response:
+    async def get_page(request: Request) -> Response:
         path = request.path_params["path"]
         if file := files(state.edition.game).get(path):
             kind = _TYPES.get(file.suffix, "text/plain")
             keep = {"Cache-Control": "max-age=3600"}
             return Response(file.read_bytes(), media_type=kind, headers=keep)
+        if path.startswith(documents.FOLDERS) and (
+            file := documents.attachments(state.edition.game).get(path)
+        ):
+            return Response(file.read_bytes(), media_type=_TYPES.get(file.suffix, "text/plain"))
+        state.catch_up()
         path = path or "index.html"
-        content = state.shared(path, lambda contest: render(page_at(contest, path), state.edition))
+        content = await state.shared(
+            path, lambda contest: render(page_at(contest, path), state.edition)
+        )
         return Response(content, media_type=_TYPES[PurePath(path).suffix])
 
     register_url_convertor("outside_api", _OutsideApi())
     app.add_route("/{path:outside_api}", get_page, ["GET"], include_in_schema=False)
+    for router in (api.router, *team_api.ROUTERS):  # After it, so that a page tries none of these.
+        app.include_router(router, prefix="/api", responses=failure)
     return app
 
 

@@ -11,17 +11,21 @@ from typing import Any, NamedTuple, TextIO
 
 from sqlmodel import Session
 
+from arena.contest.settings import ContestSettings
 from arena.errors import InputError
 from arena.store import games
-from arena.store.contest import plugin_of
+from arena.store.contest import edits, usual_terms
 from arena.store.database import Database
-from arena.web import links, replays, routes
+from arena.store.held_game import plugin_of
+from arena.web import documents, links, replays, routes
 from arena.web.contest import Contest
 from arena.web.render import Edition, files, render
 
 MANIFEST = ".arena-site"
 """Lists the files that we wrote. No other file is ever changed or removed."""
 _LINK = re.compile(r'href="([^":#]+\.html)["#]')
+_WRITTEN = re.compile(r"<!--written-->.*?<!--/written-->", re.DOTALL)
+"""The organiser's Markdown, whose links may lead anywhere."""
 
 
 class Written(NamedTuple):
@@ -32,14 +36,20 @@ class Written(NamedTuple):
 
 
 def write_site(
-    database: Database, folder: Path, title: str, most_replays: int, most_list_pages: int
+    database: Database,
+    folder: Path,
+    settings: ContestSettings,
+    most_replays: int,
+    most_list_pages: int,
 ) -> Written:
     """All pages show one moment, even while games are being recorded."""
     with database.reading() as session, _Output(folder) as output:
-        contest = Contest(database, session, _Memory(session))
+        plugin, is_stored = plugin_of(session), bool(edits(session))
+        settings = settings if is_stored else settings.overridden(usual_terms(session))
+        contest = Contest(database, session, _Memory(session), settings.filled(plugin))
         chosen, allowance = replays.choose(contest, most_replays), _Allowance(most_list_pages)
-        edition = Edition(title, plugin_of(session).game, chosen, allowance)
-        for place, file in files(edition.game).items():
+        edition = Edition(settings.title, plugin.game, chosen, allowance, is_stored)
+        for place, file in (files(edition.game) | documents.attachments(edition.game)).items():
             output.write(place, file.read_bytes())
         starts, count = ["index.html", links.DIRECTORY, *map(links.game, sorted(chosen))], 0
         for path, content in _linked_pages(contest, edition, starts):
@@ -55,7 +65,7 @@ class _Memory:
         self._session = session
         self._made: dict[Hashable, Any] = {}
 
-    def __call__(self, key: Hashable, make: Callable[[Session], Any]) -> Any:
+    def __call__(self, key: Hashable, make: Callable[[Session], Any], lasting: bool = False) -> Any:
         if key not in self._made:
             self._made[key] = make(self._session)
         return self._made[key]
@@ -84,7 +94,7 @@ def _linked_pages(
         path = queue.popleft()
         content = render(routes.page_at(contest, path), edition)
         yield path, content
-        for link in _LINK.findall(content.decode()):
+        for link in _LINK.findall(_WRITTEN.sub("", content.decode())):
             target = posixpath.normpath(posixpath.join(posixpath.dirname(path), link))
             if target not in seen:
                 seen.add(target)

@@ -1,44 +1,64 @@
 """What the requests of one server share."""
 
 import asyncio
-import threading
-import time
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
 from sqlmodel import Session
 
-from arena.run_settings import RunSettings
+from arena.contest.differences import overrides
+from arena.store import contest
 from arena.store.database import Database
-from arena.store.revision import revision
-from arena.uploads.policy import Policy
+from arena.store.revision import Revisions
+from arena.uploads.signing_up import SignUps
+from arena.web.background import Pulse, note
 from arena.web.cache import Cache
 from arena.web.contest import Contest
+from arena.web.flags import ServerFlags
 from arena.web.render import Edition
 
 T = TypeVar("T")
 
 
 class ServerState:
-    def __init__(
-        self, database: Database, title: str, policy: Policy, settings: RunSettings
-    ) -> None:
-        self.database, self.policy, self.settings = database, policy, settings
-        self.edition = Edition(title, settings.rules.game)
+    def __init__(self, database: Database, flags: ServerFlags, pulses: Mapping[str, Pulse]) -> None:
+        """`pulses` are those of the work beside the server, by its title."""
+        self.database, self.pulses, self._flags = database, pulses, flags
+        self.sign_ups = SignUps(database)
         self.uploading: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         """By team. One body at a time bounds the memory that a team can take."""
         # Enough threads that some can wait for a report. More would only take turns at the GIL.
         self._answers = Cache(most=500, threads=8)
-        self._reports = Cache(most=2000, threads=3)
-        self._reading = threading.Lock()
-        self._last_revision, self._read_at = 0, time.monotonic()
+        self._reports = Cache(most=2000, threads=3, behind=self._answers)
+        self._revisions = Revisions(database)
+        self._revision = self._revisions.now()
+        self._follow_contest()
 
     def close(self) -> None:
         self._answers.close()
         self._reports.close()
+        self._revisions.close()
+
+    def catch_up(self) -> None:
+        """Each request starts with this, so it sees every ruling and edit made before it."""
+        now = self._revisions.now()
+        if now.edits != self._revision.edits:
+            overridden = "".join(f" Its {each}." for each in self._follow_contest())
+            note(f"The contest has changed, and the server follows it.{overridden}")
+        self._revision = now
+
+    def _follow_contest(self) -> list[str]:
+        """Returns what its flags override."""
+        with self.database.reading() as session:
+            self.settings, self.policy = self._flags.for_uploads(session)
+            settings, stored = self.policy.contest, contest.stored(session)
+        edition = Edition(settings.title, self.settings.rules.game, has_front=bool(stored))
+        self.edition = edition._replace(no_uploads=self.policy.closed)
+        self.database.pseudonyms = settings.pseudonyms
+        return overrides(stored, self._flags.overrides) if stored else []
 
     def warm_up(self) -> None:
         """Make the costliest reports before anybody waits for them."""
@@ -48,35 +68,25 @@ class ServerState:
                 contest.standings(contest.tournament(newest.name))
 
     @contextmanager
-    def contest(self, now: int | None = None) -> Iterator[Contest]:
-        """`now` is the revision, if the caller has just read it."""
-        recall = partial(self._recall, self._revision() if now is None else now)
+    def contest(self) -> Iterator[Contest]:
+        recall = partial(self._recall, self._revision)
         with self.database.reading() as session:
-            yield Contest(self.database, session, recall)
+            yield Contest(self.database, session, recall, self.policy.contest)
 
-    def shared(self, key: Hashable, make: Callable[[Contest], T]) -> T:
+    async def shared(self, key: Hashable, make: Callable[[Contest], T]) -> T:
         """A public answer. It may lack the newest games, but is never of an earlier revision."""
-        now = self._revision()
 
         def answer() -> T:
-            with self.contest(now) as contest:
+            with self.contest() as contest:
                 return make(contest)
 
-        return self._answers.get((now, key), answer)
+        return await self._answers.wait_for((self._revision, key), answer)
 
-    def _revision(self) -> int:
-        """Read no earlier than this call. Those who wait their turn share the next reading."""
-        asked_at = time.monotonic()
-        with self._reading:
-            if self._read_at <= asked_at:
-                started = time.monotonic()
-                with self.database.reading() as session:
-                    self._last_revision, self._read_at = revision(session), started
-            return self._last_revision
-
-    def _recall(self, now: int, key: Hashable, make: Callable[[Session], T]) -> T:
+    def _recall(
+        self, revision: Hashable, key: Hashable, make: Callable[[Session], T], lasting: bool = False
+    ) -> T:
         def report() -> T:
             with self.database.reading() as session:
                 return make(session)
 
-        return self._reports.get((now, key), report)
+        return self._reports.get((revision, key), report, lasting)

@@ -9,7 +9,7 @@ import queue
 import time
 import uuid
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from functools import partial
@@ -19,7 +19,7 @@ import distributed
 
 from arena import __version__
 from arena.admission.entrants import Entrant
-from arena.errors import ArenaError, HostError, InputError
+from arena.errors import ArenaError, HostError, InputError, NotBuiltThere
 from arena.listener import Tell
 from arena.submissions.files import pack
 from arena.workers import remote
@@ -49,9 +49,9 @@ class _Batch(NamedTuple):
 class Cluster:
     """All the workers of one scheduler, those that join later included."""
 
-    def __init__(self, address: str, entrants: Sequence[Entrant], warn: Tell) -> None:
-        self._address, self._warn = address, warn
-        self._entrants = {entrant.hash: entrant for entrant in entrants}
+    def __init__(self, address: str, entrants: Mapping[str, Entrant], warn: Tell) -> None:
+        """`entrants` is by content hash, and may grow."""
+        self._address, self._entrants, self._warn = address, entrants, warn
         self._workers: dict[str, _Worker] = {}
         self._refused: set[str] = set()
         self._paused: set[str] = set()
@@ -86,6 +86,10 @@ class Cluster:
 
     def __exit__(self, *_: object) -> None:
         self._client.close()
+
+    @property
+    def at_once(self) -> int:
+        return max(1, sum(each.slots for each in self._workers.values()) // _BATCHES_A_THREAD)
 
     def room(self) -> int:
         return sum(self._workers[address].batch_size for address in self._free_slots())
@@ -144,11 +148,13 @@ class Cluster:
         try:
             results = batch.future.result(timeout=_PATIENCE)
         except ArenaError as error:
-            # The coordinator built these bots, so a failed build is this worker's failure.
             self._refuse(batch.address, str(error))
             return [(number, None) for number in numbers]
         except (Exception, CancelledError) as error:
             return [(number, HostError(f"Its worker failed: {error!r}.")) for number in numbers]
+        if isinstance(results, remote.NotBuilt):
+            self._not_built(batch.address, results)
+            return [(number, None) for number in numbers]
         if isinstance(results, remote.Wanted):
             self._submit(batch.address, batch.jobs, results.hashes)
             return []
@@ -158,6 +164,14 @@ class Cluster:
             fitting = max(1, int(_BATCH_SECONDS / each))
             worker.batch_size = min(fitting, 2 * worker.batch_size, _LARGEST_BATCH)
         return list(zip(numbers, results, strict=True))
+
+    def _not_built(self, address: str, failure: remote.NotBuilt) -> None:
+        """The coordinator has built the bot, so this is the worker's failure."""
+        name = self._entrants[failure.hash].name
+        self._refuse(address, f"it cannot build {name}. {failure.why}")
+        if not (self._workers or self._paused):
+            message = f"No worker of the cluster can build {name}. Run `arena doctor` there."
+            raise NotBuiltThere(message, failure.hash)
 
     def _call_the_roll(self) -> list[JobResult]:
         """Admit the workers that are new, and take back the games of those gone or paused."""

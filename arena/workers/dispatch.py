@@ -28,6 +28,10 @@ class Workers(Protocol):
     culprits: set[str]
     """By content hash, the bots that have made games break down. They are not started again."""
 
+    @property
+    def at_once(self) -> int:
+        """How many games they play at the same time."""
+
     def room(self) -> int:
         """How many more jobs they can take now."""
 

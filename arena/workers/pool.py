@@ -59,6 +59,10 @@ class Pool:
         for worker in self._workers:
             worker.stop()
 
+    @property
+    def at_once(self) -> int:
+        return len(self._workers)
+
     def room(self) -> int:
         return sum(worker.room for worker in self._workers)
 

@@ -31,6 +31,13 @@ class Wanted(NamedTuple):
     hashes: list[str]
 
 
+class NotBuilt(NamedTuple):
+    """The answer to a batch with a bot that this worker cannot build."""
+
+    hash: str
+    why: str
+
+
 class _NotHere(Exception):
     pass
 
@@ -57,7 +64,7 @@ def objection(release: str, dask_worker: Worker) -> str | None:
 
 def play_batch(
     specs: Sequence[GameSpec], recipes: Mapping[str, Recipe], sources: Mapping[str, bytes]
-) -> list[Outcome | HostError] | Wanted:
+) -> list[Outcome | HostError] | Wanted | NotBuilt:
     """`recipes` and `sources` are by content hash. Sources are sent only when asked for."""
     if not hasattr(_threads, "table"):
         sandbox = Sandbox(_host(get_worker()))
@@ -69,6 +76,8 @@ def play_batch(
             commands[wanted] = _threads.builder.prepare(wanted, recipe, fetch, memory_mb)
         except _NotHere:
             pass
+        except ArenaError as error:
+            return NotBuilt(wanted, str(error))
     if missing := [wanted for wanted in recipes if wanted not in commands]:
         return Wanted(missing)
     results: list[Outcome | HostError] = []

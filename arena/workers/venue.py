@@ -72,6 +72,7 @@ class Venue(ExitStack):
         """What starts each bot that has been built, by content hash."""
         self._at_once, self._cluster, self._builder = at_once, cluster, Builder(self.sandbox)
         self._built: list[Entrant] = []
+        self._by_hash: dict[str, Entrant] = {}
         self._started: Workers | None = None
         self.push(self.sandbox)
 
@@ -88,13 +89,13 @@ class Venue(ExitStack):
                         raise
                     broken.append(error)
                 else:
-                    self.commands[entrant.hash] = command
+                    self.commands[entrant.hash], self._by_hash[entrant.hash] = command, entrant
                     self._built.append(entrant)
                 advance(1)
         return [entrant for entrant in entrants if entrant.hash in self.commands]
 
     def start_workers(self, one_game: bool = False) -> Workers:
-        """Unless they have been started. On this machine they also play bots built later."""
+        """Unless they have been started. They also play bots built later."""
         if self._started is None:
             self.sandbox.close()  # Each worker has its own.
             self._started = self.enter_context(self._workers(pin=not one_game))
@@ -141,7 +142,7 @@ class Venue(ExitStack):
             from arena.workers.cluster import Cluster
         except ModuleNotFoundError:
             raise InputError("--cluster needs Dask: pip install 'sioux-arena[cluster]'.") from None
-        return Cluster(self._cluster, self._built, self.listener.warn)
+        return Cluster(self._cluster, self._by_hash, self.listener.warn)
 
     def _name_culprits(self, workers: Workers) -> None:
         for name in sorted({each.name for each in self._built if each.hash in workers.culprits}):

@@ -48,6 +48,7 @@ def test_a_game_played_again_is_the_same_and_changes_nothing(cup):
     assert "both --tournament and --bot" in cup("rerun", "--bot", "b00", status=2).err
 
 
+@pytest.mark.slow
 def test_a_game_that_went_otherwise_is_replaced_and_kept(arena):
     fickle = write_bot("fickle", "import random; return random.SystemRandom().choice(turn.legal)")
     arena("tournament", fickle, "random", "highest", "thief", "--name", "cup", "--rounds", 2)
@@ -193,3 +194,68 @@ def test_a_bot_that_has_left_is_marked_and_unranked_in_every_view(cup):
 def test_fixed_files_for_one_game_are_refused_with_the_cause(arena):
     refused = arena("rerun", 1, "--with", write_bot("fixed"), status=2)
     assert "--with needs those two" in refused.err
+
+
+@pytest.mark.parametrize("ruling", ["disqualify", "withdraw"])
+def test_a_folder_that_gives_a_rivals_name_turns_no_ruling_on_the_rival(arena, ruling):
+    def ruled(word):
+        return arena.json(ruling, word, "--dry-run")["bot"]
+
+    arena("match", write_bot("alice"), write_bot("bob"), "thief", *QUICK)
+    assert ruled("./bob") == "bob"
+    write_bot("bob", name="alice")
+    assert ruled("bob") == "bob"
+    assert "no stored version" in arena(ruling, "./bob", *WHY, status=2).err
+
+
+def test_nor_does_it_turn_a_rerun_or_a_report_on_the_rival(arena):
+    field = write_bot("alice"), write_bot("bob")
+    arena("tournament", *field, "--name", "cup", "--table-size", 2, "--rounds", 1, *QUICK)
+    write_bot("bob", name="alice")
+    assert {row["bot"] for row in arena.json("head-to-head", "bob")} == {"bob"}
+    assert arena.json("analyse", "bob")["bot"] == "bob"
+    fixed = write_bot("fixed")
+    arena("rerun", "--tournament", "cup", "--bot", "bob", "--with", fixed, "--replace", *WHY)
+    rows = arena.json("standings")["rows"]
+    assert {row["bot"]: row["version"] for row in rows} == {"alice": 1, "bob": 2}
+
+
+@pytest.fixture
+def namesakes(arena):
+    """A tournament of `kept/alice` and `kept/bob`, after which bob was changed."""
+    Path("kept").mkdir()
+    field = [Path(write_bot(name)).rename(f"kept/{name}") for name in ("alice", "bob")]
+    arena("tournament", *field, "--name", "cup", "--table-size", 2, "--rounds", 1, *QUICK)
+    Path("kept/bob/notes.txt").write_text("changed")
+    arena("submit", "kept/bob")
+    return arena
+
+
+@pytest.mark.parametrize("holds", ["other code", "a rival's name", "no bot"])
+def test_a_folder_that_is_not_a_bots_own_does_not_stand_in_for_it(namesakes, holds):
+    def answers():
+        return [
+            namesakes.json(*words, "bob", "--tournament", "cup")
+            for words in (["head-to-head"], ["analyse"], ["rerun", "--bot"])
+        ]
+
+    before = answers()
+    assert before[0] and before[1]["version"] == 1
+    if holds == "no bot":
+        Path("bob").mkdir()
+    else:
+        write_bot("bob", "raise ValueError", **({} if holds == "other code" else {"name": "alice"}))
+    assert answers() == before
+    fix = ("--bot", "bob", "--replace", *WHY)
+    assert "version 2 in place of 1" in namesakes("rerun", "--tournament", "cup", *fix).out
+
+
+def test_a_rerun_says_which_files_play_for_which_bot(namesakes):
+    write_bot("bob", name="alice")
+    said = namesakes("rerun", "--tournament", "cup", "--bot", "./bob").err
+    assert "The files in ./bob play for alice@1." in said
+
+
+@pytest.mark.parametrize("ruling", ["disqualify", "withdraw"])
+def test_a_dry_run_names_the_bot(namesakes, ruling):
+    assert "The ruling would be: alice " in namesakes(ruling, "kept/alice", "--dry-run").out

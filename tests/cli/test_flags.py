@@ -59,6 +59,7 @@ def test_a_field_without_a_clear_end_is_refused(arena, words):
     assert "ambiguous" in arena(*words.split(), status=2).err
 
 
+@pytest.mark.slow
 def test_games_of_several_bots_are_those_with_all_of_them(arena):
     crasher = write_bot("crasher", "raise ValueError")
     for table in ("random thief", "random timid", "thief timid", f"{crasher} random thief"):
@@ -130,3 +131,8 @@ def test_as_many_bots_are_checked_at_once_as_there_are_workers(arena, monkeypatc
     monkeypatch.setattr(check, "rehearse", meeting)
     arena(*words.split(), "--workers", workers, *QUICK)
     assert len(threads) == workers
+
+
+@pytest.mark.parametrize("words", ["bots --results here", "contest show --game=sioux"])
+def test_a_flag_of_the_whole_arena_after_the_command_is_shown_its_place(arena, words):
+    assert "goes before the command" in arena(*words.split(), status=2).err

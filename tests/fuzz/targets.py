@@ -13,6 +13,7 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+from arena.contest import file as contest_file
 from arena.errors import BrokenBot, InputError
 from arena.referee.output import hides_answer, judge, read_answer, split_output
 from arena.referee.seat import Request
@@ -74,6 +75,18 @@ def event(data):
         read_config(path).model_dump_json()
 
 
+def contest(data):
+    """What is read can be shown, and reads back the same."""
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "contest.toml")).write_bytes(data.replace(b"game", b""))
+        try:
+            settings = contest_file.read(path)
+        except InputError:
+            return
+        path.write_text(contest_file.as_text(settings), "utf-8")
+        assert contest_file.read(path) == settings
+
+
 def _take_in(name, data):
     try:
         bot = from_upload(name, data)
@@ -113,6 +126,12 @@ SAMPLES = {
     ],
     archive: _sample_archives(),
     project: [bytes([number]) + text.encode() for number, text in enumerate(PROJECT.values())],
+    contest: [
+        b'title = "a\\u00e9"\nabout = """\nb\\r\n\\"c"""\nseason = 1\n'
+        b"deadline = 2030-05-17T18:00Z\n"
+        b"[rules]\ntarget = 5\n[limits]\nmove_ms = 1\n[sign_up]\nopen = true\ncode = 12\n"
+        b"[[news]]\ndate = 2030-05-01\ntext = 'd'"
+    ],
     event: [
         b'name = 1\nseed = 0x1f\nfield = ["a*", "b"]\n[teams]\nr = ["b"]\n[rules]\ntarget = 5\n'
         b'[limits]\nmove_ms = 1\n[[stage]]\nschedule = "swiss"\nchallenger = "b"\nrounds = 2'
@@ -135,7 +154,7 @@ def main():
         atheris.Fuzz()
 
 
-_WATCHED = ("arena.submissions", "arena.referee.output", "arena.tomlfile", "tomllib", "zipfile")
+_WATCHED = ("arena.submissions", "arena.referee.output", "arena.tomlfile", "tomli", "zipfile")
 
 if __name__ == "__main__":
     main()

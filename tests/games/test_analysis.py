@@ -118,7 +118,7 @@ def test_a_bot_without_games_gets_advice(arena):
     arena("match", "fox", "fox", *QUICK)
     assert figures(arena.json("analyse", "fox"))["rivals beaten"] == (0.5, None)
     write_bot("fox", mark="changed")
-    assert "from before it changed: fox@1" in arena("analyse", "fox", status=2).err
+    assert "a version that has played: fox@1" in arena("analyse", "fox", status=2).err
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.store import contest
+from arena.store import held_game
 from arena.submissions.languages import LANGUAGES
 from tests.driver import Arena, wait_for
 from tests.support import ROOT
@@ -61,7 +61,7 @@ def write_game(text=NERVE, *edits, name="game.py"):
         text = text.replace(old, new)
     Path(name).write_text(text, "utf-8")
     Path(name).with_name("rules.md").write_text("# The rules of nerve")
-    contest._remembered.cache_clear()
+    held_game._remembered.cache_clear()
     return name
 
 
@@ -171,7 +171,7 @@ def test_a_folder_remembers_its_game_and_refuses_another(arena, tmp_path, monkey
 def test_a_missing_moved_or_changed_game_is_named(arena):
     arena("--game", write_game(), "match", "random", "random", *SHORT)
     os.remove("game.py")
-    contest._remembered.cache_clear()
+    held_game._remembered.cache_clear()
     assert "game nerve, which is missing" in arena("replay", 1, status=2).err
     assert arena.json("leaderboard")["rows"]
     arena("--game", write_game(name="moved.py"), "match", "random", "random", *SHORT)

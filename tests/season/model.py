@@ -32,6 +32,7 @@ class Game(NamedTuple):
     round: int
     rated: bool
     bots: frozenset
+    season: str
 
 
 @dataclass
@@ -50,6 +51,7 @@ class Tournament:
     format: Format
     entered: dict
     """Each bot's version at the start."""
+    season: str
     finished: bool = False
     away: set = field(default_factory=set)
     """Those that it has ever gone on without."""
@@ -77,7 +79,9 @@ class Model:
         self.tournaments = {}
         self.games = {}
         self.rulings = {}
-        self.server_deadline = None
+        self.server_deadline = self.contest_deadline = None
+        self.seasons = ["1"]
+        """The current one is the last."""
 
     # What holds now.
 
@@ -114,18 +118,18 @@ class Model:
         return rulings[-1].year if rulings else None
 
     def is_closed(self, team):
-        return (self.deadline(team) or self.server_deadline) in PAST
+        return (self.deadline(team) or self.server_deadline or self.contest_deadline) in PAST
 
     def has_room(self, team, bot):
         active = [b for b, each in self.bots.items() if each.team == team and self.is_active(b)]
         return bot in active or self.is_barred(bot) or len(active) < BOTS_A_TEAM
 
-    def rated(self):
+    def rated(self, season):
         """The bots that must have a row on the leaderboard, and those that may."""
         tables = [
             {bot for bot in game.bots if not self.is_disqualified(bot)}
             for game in self.games.values()
-            if game.rated
+            if game.rated and game.season == season
         ]
         return set().union(*(each for each in tables if len(each) > 1)), set().union(*tables)
 
@@ -187,6 +191,20 @@ class Model:
         event = self.tournaments[name]
         return not event.format.is_pairs and bool(self.players(name) - event.served)
 
+    # The contest's file.
+
+    def has_rated_games(self):
+        return any(game.rated and game.season == self.seasons[-1] for game in self.games.values())
+
+    def apply(self, deadline, new_season):
+        """A season without rated games goes on, since a new name would only rename it."""
+        self.contest_deadline = deadline
+        if new_season and self.has_rated_games():
+            self.seasons.append(str(len(self.seasons) + 1))
+
+    def season_of(self, name):
+        return self.tournaments[name].season if name else self.seasons[-1]
+
     # Handing in.
 
     def version_of(self, bot, files):
@@ -240,7 +258,7 @@ class Model:
         entered = {bot: self.bots[bot].playing for bot in wanted if not self.is_barred(bot)}
         if len(entered) < plan.table_size:
             return False
-        self.tournaments[name] = Tournament(plan, entered)
+        self.tournaments[name] = Tournament(plan, entered, self.seasons[-1])
         return True
 
     def went_on(self, name, to_the_end):
@@ -273,6 +291,9 @@ class Model:
         if not (found or name):
             found = self.in_force("withdrawal", bot=bot)
         return bool(found) and self.undo(found[-1])
+
+    def remove(self, team):
+        return self._rule("removal", team=team)
 
     def set_deadline(self, team, year):
         return self._rule("deadline", team=team, year=year)

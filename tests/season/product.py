@@ -86,6 +86,14 @@ class Product:
             self.server = Server(self.arena, *flags)
         return self.server
 
+    def apply(self, season, deadline, move_ms=1000, allowed=True):
+        text = f"season = '{season}'\ntable_size = 2\nlimits.move_ms = {move_ms}\n"
+        text += f"deadline = {moment(deadline)}" if deadline else ""
+        self.arena.apply(text, status=status(allowed))
+
+    def forget_token(self, team):
+        self._tokens.pop(team, None)
+
     def token(self, team):
         if team not in self._tokens:
             self._tokens[team] = self.arena.json("team", "add", team)["token"]
@@ -95,8 +103,6 @@ class Product:
         server, self.server = self.server, None
         try:
             if server:
-                server.http.close()
-                server.process.terminate()
-                server.process.wait(60)
+                server.stop()
         finally:
             self.arena.stop_all()

@@ -7,6 +7,7 @@ To add a feature, say in the model what it does, give `Season` a step for it, an
 import copy
 import functools
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -64,6 +65,7 @@ def offers(model, dice):
     yield 6 if since_import else 2, Season.take_in, pick(PEOPLE), pick(["first", "second", BROKEN])
     yield 4, Season.retire, own if own in bots else "ann", own not in retired
     yield 0.7, Season.restart_server, None if model.server_deadline else PAST[0]
+    yield 3, Season.apply_contest, pick([None, None, PAST[0], FUTURE[0]]), dice.random() < 0.6
 
     unfinished = [name for name in names if not model.tournaments[name].finished]
     shorthanded = [n for n in unfinished if model.players(n) != set(model.tournaments[n].entered)]
@@ -82,6 +84,7 @@ def offers(model, dice):
     is_idle = model.withdrawals(bot, name) or bot not in model.tournaments[name].entered
     yield 1.5 if is_idle else 10, Season.withdraw, bot, name
     yield 2.5, Season.set_deadline, pick(["ann", TEAM_OF[own]]), pick([*PAST, *FUTURE])
+    yield 1.5, Season.remove_and_undo, TEAM_OF[own]
     yield 1.5, Season.rerun_game, pick(list(model.games)[-4:])
     yield 2.5, Season.rerun_entry, name, bot if bot in TEAM_OF else "ann"
 
@@ -169,6 +172,15 @@ class Season(RuleBasedStateMachine):
         self.product.stop_serving()
         self.model.server_deadline = deadline
 
+    @step
+    def apply_contest(self, deadline, new_season=False):
+        """A running server has to follow."""
+        model = self.model
+        if model.has_rated_games():
+            self.product.apply(model.seasons[-1], deadline, move_ms=999, allowed=False)
+        model.apply(deadline, new_season)
+        self.product.apply(model.seasons[-1], deadline)
+
     def as_team(self, bot):
         return self.product.serve(self.model.server_deadline), self.product.token(TEAM_OF[bot])
 
@@ -215,9 +227,10 @@ class Season(RuleBasedStateMachine):
         new = [
             game for game in self.counting_games().values() if game["id"] not in self.model.games
         ]
+        season = self.model.season_of(name)
         for game in reversed(new):
             bots = frozenset(versions(game["seats"]))
-            self.model.games[game["id"]] = Game(name, game["round"], rated, bots)
+            self.model.games[game["id"]] = Game(name, game["round"], rated, bots, season)
         return new
 
     def counting_games(self):
@@ -248,6 +261,23 @@ class Season(RuleBasedStateMachine):
     def set_deadline(self, team, year):
         allowed = self.model.set_deadline(team, year)
         self.product.rule("team", "deadline", team, moment(year), allowed=allowed)
+
+    @step
+    def remove_and_undo(self, team):
+        """A removal renames bots, which the model cannot follow. So it is undone at once."""
+        own = {bot for bot, each in self.model.bots.items() if each.team == team}
+        self.arena("team", "remove", team, status=status(self.model.remove(team)))
+        self.product.forget_token(team)
+        listed = [
+            self.arena.json("bots"),
+            *(game["seats"] for game in self.product.games().values()),
+        ]
+        for season in self.model.seasons:
+            listed.append(self.arena.json("leaderboard", "--season", season)["rows"])
+        assert all(own.isdisjoint(versions(rows)) for rows in listed)
+        assert self.arena.json("verify")["ok"]
+        number = len(self.model.rulings)
+        self.product.rule("undo", number, allowed=self.model.undo(self.model.rulings[number]))
 
     @step
     def rerun_game(self, number):
@@ -309,7 +339,7 @@ class Season(RuleBasedStateMachine):
     def check_games(self):
         model, stored = self.model, self.counting_games()
         assert {
-            key: Game(game["tournament"], game["round"], game["rated"], {*versions(game["seats"])})
+            key: (game["tournament"], game["round"], game["rated"], {*versions(game["seats"])}, ANY)
             for key, game in stored.items()
         } == model.games
         for name, event in model.tournaments.items():
@@ -344,14 +374,22 @@ class Season(RuleBasedStateMachine):
 
     def check_leaderboards(self):
         rows = self.arena.json("leaderboard")["rows"]
-        assert self.model.rated()[0] <= set(versions(rows))
+        *earlier, current = self.model.seasons
+        assert self.model.rated(current)[0] <= set(versions(rows))
+        for season in earlier:
+            must, may = self.model.rated(season)
+            assert (
+                must
+                <= {*versions(self.arena.json("leaderboard", "--season", season)["rows"])}
+                <= may
+            )
         self.check_leaderboard(rows)
         if self.product.server:  # It may lack the newest games, but never a ruling.
             self.check_leaderboard(self.product.server.get("leaderboard")["rows"])
 
     def check_leaderboard(self, rows):
         model = self.model
-        assert set(versions(rows)) <= model.rated()[1]
+        assert set(versions(rows)) <= model.rated(model.seasons[-1])[1]
         ranked = [not model.is_retired(row["bot"]) for row in rows]
         assert ranked == sorted(ranked, reverse=True), "a retired bot is above a ranked one"
         for row, is_ranked in zip(rows, ranked, strict=True):
@@ -389,15 +427,13 @@ def season(tmp_path, start):
     season.teardown()
 
 
-@pytest.mark.parametrize(
-    ("seasons", "steps"), [(2, 20), pytest.param(4, 40, marks=pytest.mark.slow)]
-)
-def test_seasons_in_any_order(tmp_path_factory, start, seasons, steps):
+@pytest.mark.slow
+def test_seasons_in_any_order(tmp_path_factory, start):
     run_state_machine_as_test(
         lambda: Season(tmp_path_factory.mktemp("season"), start),
         settings=settings(
-            max_examples=seasons,
-            stateful_step_count=steps,
+            max_examples=6,
+            stateful_step_count=40,
             derandomize=True,
             database=None,
             deadline=None,
@@ -476,3 +512,18 @@ def test_a_rerun_stays_while_something_builds_on_it(season):
     season.resume("spring")
     season.undo(2)
     assert len(season.model.in_force("rerun")) == 2
+
+
+@pytest.mark.slow
+def test_rulings_and_an_unfinished_tournament_reach_across_seasons(season):
+    season.upload("ann", "fix")
+    season.apply_contest(PAST[0], new_season=True)
+    season.upload("ann", "other fix")
+    season.match(["ann", "bob"])
+    season.disqualify("cat")
+    season.resume("spring")
+    season.remove_and_undo("ann")
+    season.undo(1)
+    season.apply_contest(None)
+    season.upload("ann", "other fix")
+    season.resume("spring")

@@ -63,6 +63,20 @@ def test_a_saved_database_opens_whole_and_plays_on(arena, version):
     arena("verify")
 
 
+@pytest.mark.parametrize("version", RELEASED)
+@pytest.mark.slow
+def test_the_games_of_a_release_become_a_contests_first_season(arena, version):
+    restore(arena, version)
+    before = arena.json("leaderboard")["rows"]
+    arena("contest", "new", "cup.toml")
+    arena("contest", "apply", "cup.toml")
+    assert arena.json("leaderboard")["rows"] == before
+    arena.apply("season = 'Second'")
+    assert arena.json("leaderboard")["rows"] == []
+    assert arena.json("leaderboard", "--season", "1")["rows"] == before
+    arena("verify")
+
+
 @pytest.mark.parametrize("version", SAVED)
 def test_a_migrated_database_has_the_schema_of_a_new_one(arena, tmp_path, version):
     def shape(results):

@@ -46,6 +46,19 @@ def test_the_next_writer_waits_until_a_commit_and_its_checkpoint_are_over(arena)
         assert names(database) == ["first", "second", "third"]
 
 
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_nothing_is_written_to_results_that_have_left_their_place(arena, is_replaced):
+    add_team(arena.results, "first")
+    with closing(Database(arena.results)) as database:
+        assert names(database) == ["first"]
+        arena.results.rename("moved")
+        if is_replaced:
+            add_team(arena.results, "other")
+        with pytest.raises(HostError, match="moved, deleted or replaced"), database.writing():
+            pass
+        assert arena.results.exists() == is_replaced
+
+
 @pytest.fixture
 def as_guest(arena, monkeypatch):
     """Within this, the folder is read-only. Outside it, the test writes as its owner."""

@@ -210,12 +210,12 @@ def test_a_pipe_is_refused_and_not_read(folder_of):
 def test_a_zip_that_unpacks_too_large_is_refused_unread(monkeypatch):
     data = zipped({"bot.py": "", "zeros": bytes((limits.MOST_UNPACKED_MB << 20) + 1)})
     monkeypatch.delattr(zipfile.ZipFile, "open")
-    assert "more than 64 MB" in refusal(data)
+    assert "more than 128 MB" in refusal(data)
 
 
 def test_links_count_as_the_copies_that_they_become():
     links = {f"copy{number}": "zeros" for number in range(limits.MOST_UNPACKED_MB)}
-    assert "more than 64 MB" in refusal(zipped({"bot.py": "", "zeros": bytes(1 << 20)}, links))
+    assert "more than 128 MB" in refusal(zipped({"bot.py": "", "zeros": bytes(1 << 20)}, links))
 
 
 def test_a_zip_that_understates_a_size_is_refused():

@@ -77,7 +77,7 @@ def test_a_hostile_tar_is_refused(entry, cause):
 
 @pytest.mark.slow
 def test_a_tar_is_held_to_the_limits():
-    assert "more than 64 MB" in refusal(tarred({"bot.py": b"", "zeros": bytes(65 << 20)}))
+    assert "more than 128 MB" in refusal(tarred({"bot.py": b"", "zeros": bytes(129 << 20)}))
     (huge := tarfile.TarInfo(".git/clutter")).size = 1 << 32
     assert "unpacks to over 256 MB" in refusal(gzip.compress(huge.tobuf()))
     assert "30,000 entries" in refusal(gzip.compress(tarfile.TarInfo(".a").tobuf() * 70_000, 1))

@@ -2,10 +2,12 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from distributed import Client, Status
@@ -14,6 +16,7 @@ from arena.workers import cluster
 from arena.workers.remote import roll_call
 from tests.driver import QUICK, Arena, wait_for, write_bot
 from tests.support import blocks, needs
+from tests.web.hosting import Server, source
 
 DAWDLE = "__import__('time').sleep(0.003); return turn.rng.choice(turn.legal)"
 
@@ -93,6 +96,27 @@ def test_a_game_in_a_file_travels_to_the_workers(arena, dask, tmp_path):
     (local := Arena(tmp_path / "local"))(*words)
     assert len(arena.games()) == 6
     assert arena.games() == local.games()
+
+
+@pytest.mark.slow
+def test_a_ladder_plays_on_the_cluster_and_goes_on_without_a_bot_that_none_can_build(arena, dask):
+    needs("gcc")
+    arena("submit", write_bot("lutra"), *QUICK)
+    Path("bin").mkdir()
+    shutil.copy("/bin/false", "bin/cc")
+    dask.add_worker("far", PATH=f"{Path('bin').absolute()}:{os.environ['PATH']}")
+    server = Server(arena, "--ladder", "--table-size", 2, "--cluster", dask.address)
+    wait_for(arena.stored_games)
+    assert len(dask.builds("far")) == 2
+
+    arena("new", "heron", "--language", "c")
+    arena("submit", "heron", *QUICK)
+    server.upload(server.team("wrens"), "wren.py", source("wren"))
+    wait_for(lambda: len(server.get("games?bot=wren")["rows"]) >= 10)
+    assert server.get("health")["ok"]
+    assert not any(seat["fault"] for game in arena.export() for seat in game["seats"])
+    assert "No worker of the cluster can build heron" in server.stop()
+    assert "heron" in arena("match", "heron", "lutra", "--cluster", dask.address, status=1).err
 
 
 def test_no_scheduler_is_bad_input(arena, monkeypatch):

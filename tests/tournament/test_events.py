@@ -98,6 +98,7 @@ games = 2
 """
 
 
+@pytest.mark.slow
 def test_an_event_file_with_two_stages(arena):
     write_field(7, "event/entries")
     Path("event/spring.toml").write_text(EVENT, encoding="utf-8-sig", newline="\r\n")

@@ -13,6 +13,8 @@ from tests.web.hosting import give
 
 
 class OneAtATime(Form):
+    at_once = 1
+
     def __init__(self):
         super().__init__(SKILLS)
         self.clock, self.game_seconds, self.meanwhile = 0.0, 0.001, []
@@ -38,7 +40,7 @@ def under_way(arena, monkeypatch):
     with closing(Database(arena.results)) as database:
         with database.writing() as session:
             run, field = runs.start(session, runs.new("ladder", SETTINGS)), bots.versions(session)
-        playing = ladder.Ladder(database, run, workers, ladder.Setup(SETTINGS, 2, workers=1))
+        playing = ladder.Ladder(database, run, workers, ladder.Setup(SETTINGS, 2), 0, print)
         for _ in range(5):
             playing.play_round(field)
         assert arena.stored_games() == 31

@@ -6,6 +6,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from arena.contest.settings import ContestSettings
 from arena.errors import Breakdown, HostError
 from arena.rulesets import make_ruleset
 from arena.run_settings import RunSettings, make_limits
@@ -42,7 +43,8 @@ def judge_all(arena, monkeypatch):
                 uploads.add(session, 1, name, None, source())
         settings = RunSettings("seed", make_ruleset(target=3), make_limits({}), False)
         host = Host.detect(database.prepare_cache())
-        each = judge.Judge(database, host, settings, Policy(), warnings.append)
+        terms = settings, Policy(ContestSettings())
+        each = judge.Judge(database, host, lambda _: terms, warnings.append)
         for _ in range(12):
             with suppress(Killed, KeyboardInterrupt):
                 each.take_next()

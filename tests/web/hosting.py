@@ -48,9 +48,9 @@ def hold_contest(arena, folder):
 
 
 class Server:
-    def __init__(self, arena, *flags):
+    def __init__(self, arena, *flags, rules=QUICK):
         self.arena = arena
-        self.process = arena.start("serve", "--port", 0, *QUICK, *flags)
+        self.process = arena.start("serve", "--port", 0, *rules, *flags)
         announced = re.fullmatch(r"Serving (\S+)\n", self.process.stdout.readline())
         assert announced, self.process.communicate()
         self.url = announced[1]
@@ -67,8 +67,26 @@ class Server:
     def refusal(self, method, route, token, status):
         return self.call(method, route, token, status)["error"]["message"]
 
+    def page(self, path=""):
+        response = self.http.get(path)
+        assert response.status_code == 200, path
+        return text_of(response.text)
+
+    def stop(self):
+        """What it has said on stderr."""
+        self.http.close()
+        self.process.terminate()
+        return self.process.communicate(timeout=60)[1]
+
     def team(self, name):
         return json.loads(self.arena("team", "add", name, "--format", "json").out)["token"]
+
+    def sign_up(self, name, code=None, status=201, address=None):
+        """`address` is what a proxy would report."""
+        headers = {"X-Forwarded-For": address} if address else {}
+        response = self.http.post("api/teams", json={"name": name, "code": code}, headers=headers)
+        assert response.status_code == status, response.text
+        return response.json()
 
     def send(self, token, filename, content, status=202, **query):
         response = self.http.post(

@@ -12,8 +12,11 @@ pytestmark = pytest.mark.slow
 
 BOT, CUP, TEAM = "W" * 40, "M" * 40, "O" * 40
 AUTHOR = "Wolfeschlegelsteinhausenbergerdorff-Łukasiewicz 王伟 محمد"
+PROSE = f"### {AUTHOR}\n[{CUP * 2}](rules.html)\n\n|{CUP}|{CUP}|\n|-|-|\n|1|2|\n\n    {CUP * 3}"
+SIGN_UP = "sign_up = {open = true, code = 'bison'}"
 PAGES = [
-    *("index", "tournaments", "bots", "games", "rules", "protocol", "rulings", "api", "nothing"),
+    *("index", "leaderboard", "news", "seasons/1"),
+    *("tournaments", "bots", "games", "rules", "protocol", "rulings", "api", "nothing"),
     *(f"tournaments/{CUP}{part}" for part in ("", "/stage-1", "/elo", "/round-1")),
     *(f"bots/{BOT}{part}" for part in ("", "/rivals")),
     *(f"games/bot-{BOT}/tournament-{CUP}/forfeits/newest", "games/1"),
@@ -30,7 +33,9 @@ def server(tmp_path_factory):
     field = (BOT, "random", "highest", "thief")
     arena("tournament", *field, "--name", CUP, "--rounds", 2, *QUICK)
     arena("disqualify", "thief")
-    yield Server(arena, "--ladder", "--workers", 1, "--pace", 1, "--title", CUP)
+    news = f"[[news]]\ndate = 2030-05-01\ntitle = '{CUP}'\ntext = '''{PROSE}'''\n" * 4
+    arena.apply(f"title = '{CUP}'\nseason = '{CUP}'\nabout = '''{PROSE}'''\n{SIGN_UP}\n{news}")
+    yield Server(arena, "--ladder", "--workers", 1, "--pace", 1)
     arena.stop_all()
 
 

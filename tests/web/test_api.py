@@ -11,7 +11,7 @@ RELEASED = json.loads(Path(__file__).with_name("released_api.json").read_text())
 
 @pytest.fixture(scope="module")
 def server(contest):
-    server = Server(contest, "--no-uploads", "--title", "Cup <i>& co")
+    server = Server(contest, "--no-uploads", "--title", "Cup <i>& co", rules=())
     yield server
     contest.stop_all()
 
@@ -24,6 +24,14 @@ def all_rows(server, route, limit):
         page = server.get(f"{route}?limit={limit}&cursor={page['next']}")
         rows += page["rows"]
     return rows
+
+
+def test_a_listed_game_agrees_with_its_record(server, contest):
+    records = {game["id"]: game for game in contest.export()}
+    rows = all_rows(server, "games", 50)
+    assert len(rows) == len(records)
+    for row in rows:
+        assert row == {key: records[row["id"]][key] for key in row}
 
 
 def test_it_listens_on_loopback(server):

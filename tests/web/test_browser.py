@@ -34,6 +34,7 @@ def test_a_bot_goes_from_upload_to_leaderboard_to_replay(page, arena):
     assert page.locator("#injected").count() == 0
 
 
+@pytest.mark.slow
 def test_markup_in_a_file_name_and_a_compilers_message_stays_text(page, arena):
     needs("cc")
     server = Server(arena, "--upload-mb", 1)

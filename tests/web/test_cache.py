@@ -46,3 +46,24 @@ def test_failures_are_not_kept_and_the_size_is_bounded(cache):
         cache.get("k", lambda: 1 / 0)
     assert [cache.get(key, lambda: "first") for key in "kab"] == ["first"] * 3
     assert cache.get("k", lambda: "again") == "again"
+
+
+def test_a_lasting_value_is_made_once(cache, clock):
+    cache.get("k", lambda: "old", lasting=True)
+    clock[0] = 1e6
+    assert cache.get("k", lambda: "new", lasting=True) == "old"
+
+
+def test_a_busy_cache_puts_off_renewals_for_half_a_minute_at_most(clock):
+    started, go, renewals = threading.Barrier(3), threading.Event(), []
+    cache = Cache(most=9, threads=3, clock=lambda: clock[0])
+    with closing(cache), ThreadPoolExecutor(2) as readers:
+        cache.get("k", lambda: "old")
+        for key in "ab":
+            readers.submit(cache.get, key, lambda: (started.wait(60), go.wait(60)))
+        started.wait(60)
+        clock[0] = 20
+        assert (cache.get("k", lambda: renewals.append(1)), renewals) == ("old", [])
+        clock[0] = 40
+        wait_for(lambda: cache.get("k", lambda: "new") == "new")
+        go.set()

@@ -47,7 +47,7 @@ def test_every_bot_plays_and_a_loser_takes_no_outsized_share(arena):
     names = [f"b{number}" for number in range(7)]
     for name in names:
         arena("submit", write_bot(name), *QUICK)
-    arena("submit", write_bot("loser", "raise SystemExit"), "--force", *QUICK)
+    arena("submit", write_bot("loser", "return turn.legal[0]"), *QUICK)
     arena("submit", write_bot("banned"), *QUICK)
     arena("disqualify", "banned")
     Server(arena, "--ladder", "--no-uploads")

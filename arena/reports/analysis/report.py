@@ -16,7 +16,7 @@ from arena.reports.analysis.readings import Forecaster
 from arena.reports.narration import seat_names
 from arena.rulesets import blaming
 from arena.store import games, search
-from arena.store.contest import plugin_of
+from arena.store.held_game import plugin_of
 
 USUAL_GAMES = 200
 _MOST_SHOWN = 5

@@ -28,9 +28,10 @@ UPDATE entry SET was_absent = version_id IN (
 -- SQLite before 3.35 cannot drop a column, so these three tables are made anew.
 CREATE TABLE remade (
     id INTEGER NOT NULL PRIMARY KEY, name VARCHAR COLLATE NOCASE NOT NULL UNIQUE,
-    token_hash VARCHAR UNIQUE, nominee_id INTEGER, title VARCHAR, pseudonym VARCHAR
+    token_hash VARCHAR UNIQUE, nominee_id INTEGER, title VARCHAR, pseudonym VARCHAR,
+    signed_up BOOLEAN NOT NULL
 );
-INSERT INTO remade SELECT id, name, token_hash, nominee_id, title, pseudonym FROM team;
+INSERT INTO remade SELECT id, name, token_hash, nominee_id, title, pseudonym, 0 FROM team;
 DROP TABLE team;
 ALTER TABLE remade RENAME TO team;
 
@@ -57,3 +58,21 @@ SELECT team_id, version_id, hash, file, late,
 FROM hand_in;
 DROP TABLE hand_in;
 ALTER TABLE remade RENAME TO hand_in;
+
+-- All games so far are of the first season.
+ALTER TABLE run ADD COLUMN season INTEGER;
+UPDATE run SET season = 0;
+
+CREATE TABLE contest (
+    id INTEGER NOT NULL PRIMARY KEY, settings JSON NOT NULL, edits INTEGER NOT NULL
+);
+CREATE TABLE season (
+    id INTEGER NOT NULL PRIMARY KEY, name VARCHAR NOT NULL, rules JSON NOT NULL,
+    limits JSON NOT NULL, table_size INTEGER, ended_at VARCHAR, ending JSON NOT NULL
+);
+CREATE TABLE pause (
+    version_id INTEGER NOT NULL PRIMARY KEY REFERENCES version (id), reason VARCHAR NOT NULL,
+    tried_at VARCHAR NOT NULL
+);
+CREATE TABLE last_server (id INTEGER NOT NULL PRIMARY KEY, flags JSON NOT NULL);
+CREATE TABLE identity (id INTEGER NOT NULL PRIMARY KEY, mark VARCHAR NOT NULL);

@@ -6,12 +6,13 @@ from arena.errors import InputError
 from arena.store.rulings.deadline import TeamDeadline
 from arena.store.rulings.disqualification import Disqualification
 from arena.store.rulings.kind import Names, Ruling
+from arena.store.rulings.removal import Removal
 from arena.store.rulings.rerun import Rerun
 from arena.store.rulings.withdrawal import Withdrawal
 from arena.store.schema import LARGEST_ID, Bot, RulingRow, Run, Team
 
 KINDS: dict[str, type[Ruling]] = {
-    each.kind: each for each in (Disqualification, Withdrawal, TeamDeadline, Rerun)
+    each.kind: each for each in (Disqualification, Withdrawal, TeamDeadline, Rerun, Removal)
 }
 
 

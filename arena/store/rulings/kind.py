@@ -45,6 +45,11 @@ class Ruling(ABC):
     run_id: int | None = None
 
     @property
+    def bot_ids(self) -> Sequence[int]:
+        """Of all the bots that it is about."""
+        return [self.bot_id] if self.bot_id else []
+
+    @property
     def changes_seats(self) -> bool:
         """Whether it does, in its tournament, which must then not be running."""
         return False
@@ -77,7 +82,9 @@ class Ruling(ABC):
 
     def bears_on(self, run_id: int, entered: Collection[int]) -> bool:
         """Whether it concerns a tournament with these bot ids."""
-        return run_id == self.run_id or (self.run_id is None and self.bot_id in entered)
+        return run_id == self.run_id or (
+            self.run_id is None and any(each in entered for each in self.bot_ids)
+        )
 
     def notes(self, session: Session) -> list[str]:
         """What the organiser might expect it to change, but it does not."""

@@ -36,6 +36,7 @@ def undo(session: Session, number: int, reason: str) -> RulingRow:
 
 
 def _follow_up(session: Session, ruling: Ruling) -> None:
-    if ruling.changes_ratings:
+    is_team_without_bots = ruling.team_id and not ruling.bot_ids
+    if ruling.changes_ratings and not is_team_without_bots:  # It can take minutes.
         rating_tables.rebuild(session)
     tournaments.reopen(session)

@@ -7,7 +7,7 @@
     await Promise.all([ownUploads.load(), ownGames.load()]);
     const { title, pseudonym } = session.team;
     byId("team-name").textContent = pseudonym ? `${title}, shown to others as ${pseudonym}` : title;
-    byId("sign-in").hidden = true;
+    byId("signed-out").hidden = true;
     byId("team").hidden = false;
   }
 
@@ -23,7 +23,7 @@
 
   async function keepPolling() {
     try {
-      await Promise.all([ownUploads.poll(), ownGames.poll()]);
+      await Promise.all([ownUploads.poll(), ownGames.poll(), ownBots.poll()]);
       if (byId("problem").textContent === outage) tell("");
       outage = null;
     } catch (error) {
@@ -33,6 +33,7 @@
   }
 
   byId("sign-in").addEventListener("submit", action(signIn));
+  document.addEventListener("signup", action(load));
   byId("sign-out").addEventListener("click", signOut);
   byId("problem").addEventListener("click", () => tell(""));
   byId("address").textContent = new URL(".", location).href;

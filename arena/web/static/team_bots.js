@@ -96,11 +96,35 @@ const ownBots = (() => {
     byId("own-deadline").textContent = deadline && `Your team's own deadline is ${inUtc(deadline)}.`;
   }
 
+  function pauseNotice([bot, reason]) {
+    const name = versionName(playing(bot));
+    const resume = async () => {
+      await change(bot, { version: playing(bot).version });
+      return `${name} plays again.`;
+    };
+    return element(
+      "p",
+      { class: "warning" },
+      element("b", {}, `The ladder has paused ${name}. `),
+      `${reason} Read its logs under “Games and logs”, and upload a fixed version. Meanwhile it gets one try an hour. `,
+      !session.team.closed && button("Try it again now", `Try it again now: ${name}`, resume),
+    );
+  }
+
+  let polls = 0;
+
+  /** Now and then, as the ladder may pause a bot while the page is open. */
+  async function poll() {
+    if (!session.team || document.hidden || ++polls % 10) return;
+    if (JSON.stringify((await api("team")).paused) !== JSON.stringify(session.team.paused)) await load();
+  }
+
   async function load() {
     // In this order, every bot of the team has its versions.
     const team = await api("team");
     Object.assign(session, { versions: (await rowsOf("team/versions")).rows, team });
     showDeadline();
+    byId("paused").replaceChildren(...Object.entries(team.paused).map(pauseNotice));
     showNomination();
     showBots();
     document.dispatchEvent(new Event("teamchange"));
@@ -117,5 +141,5 @@ const ownBots = (() => {
   }
 
   byId("nomination").addEventListener("submit", action(nominate));
-  return { load, finalist };
+  return { load, poll, finalist };
 })();

@@ -1,5 +1,5 @@
-"""The routes of the API that take a team's token. None answers before it has checked the token."""
+"""The routes of the API for teams. All but sign-up check the team's token before they answer."""
 
-from arena.web.team_api import analysis, bots, challenges, games, uploads
+from arena.web.team_api import analysis, bots, challenges, games, tokens, uploads
 
-ROUTERS = (bots.router, analysis.router, games.router, challenges.router, uploads.router)
+ROUTERS = [each.router for each in (tokens, bots, analysis, games, challenges, uploads)]

@@ -18,7 +18,7 @@ from arena.web.contest import Missing
 from arena.web.failures import Refused
 from arena.web.state import ServerState
 
-_bearer = HTTPBearer(auto_error=False, description="A team's token, from `arena team add`.")
+_bearer = HTTPBearer(auto_error=False, description="A team's token, from sign-up or the organiser.")
 
 
 async def _token(given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> str:
@@ -58,8 +58,12 @@ def own_version(session: Session, team: Team, label: str) -> BotVersion:
 
 def enforce(refusal: Refusal | None) -> None:
     if refusal:
-        wait = {"Retry-After": str(refusal.retry_seconds)} if refusal.retry_seconds else None
-        raise Refused(refusal.code, refusal.message, wait)
+        raise refused(refusal)
+
+
+def refused(refusal: Refusal) -> Refused:
+    wait = {"Retry-After": str(refusal.retry_seconds)} if refusal.retry_seconds else None
+    return Refused(refusal.code, refusal.message, wait)
 
 
 def _unauthorized(message: str) -> Refused:

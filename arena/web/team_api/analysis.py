@@ -2,7 +2,9 @@
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
+from starlette.concurrency import run_in_threadpool
 
+from arena.records import Player
 from arena.reports.analysis import Analysis, analyse
 from arena.web.api import Id, TheState
 from arena.web.pages import Page
@@ -13,17 +15,22 @@ router = APIRouter(prefix="/team/bots/{name}/versions/{number}")
 
 
 @router.get("/analysis")
-def get_analysis(state: TheState, token: Token, name: str, number: Id) -> Analysis:
+async def get_analysis(state: TheState, token: Token, name: str, number: Id) -> Analysis:
     """A version's habits and results in its newest games, beside those of its rivals."""
-    with state.database.reading() as session:
-        player = own_version(session, team_of(session, token), f"{name}@{number}").player
-    return state.shared(("analysis", player), lambda contest: analyse(contest.session, player))
+
+    def find() -> Player:
+        with state.database.reading() as session:
+            return own_version(session, team_of(session, token), f"{name}@{number}").player
+
+    player = await run_in_threadpool(find)
+    return await state.shared(
+        ("analysis", player), lambda contest: analyse(contest.session, player)
+    )
 
 
 @router.get("/analysis.html", include_in_schema=False)
-def show_analysis(state: TheState, token: Token, name: str, number: Id) -> HTMLResponse:
+async def show_analysis(state: TheState, token: Token, name: str, number: Id) -> HTMLResponse:
     """The same, as a part of the team's page."""
-    page = Page(
-        "team.html", "analysis.html", {"analysis": get_analysis(state, token, name, number)}
-    )
+    analysis = await get_analysis(state, token, name, number)
+    page = Page("team.html", "analysis.html", {"analysis": analysis})
     return HTMLResponse(render(page, state.edition))

@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from arena.errors import BrokenBot, InputError
 from arena.reports.listings import rows_of
-from arena.store import bots, teams, uploads
+from arena.store import bots, pauses, teams, uploads
 from arena.store.eligibility import Eligibility
 from arena.store.schema import Team, as_stored
 from arena.text import one_line
@@ -54,7 +54,10 @@ def change_bot(
     version: Annotated[int | None, Query(ge=1, description="The version that is to play.")] = None,
     retired: Annotated[bool | None, Query(description="Whether it leaves future games.")] = None,
 ) -> models.Team:
-    """Choose which version of a bot plays, retire it, or bring it back, until entries close."""
+    """Choose which version of a bot plays, retire it, or bring it back, until entries close.
+
+    To choose a version that the ladder has paused lets it play again.
+    """
     with writing(state, token) as (session, team):
         _check_open(state, session, team, "which bots play")
         if version is None and retired is None:
@@ -108,6 +111,7 @@ def _described(state: ServerState, session: Session, team: Team) -> models.Team:
     own, refusal = teams.bots_of(session, team), state.policy.refusal(session, team)
     eligibility = Eligibility(session)
     nominee, deadline = eligibility.finalist(team), eligibility.own_deadline(team)
+    playing, paused = (e for e in bots.of_team(session, team) if e.latest), pauses.reasons(session)
     return models.Team(
         team=team.name,
         title=team.title or team.name,
@@ -120,4 +124,7 @@ def _described(state: ServerState, session: Session, team: Team) -> models.Team:
         closed=state.policy.why_closed(session, team),
         refusal=refusal.message if refusal else None,
         challenges_left=state.policy.challenges_left(session, team),
+        paused={
+            each.player.name: paused[each.player.id] for each in playing if each.player.id in paused
+        },
     )

@@ -1,17 +1,15 @@
 """Take a team's uploads, and give back their verdicts and files."""
 
-import asyncio
+from contextlib import AsyncExitStack
+from datetime import UTC, datetime
 from pathlib import PurePosixPath
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from sqlmodel import Session
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import ClientDisconnect
 
 from arena.errors import InputError
 from arena.store import bots, uploads
-from arena.store.schema import Team
 from arena.submissions.names import check_name
 from arena.text import one_line
 from arena.web import models
@@ -21,8 +19,8 @@ from arena.web.failures import Refused
 from arena.web.models import Paged
 from arena.web.state import ServerState
 from arena.web.team_api.access import Token, enforce, team_of
+from arena.web.team_api.bodies import arriving_within, read_body
 
-_BODY_SECONDS = 300
 _FILE = {"schema": {"type": "string", "format": "binary"}}
 _BINARY, _ZIP = {"application/octet-stream": _FILE}, {"application/zip": _FILE}
 
@@ -47,57 +45,46 @@ async def upload(
     ] = None,
 ) -> Row | None:
     """Hand in a zip or a source file, as the whole body. Once answered, it is safely stored."""
-    team_id = await run_in_threadpool(_look_ahead, state, token)
+    begun, policy = datetime.now(UTC), state.policy
+    team_id, team = await run_in_threadpool(_look_ahead, state, token, begun)
     try:
         name = check_name(name) if name else None
     except InputError as error:
         raise Refused("invalid", str(error)) from None
     filename = one_line(PurePosixPath(filename.replace("\\", "/")).name)
-    async with state.uploading[team_id]:
-        data = await _body(request, state.policy.most_bytes)
-        return await run_in_threadpool(_enqueue, state, token, filename, name, data)
+    with uploads.arriving(state.database.cache, team):
+        async with AsyncExitStack() as turn:
+            # The wait for the team's turn counts, or a row of uploads would outlast the deadline.
+            async with arriving_within(policy.seconds_to_send, "file"):
+                await turn.enter_async_context(state.uploading[team_id])
+                data = await _body(request, policy.most_bytes)
+            return await run_in_threadpool(_enqueue, state, token, begun, filename, name, data)
 
 
-def _uploader(state: ServerState, session: Session, token: str) -> Team:
-    team = team_of(session, token)
-    enforce(state.policy.refusal(session, team))
-    return team
-
-
-def _look_ahead(state: ServerState, token: str) -> int:
-    """Refuse before the body is read, if it would be refused after."""
+def _look_ahead(state: ServerState, token: str, begun: datetime) -> tuple[int, str]:
+    """The team's id and name. Refuse before the body is read, if it would be refused after."""
     with state.database.reading() as session:
-        return _uploader(state, session, token).id
+        enforce(state.policy.refusal(session, team := team_of(session, token), begun))
+        state.database.prepare_cache()
+        return team.id, team.name
 
 
 def _enqueue(
-    state: ServerState, token: str, filename: str, name: str | None, data: bytes
+    state: ServerState, token: str, begun: datetime, filename: str, name: str | None, data: bytes
 ) -> Row | None:
     with state.database.writing() as session:
-        team = _uploader(state, session, token)
-        return uploads.get(session, team.id, uploads.add(session, team.id, filename, name, data))
+        enforce(state.policy.refusal(session, team := team_of(session, token), begun))
+        number = uploads.add(session, team.id, filename, name, data, begun)
+        return uploads.get(session, team.id, number)
 
 
 async def _body(request: Request, most: int) -> bytes:
-    too_large = Refused(
-        "too_large", f"An upload may have {most >> 20} MB. Leave out what the bot does not need."
-    )
-    if int(request.headers.get("content-length", 0)) > most:
-        raise too_large
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise Refused("invalid", "Send the file itself as the body, as curl's --data-binary does.")
-    data = bytearray()
-    try:
-        async with asyncio.timeout(_BODY_SECONDS):
-            async for piece in request.stream():
-                data += piece
-                if len(data) > most:
-                    raise too_large
-    except (TimeoutError, ClientDisconnect):
-        raise Refused("too_slow", "The file did not arrive in full. Send it again.") from None
-    if not data:
+    too_large = f"An upload may have {most >> 20} MB. Leave out what the bot does not need."
+    if not (data := await read_body(request, most, too_large)):
         raise Refused("invalid", "The file is empty. Send a zip or a source file as the body.")
-    return bytes(data)
+    return data
 
 
 @router.get("/uploads", response_model=Paged[models.Upload])

@@ -3,7 +3,6 @@
 from arena.reports import careers, listings
 from arena.reports.models import Rating
 from arena.store import ratings, runs, search
-from arena.store.schema import OVERALL
 from arena.web import charts, links
 from arena.web.contest import Contest
 from arena.web.pages import Page
@@ -48,8 +47,8 @@ def bot(contest: Contest, page: int, name: str) -> Page:
         "rated": sum(row.ranked for row in board),
         "ratings": {row.version: row for row in every_version if row.bot == name},
         "forfeit_count": sum(sum(row.faults.values()) for row in versions),
-        "chart": charts.line_chart(contest.curves(drawn)),
-        "rivals": listings.head_to_head(session, OVERALL, rated, near),
+        "chart": charts.line_chart(contest.curves(contest.season, drawn)),
+        "rivals": listings.head_to_head(session, contest.season, rated, near),
         "games": listings.game_rows(session, search.older(session, own, RECENT_GAMES)),
         "forfeits": listings.game_rows(session, forfeits),
     }
@@ -65,7 +64,7 @@ def rivals(contest: Contest, page: int, name: str, tournament: str | None = None
     """Its record against each bot that it has met, overall or in one tournament."""
     name = contest.versions(name)[0].player.name
     run = None if tournament is None else contest.tournament(tournament)
-    scope = run.id if run else OVERALL
+    scope = run.id if run else contest.season
     ranked = contest.players_of(contest.leaderboard(scope).rows)
     own = [player for player in ranked if player.name == name]
     records = ratings.records(contest.session, scope, [p.id for p in own], [p.id for p in ranked])

@@ -1,34 +1,46 @@
-"""The front page: the latest champion, then the overall leaderboard."""
+"""The front page of a stored contest, and its news."""
 
-from arena.reports import listings
-from arena.reports.leaderboard import ENOUGH_GAMES
-from arena.store import search, summaries
-from arena.store.schema import OVERALL
-from arena.web import charts
+from collections.abc import Sequence
+
+from arena.contest.settings import News
+from arena.uploads.policy import Policy
+from arena.web import documents
 from arena.web.contest import Contest
 from arena.web.pages import Page
 from arena.web.paging import paging
-from arena.web.views import rankings
+from arena.web.views import leaderboards
+
+_LEADERS = 10
+_NEWEST = 3
+_NEWS_A_PAGE = 30
 
 
-def front(contest: Contest, page: int) -> Page:
-    board, session = contest.leaderboard(), contest.session
-    shown = paging(board.rows, page, "index.html")
-    tournaments = contest.tournaments()
-    finished = [each for each in tournaments if each.finished_at]
-    latest = max(finished, key=lambda each: str(each.finished_at), default=None)
-    leaders = contest.players_of(board.rows[: charts.MOST_LINES])
-    context = {
-        "latest": latest and contest.standings(contest.tournament(latest.name)),
-        "running": [each for each in tournaments if each.status == "running"],
-        "board": board,
-        "ranked": [row for row in board.rows if row.ranked],
-        "paging": shown,
-        "scale": rankings.elo_scale(shown.rows),
-        "settled_games": ENOUGH_GAMES,
-        "chart": charts.line_chart(contest.curves(leaders)),
-        "grid": rankings.grid(contest, OVERALL, board.rows),
-        "rated_games": summaries.rated_games(session),
-        "games": listings.game_rows(session, search.older(session, search.Filter(), 5)),
+def index(contest: Contest, page: int) -> Page:
+    """Without a stored contest, the leaderboard is the front page."""
+    if not contest.is_stored or page > 1:
+        return leaderboards.current(contest, page, "index.html")
+    settings, items = contest.settings, _newest_first(contest)
+    context = leaderboards.summary(contest, contest.season, contest.leaderboard().rows[:_LEADERS])
+    context |= {
+        "settings": settings,
+        "about": documents.prose(settings.about, below=1),
+        "news": _told(items[:_NEWEST], below=3),
+        "more_news": len(items) > _NEWEST,
+        "changed": contest.changed_rules(),
+        "closed": Policy(settings).why_closed(contest.session),
     }
-    return Page(shown.path, "leaderboard.html", context)
+    return Page("index.html", "front.html", context)
+
+
+def news(contest: Contest, page: int) -> Page:
+    shown = paging(_newest_first(contest), page, "news.html", _NEWS_A_PAGE)
+    return Page(shown.path, "news.html", {"paging": shown, "news": _told(shown.rows, below=2)})
+
+
+def _newest_first(contest: Contest) -> list[News]:
+    """Of one day's items, the last in the file is the newest."""
+    return sorted(contest.settings.news, key=lambda item: item.date)[::-1]
+
+
+def _told(items: Sequence[News], below: int) -> list[tuple[News, str]]:
+    return [(item, documents.prose(item.text, below)) for item in items]

@@ -4,6 +4,7 @@ from arena.run_settings import RunSettings
 from arena.store import bots
 from arena.store.eligibility import Eligibility
 from arena.submissions.submission import bundled_names
+from arena.uploads import signing_up
 from arena.uploads.policy import GAMES_A_CHALLENGE, LONGEST_NOTE, MOST_RETIRED, Policy
 from arena.web.contest import Contest
 from arena.web.pages import Page
@@ -18,7 +19,9 @@ def home(contest: Contest, policy: Policy, settings: RunSettings) -> Page:
     context = {
         "policy": policy,
         "closed": policy.why_closed(contest.session),
-        "limits": settings.limits,
+        "no_sign_up": signing_up.why_closed(contest.session, policy),
+        "longest_name": signing_up.LONGEST_NAME,
+        "settings": policy.contest,
         "seats": settings.rules.seats(),
         "rivals": rivals,
         "tournaments": [row.name for row in contest.tournaments()],

@@ -1,0 +1,82 @@
+"""Read and write a contest's TOML file."""
+
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.items import Table
+
+from arena import plugins, tomlfile
+from arena.contest.settings import TABLES, ContestSettings, SignUp
+from arena.errors import InputError
+from arena.records import LIMITS
+
+_COMMENTS: dict[str, Mapping[str, str | None]] = {
+    "": {key: field.description for key, field in ContestSettings.model_fields.items()},
+    "limits": {key: what for key, (what, _, _) in LIMITS.items()},
+    "sign_up": {key: field.description for key, field in SignUp.model_fields.items()},
+}
+_EXAMPLES = {"deadline": "2030-05-17T18:00+02:00", "code": '"tell-only-your-class"'}
+_OPENING = """\
+# A contest. Edit this file, and store it with `arena contest apply FILE`.
+# A key that you leave out takes its default. A running server follows within seconds.
+# Once a season has rated games, its table size, rules and limits are fixed.
+"""
+_NEWS = """
+# News for the front page, in Markdown. Repeat the block for each item.
+# [[news]]
+# date = 2030-05-01
+# title = "The ladder is open"
+# text = "Upload a bot, and it plays **at once**."
+"""
+
+
+def read(path: Path) -> ContestSettings:
+    settings = tomlfile.read(ContestSettings, path)
+    if not settings.model_fields_set:  # It would reopen the entries and end the pseudonyms.
+        raise InputError(f"{path} has no setting. `arena contest new FILE` writes a file to edit.")
+    game = settings.game and plugins.from_folder(settings.game, path.parent)
+    return settings.model_copy(update={"game": game})
+
+
+def write_new(path: Path, settings: ContestSettings) -> None:
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(f"{_OPENING}{as_text(settings, commented=True)}")
+    except FileExistsError:
+        raise InputError(f"{path} exists. Name a new file, so that nothing is lost.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}. Name another.") from None
+
+
+def as_text(settings: ContestSettings, commented: bool = False) -> str:
+    """It reads back as the same settings."""
+    whole, document = settings.model_dump(), tomlkit.document()
+    news, tables = whole.pop("news"), {name: whole.pop(name) for name in TABLES}
+    _fill(document, whole, _COMMENTS[""] if commented else None)
+    for name, values in tables.items():
+        _fill(table := tomlkit.table(False), values, _COMMENTS.get(name, {}) if commented else None)
+        document.add(name, table)
+    for item in news:
+        _fill(table := tomlkit.table(), item | {"date": date.fromisoformat(item["date"])}, None)
+        document.setdefault("news", tomlkit.aot()).append(table)
+    return document.as_string() + (_NEWS if commented and not news else "")
+
+
+def _fill(
+    table: Table | tomlkit.TOMLDocument,
+    values: Mapping[str, Any],
+    comments: Mapping[str, str | None] | None,
+) -> None:
+    for key, value in values.items():
+        if comments and (comment := comments.get(key)):
+            table.add(tomlkit.nl()).add(tomlkit.comment(comment))
+        if isinstance(value, str):
+            in_lines = "\n" in value and "\r" not in value  # A reader would drop the \r.
+            table.add(key, tomlkit.string(value, multiline=in_lines))
+        elif value is not None:
+            table.add(key, value)
+        elif comments is not None:  # TOML has no null.
+            table.add(tomlkit.comment(f"{key} = {_EXAMPLES.get(key, '...')}"))
