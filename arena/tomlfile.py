@@ -95,7 +95,9 @@ def _flaw(value: object, depth: int) -> str | None:
     return _HUGE if isinstance(value, int) and abs(value) >= 10**100 else None
 
 
-def _advice(text: str, error: Exception) -> str:
+def _advice(text: str, error: tomli.TOMLDecodeError) -> str:
+    if not ((found := error.doc[error.pos : error.pos + 1]).isascii() or found.isprintable()):
+        return f"That character is invisible (U+{ord(found):04X}). Delete it, or type a space."
     place = re.search(r"at line (\d+)", str(error))
     line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
     if re.search("[\u201c\u201d\u2018\u2019]", line):

@@ -147,6 +147,7 @@ def test_a_teams_deadline_in_a_mistyped_year_is_shown_as_written(arena):
         ("title = ''", "1 to 200 characters"),
         ('title = "\\u001b[2J"', "control codes"),
         ("title = Cup", "line 2"),
+        ("title =\u00a0'Cup'", "invisible (U+00A0)"),
         ("deadline = 2030-05-17", "time of day"),
         ("deadline = 'Friday'", "not a date and time"),
         ("pseudonyms = 'perhaps'", "pseudonyms"),
