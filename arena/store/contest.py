@@ -97,6 +97,8 @@ def so_far(session: Session) -> ContestSettings:
     if found := stored(session):
         return found
     values = {"season": seasons.FIRST_NAME, **last_server(session), **usual_terms(session)}
+    if (run := runs.most_played(session, FIRST_SEASON)) and run.stages:
+        values.setdefault("table_size", run.stages[-1]["table_size"])
     return ContestSettings().overridden(values).filled(plugin_of(session))
 
 

@@ -13,13 +13,15 @@ from sqlmodel import Session
 
 from arena.errors import InputError
 from arena.store import rating_tables, tournaments
-from arena.store.connection import engine_for, insist, is_busy, sql, turn_to_write
+from arena.store.connection import engine_for, insist, is_busy, number_from, sql, turn_to_write
 from arena.store.schema import SCHEMA_VERSION
 
 _FOLDER = Path(__file__).with_name("migrations")
 _PATIENCE = 3
 _SUMS_SINCE = 2
 """The last format that changed the sums. To rebuild them can take minutes."""
+_CONTESTS_SINCE = 3
+_WAS_SERVED = "SELECT EXISTS (SELECT * FROM upload) OR EXISTS (SELECT * FROM last_server)"
 
 
 def upgrade(
@@ -43,8 +45,14 @@ def upgrade(
         if version < _SUMS_SINCE:
             rating_tables.rebuild(session)
         reopened = tournaments.reopen(session)
+        had_flags = version < _CONTESTS_SINCE and number_from(session, _WAS_SERVED)
         connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
         session.commit()
+    if had_flags:
+        tell(
+            "The earlier release did not store its server's --deadline or --pseudonyms. If it had "
+            "them, give them again, or set them in a contest's file: `arena contest new FILE`."
+        )
     for name in reopened:
         tell(
             f"Tournament {name} is open again: a bot missed games under a ruling that was undone. "

@@ -71,10 +71,12 @@ def test_a_new_file_replaces_none(arena):
 
 
 def test_a_new_file_starts_from_the_games_so_far(arena):
-    arena("match", "random", "thief", "--rule", "target=7", "--move-ms", 300)
+    terms = ("--table-size", 2, "--rule", "target=7", "--move-ms", 300)
+    arena("tournament", "random", "thief", "--rounds", 1, *terms)
     arena("contest", "new", "cup.toml")
     written = tomllib.loads(Path("cup.toml").read_text("utf-8"))
     assert (written["rules"]["target"], written["limits"]["move_ms"]) == (7, 300)
+    assert written["table_size"] == 2
     arena("contest", "apply", "cup.toml")
     assert len(arena.json("leaderboard")["rows"]) == 2
 

@@ -9,6 +9,7 @@ import os
 import sqlite3
 import subprocess
 import sys
+import tomllib
 from contextlib import closing
 from pathlib import Path
 
@@ -75,6 +76,17 @@ def test_the_games_of_a_release_become_a_contests_first_season(arena, version):
     assert arena.json("leaderboard")["rows"] == []
     assert arena.json("leaderboard", "--season", "1")["rows"] == before
     arena("verify")
+
+
+@pytest.mark.parametrize("version", RELEASED)
+def test_what_a_releases_server_had_is_kept_or_asked_for_again(arena, version):
+    restore(arena, version)
+    ((run, seats),) = arena.sql(
+        "SELECT run_id, count(*) FROM seat JOIN game ON id = game_id GROUP BY id ORDER BY 2 LIMIT 1"
+    )
+    arena.sql("UPDATE run SET kind = 'ladder' WHERE id = ?", run)
+    assert "--deadline or --pseudonyms" in arena("contest", "new", "cup.toml").err
+    assert tomllib.loads(Path("cup.toml").read_text("utf-8"))["table_size"] == seats != 4
 
 
 @pytest.mark.parametrize("version", SAVED)

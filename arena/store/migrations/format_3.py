@@ -9,12 +9,20 @@ from arena.store.connection import run_script
 revision = "3"
 down_revision = "2"
 
+_LADDER_SEATS = """
+    SELECT count(*) FROM seat WHERE game_id = (
+        SELECT max(game.id) FROM game JOIN run ON run.id = run_id WHERE kind = 'ladder'
+    )
+"""
+
 
 def upgrade(connection: sqlite3.Connection) -> None:
     run_script(connection, Path(__file__).with_suffix(".sql"))
-    # Of the last server's flags, only its ladder's rules and limits were kept.
+    # Of the last server's flags, only its ladder's rules, limits and table size can be known.
     query = "SELECT rules, limits FROM run WHERE kind = 'ladder' ORDER BY id DESC LIMIT 1"
     for row in connection.execute(query).fetchall():
         tables = zip(("rules", "limits"), map(json.loads, row), strict=True)
         flags = {f"{name}.{key}": value for name, table in tables for key, value in table.items()}
+        if seats := connection.execute(_LADDER_SEATS).fetchone()[0]:
+            flags["table_size"] = seats
         connection.execute("INSERT INTO last_server VALUES (1, ?)", (json.dumps(flags),))
