@@ -50,7 +50,9 @@ def participants(session: Session, run: Run | None) -> list[Participant]:
     def add(
         name: str, person: Person | None, team: Team | None, versions: list[BotVersion]
     ) -> None:
-        words = f"{simplified(name)}-{simplified(person.key)}" if person else simplified(name)
+        words = team.name if team else name  # Two titles may simplify alike, and so be mixed up.
+        if person:
+            words = f"{simplified(name)}-{simplified(person.key)}"
         file_name = unused(words.strip("-").lower() or "entrant", taken.__contains__, 100)
         taken.add(file_name)
         playing = [v for v in versions if (v.latest if entered is None else v.player.id in entered)]

@@ -1,5 +1,6 @@
 """Strangers make teams on a real server, and the organiser removes one."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -168,3 +169,11 @@ def test_a_running_server_forgets_a_removed_team_at_once(server):
     server.get("team", token, 401)
     for path in (*paths, "rulings.html", "api/rulings"):
         assert "vulgar" not in server.http.get(path).text.lower(), path
+
+
+def test_a_teams_files_never_bear_another_teams_name(arena):
+    teams = [arena.json("team", "add", f"{'Donau' * 9} {end}")["team"] for end in ("12", "13")]
+    for team, bot in zip(teams, ("lutra", "ardea"), strict=True):
+        give(arena, team, bot)
+    arena("sources", "marking")
+    assert [os.listdir(f"marking/{team}") for team in teams] == [["lutra-v1"], ["ardea-v1"]]
