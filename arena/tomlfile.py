@@ -1,7 +1,7 @@
 """Read a TOML file that a person wrote into a model, and explain each mistake by its key."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
@@ -14,6 +14,7 @@ from arena.records import LIMITS
 from arena.text import decode, printable
 
 _MOST_BYTES = 1 << 20
+_WRONG_PLACE = "'{}' is in the wrong place. {}"
 _DEEPEST = 32
 # The parser's time and memory grow with the square of a key's parts.
 _LONG_KEY = re.compile(
@@ -66,6 +67,13 @@ def parse(model: type[S], data: bytes, label: str) -> S:
         raise InputError(f"{label}: {' '.join(mistakes)}") from None
 
 
+def check_rules(model: type[Section], given: Iterable[str], known: Container[str]) -> None:
+    """[rules] takes any key, so only the game's own show that one belongs elsewhere."""
+    for key in given:
+        if key not in known and (remedy := _misplaced(model, [key])):
+            raise InputError(_WRONG_PLACE.format(f"rules.{key}", remedy))
+
+
 def load(text: str, label: str) -> dict[str, Any]:
     """Raises InputError also for valid TOML that would cost too much to read, use or show."""
     if _LONG_KEY.search(text):
@@ -116,7 +124,7 @@ def _explain(model: type[Section], mistake: ErrorDetails) -> str:
     key = "".join(f"[{at + 1}]" if isinstance(at, int) else f".{at}" for at in place).lstrip(".")
     if kind == "extra_forbidden":
         if remedy := _misplaced(model, place):
-            return f"'{key[:80]}' is in the wrong place. {remedy}"
+            return _WRONG_PLACE.format(key[:80], remedy)
         known = _keys_at(model, place[:-1])
         advice = suggest(str(place[-1]).lower(), known) or f" The keys are {', '.join(known)}."
         return f"'{key[:80]}' is not a known key.{advice}"

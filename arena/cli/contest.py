@@ -5,13 +5,11 @@ from typing import Annotated
 
 import typer
 
-from arena import plugins
 from arena.cli.options import DryRun, database_of
 from arena.cli.output import TextFormat, TextOrJson, note, print_json, say, warn
 from arena.contest import file
 from arena.contest.differences import overrides
 from arena.errors import InputError
-from arena.plugins import Plugin
 from arena.store import contest, locks
 
 contest_command = typer.Typer(
@@ -39,7 +37,7 @@ def apply(
     wanted = file.read(path)
     try:
         database = database_of(context, wanted.game)
-        _check_game(wanted.game, database.plugin())
+        file.check_against(wanted, database.plugin())
         with database.trying() as session:  # So that a bad file does not even make the database.
             applied = contest.apply(session, wanted)
         if not dry_run:
@@ -58,15 +56,6 @@ def apply(
             flags, stored = contest.last_server(session), contest.so_far(session)
         for override in overrides(stored, flags):
             warn(f"The running server's {override}. Start it again without that flag.")
-
-
-def _check_game(in_file: str | None, in_use: Plugin) -> None:
-    """For one run --game overrides a file, but what is stored has to be what the file says."""
-    if in_file and (name := plugins.find(in_file).game.name) != in_use.game.name:
-        raise InputError(
-            f"Its game is {name}, but --game or ARENA_GAME says {in_use.game.name}. Make them "
-            "agree."
-        )
 
 
 @contest_command.command()

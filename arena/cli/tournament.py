@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from arena import tomlfile
 from arena.cli.following import TERMS, follow
 from arena.cli.options import database_of
 from arena.cli.output import AnyFormat, Format, note, print_verdicts
@@ -128,6 +129,7 @@ def tournament_command(
     """
     event = read_config(config) if config else Config()
     database = database_of(context, event.game)
+    tomlfile.check_rules(Config, event.rules, database.plugin().game.defaults)
     event = event.model_copy(
         update={
             "name": event.name if name is None else name,

@@ -11,6 +11,7 @@ from tomlkit.items import Table
 from arena import plugins, tomlfile
 from arena.contest.settings import TABLES, ContestSettings, SignUp
 from arena.errors import InputError
+from arena.plugins import Plugin
 from arena.records import LIMITS
 
 _COMMENTS: dict[str, Mapping[str, str | None]] = {
@@ -39,6 +40,17 @@ def read(path: Path) -> ContestSettings:
         raise InputError(f"{path} has no setting. `arena contest new FILE` writes a file to edit.")
     game = settings.game and plugins.from_folder(settings.game, path.parent)
     return settings.model_copy(update={"game": game})
+
+
+def check_against(settings: ContestSettings, in_use: Plugin) -> None:
+    """What can be judged only once the game is known."""
+    game = in_use.game
+    # For one run --game overrides a file, but what is stored has to be what the file says.
+    if settings.game and (name := plugins.find(settings.game).game.name) != game.name:
+        raise InputError(
+            f"Its game is {name}, but --game or ARENA_GAME says {game.name}. Make them agree."
+        )
+    tomlfile.check_rules(ContestSettings, settings.rules, game.defaults)
 
 
 def write_new(path: Path, settings: ContestSettings) -> None:

@@ -160,6 +160,8 @@ def test_a_teams_deadline_in_a_mistyped_year_is_shown_as_written(arena):
         ("pace = 1\npace = 2", "twice"),
         ("move_ms = 200", "Move it under [limits]"),
         ("[sign_up]\ndeadline = 2030-05-17T18:00Z", "Move it above the first"),
+        ("[rules]\ntable_size = 2", "'rules.table_size' is in the wrong place. Move it above"),
+        ("[rules]\nmove_ms = 200", "Move it under [limits]"),
         ("seed = 'abc'", "give it to the command as --seed"),
         ("game = 'absent.py'", "absent.py"),
         ("rules.targett = 30", "target"),

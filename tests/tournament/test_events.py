@@ -201,3 +201,8 @@ def test_disqualifying_deletes_nothing_and_can_be_undone(arena):
     assert "as disqualified: thief" in arena("tournament", *FOUR, "gambler", "--dry-run").err
     arena("disqualify", "thief", "--undo")
     assert everything() == before
+
+
+def test_a_key_that_has_slipped_under_the_rules_is_shown_its_place(arena):
+    Path("event.toml").write_text("[rules]\ntarget = 5\nseed = 1")
+    assert "Move it above" in arena("tournament", "--all", "--config", "event.toml", status=2).err
