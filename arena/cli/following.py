@@ -11,6 +11,7 @@ from arena.contest.settings import ContestSettings, Values
 from arena.store import contest, seasons
 from arena.store.database import Database
 from arena.store.held_game import plugin_of
+from arena.text import listed
 
 Pseudonyms = Annotated[
     bool | None,
@@ -20,6 +21,7 @@ Pseudonyms = Annotated[
         show_default=False,
     ),
 ]
+GUARDS = ("deadline", "pseudonyms")
 TERMS = ("rules", "limits", "table_size")
 
 
@@ -32,7 +34,8 @@ def follow(
 ) -> ContestSettings:
     """The settings for this run. `rated` is for a command whose games should count for Elo.
 
-    Without a stored contest, it warns if the last server had `watched` settings that these lack.
+    It warns if the last server had `watched` settings that these lack. A stored contest has the
+    last word, unless it leaves entries open or names in view where that server did not.
     """
     with database.reading() as session:
         plugin, stored = plugin_of(session), contest.stored(session)
@@ -40,9 +43,16 @@ def follow(
         rules, limits = settings.ruleset(plugin), settings.all_limits()
         counts = seasons.counting(session, rules, limits) is not None
         last = contest.last_server(session)
+    remedy = "store the contest so that every command follows it: `arena contest new FILE`"
+    if stored:
+        watched = [key for key in GUARDS if key in watched and not getattr(settings, key)]
+        remedy = "set that in the contest's file and apply it"
+    if lost := dropped(last, flags, settings.filled(plugin), watched):
+        warn(
+            f"The last server ran with {listed(lost)}, and this command does not. Give the same "
+            f"again, or {remedy}."
+        )
     if stored is None:
-        if lost := dropped(last, flags, settings.filled(plugin), watched):
-            warn(lost)
         return settings
     for override in overrides(stored, flags, in_event):
         note(f"For this run, {override}.")

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.cli.following import TERMS, Pseudonyms, follow
+from arena.cli.following import GUARDS, TERMS, Pseudonyms, follow
 from arena.cli.options import database_of, deadline_flag
 from arena.cli.output import note, say
 from arena.cli.playing import RunOptions, WorkerOptions, table_size_option
@@ -129,7 +129,7 @@ def serve_command(
     if backup_hours and isnan(backup_hours):
         raise InputError("--backup-hours must be a number, such as 24.")
     database, overrides = database_of(context), server_settings.flags() | run_options.flags()
-    follow(database, overrides, ("deadline", "pseudonyms", *TERMS), rated=ladder)
+    follow(database, overrides, (*GUARDS, *TERMS), rated=ladder)
     flags = ServerFlags(
         overrides=overrides,
         seed=make_seed(run_options.seed),

@@ -6,7 +6,7 @@ from textwrap import shorten
 from typing import Any, NamedTuple
 
 from arena.contest.settings import ContestSettings, Values
-from arena.text import counted, listed
+from arena.text import counted
 
 
 class Change(NamedTuple):
@@ -38,20 +38,16 @@ def overrides(contest: ContestSettings, flags: Values, in_event: Collection[str]
     ]
 
 
-def dropped(last: Values, flags: Values, now: ContestSettings, watched: Collection[str]) -> str:
-    """A warning if `now` lacks what the last server was given, of the `watched` keys and tables."""
+def dropped(
+    last: Values, flags: Values, now: ContestSettings, watched: Collection[str]
+) -> list[str]:
+    """The last server's flags that `now` lacks, of the `watched` keys and tables."""
     values = now.values()
-    lost = [
+    return [
         as_flag(key, value)
         for key, value in last.items()
         if key.partition(".")[0] in watched and key not in flags and values.get(key) != value
     ]
-    return (
-        f"The last server ran with {listed(lost)}, and this command does not. Give the same again, "
-        "or store the contest so that every command follows it: `arena contest new FILE`."
-        if lost
-        else ""
-    )
 
 
 def as_flag(key: str, value: object) -> str:

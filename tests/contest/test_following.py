@@ -129,3 +129,19 @@ def test_without_a_contest_what_the_last_server_had_is_not_dropped_in_silence(ar
     again = Server(arena, rules=()).stop()
     for flag in ("--deadline 2001-01-01T00:00:00Z", "--pseudonyms", "--rule target=6"):
         assert flag in again
+
+
+@pytest.mark.slow
+def test_with_a_contest_a_deadline_or_pseudonyms_given_as_flags_are_not_either(arena):
+    arena.apply(CUP)
+    flags = ("--deadline", "2001-01-01T00:00Z", "--pseudonyms", "--move-ms", 300)
+    Server(arena, *flags, rules=()).stop()
+    assert "ran with --pseudonyms" in arena("site", "site").err
+    assert "last server" not in arena("site", "site", "--no-pseudonyms").err
+    said = Server(arena, rules=()).stop()
+    assert "ran with --deadline 2001-01-01T00:00:00Z and --pseudonyms, and this" in said
+    assert "in the contest's file" in said
+
+    Server(arena, *flags, rules=()).stop()
+    arena.apply(f"{CUP}deadline = 2100-01-01T00:00Z\npseudonyms = true")
+    assert "last server" not in Server(arena, rules=()).stop()
