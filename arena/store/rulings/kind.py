@@ -36,7 +36,6 @@ class Ruling(ABC):
     """
 
     kind: ClassVar[str]
-    changes_ratings: ClassVar[bool] = False
 
     number: int = 0
     """0 until it is made."""
@@ -48,6 +47,11 @@ class Ruling(ABC):
     def bot_ids(self) -> Sequence[int]:
         """Of all the bots that it is about."""
         return [self.bot_id] if self.bot_id else []
+
+    @property
+    def changes_ratings(self) -> bool:
+        """Whether they must be made again from the games, which can take minutes."""
+        return False
 
     @property
     def changes_seats(self) -> bool:

@@ -36,7 +36,6 @@ def undo(session: Session, number: int, reason: str) -> RulingRow:
 
 
 def _follow_up(session: Session, ruling: Ruling) -> None:
-    is_team_without_bots = ruling.team_id and not ruling.bot_ids
-    if ruling.changes_ratings and not is_team_without_bots:  # It can take minutes.
+    if ruling.changes_ratings:
         rating_tables.rebuild(session)
     tournaments.reopen(session)

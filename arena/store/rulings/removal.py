@@ -20,7 +20,6 @@ from arena.submissions.names import unused
 @dataclass(frozen=True, kw_only=True)
 class Removal(Ruling):
     kind = "removal"
-    changes_ratings = True
 
     name: str = ""
     title: str | None = None
@@ -47,6 +46,10 @@ class Removal(Ruling):
     @property
     def bot_ids(self) -> Sequence[int]:
         return [bot_id for bot_id, _, _ in self.own_bots]
+
+    @property
+    def changes_ratings(self) -> bool:
+        return bool(self.own_bots)
 
     def was_called(self, name: str) -> bool:
         return teams.is_called(Team(name=self.name, title=self.title), name)
