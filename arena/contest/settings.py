@@ -14,7 +14,7 @@ from arena.records import Limits
 from arena.rulesets import Ruleset, make_ruleset
 from arena.run_settings import RunSettings, make_limits
 from arena.submissions.files import MOST_ZIP_MB
-from arena.text import one_line
+from arena.submissions.names import LONGEST_TITLE, is_title
 from arena.times import as_text, parse_moment
 from arena.tomlfile import LimitsSection, Section, Word
 
@@ -26,8 +26,8 @@ _MOST = 1_000_000
 
 
 def _line(text: str) -> str:
-    if not 0 < len(tidy := " ".join(text.split())) <= 200 or one_line(tidy) != tidy:
-        raise ValueError("must be 1 to 200 characters, without control codes")
+    if not is_title(tidy := " ".join(text.split())):
+        raise ValueError(f"must be 1 to {LONGEST_TITLE} characters, without control codes")
     return tidy
 
 

@@ -1,6 +1,6 @@
 """The settings of one stage of a tournament, as an event file gives them and a run stores them."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -31,3 +31,11 @@ class Stage(Section):
     max_games: Annotated[int, Field(ge=1, le=MOST_GAMES)] | None = None
     reference: list[str] = Field(default_factory=list)
     """Bots that play in this stage without being ranked."""
+
+    @property
+    def has_size(self) -> bool:
+        return "table_size" in self.model_fields_set
+
+    def seated(self, size: int) -> Self:
+        """With tables of `size`, unless it gives one itself."""
+        return self if self.has_size else self.model_copy(update={"table_size": size})

@@ -10,7 +10,7 @@ from arena.errors import InputError
 from arena.text import one_line
 
 _LONGEST = 40
-_LONGEST_TITLE = 200
+LONGEST_TITLE = 200
 _PATTERN = re.compile(rf"[A-Za-z0-9][A-Za-z0-9_.-]{{0,{_LONGEST - 1}}}")
 RULE = (
     f"1 to {_LONGEST} letters (A to Z), digits, dots, hyphens and underscores, starting with a "
@@ -29,12 +29,16 @@ def check_name(name: str, of: str = "bot") -> str:
     return name
 
 
+def is_title(text: str) -> bool:
+    return 0 < len(text) <= LONGEST_TITLE and one_line(text) == text
+
+
 def check_title(text: str, of: str) -> str:
     """A display name, with its spaces tidied."""
     title = " ".join(text.split())
-    if not 0 < len(title) <= _LONGEST_TITLE or one_line(title) != title:
+    if not is_title(title):
         raise InputError(
-            f"{text[:60]!r} cannot be a {of}'s name. Use 1 to {_LONGEST_TITLE} characters of any "
+            f"{text[:60]!r} cannot be a {of}'s name. Use 1 to {LONGEST_TITLE} characters of any "
             "script, without control codes."
         )
     return title

@@ -40,19 +40,15 @@ class Config(tomlfile.Section):
 
     def values(self) -> dict[str, Any]:
         """Those that a contest has too. The table size is that of the last stage that gives one."""
-        sizes = [each.table_size for each in self.stage if _has_size(each)]
+        sizes = [each.table_size for each in self.stage if each.has_size]
         values = within("rules", self.rules) | within("limits", given(dict(self.limits)))
         return values | {"table_size": sizes[-1]} if sizes else values
 
     def seated(self, size: int | None) -> Self:
         """With tables of `size` in each stage that gives none."""
-        sized = {"table_size": size} if size else {}
-        stages = [each if _has_size(each) else each.model_copy(update=sized) for each in self.stage]
-        return self.model_copy(update={"stage": stages})
-
-
-def _has_size(stage: Stage) -> bool:
-    return "table_size" in stage.model_fields_set
+        if size is None:
+            return self
+        return self.model_copy(update={"stage": [each.seated(size) for each in self.stage]})
 
 
 def read_config(path: Path) -> Config:

@@ -94,8 +94,7 @@ def checked(stages: Sequence[Stage], names: Sequence[str], rules: Ruleset) -> St
                 )
             if missing := [name for name in stage.reference if name not in names]:
                 raise InputError(f"The reference {missing[0]} cannot play. Name another.")
-            if "table_size" not in stage.model_fields_set:
-                stage = stage.model_copy(update={"table_size": rules.usual_table()})
+            stage = stage.seated(rules.usual_table())
             rules.check_seats(stage.table_size, "Change --table-size.")
             stage = _with_schedule(stage)
             filled.append((schedule_of(stage).checked(stage, field), field))
