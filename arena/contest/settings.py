@@ -157,16 +157,15 @@ class ContestSettings(Section):
 
     def overridden(self, values: Values) -> Self:
         """`values` are a command's own, which has checked them."""
-        whole = self.model_dump()
+        own, tables = {}, {"rules": dict(self.rules), "limits": dict(self.limits)}
         for key, value in values.items():
-            table, _, name = key.partition(".")
-            if name:
-                whole[table][name] = value
+            table, dot, name = key.partition(".")
+            if dot:
+                tables[table][name] = value
             else:
-                whole[key] = value
-        own = {key: whole[key] for key in values if "." not in key}
-        limits = LimitsSection(**whole["limits"])
-        return self.model_copy(update=own | {"rules": whole["rules"], "limits": limits})
+                own[key] = value
+        limits = LimitsSection(**tables["limits"])
+        return self.model_copy(update=own | {"rules": tables["rules"], "limits": limits})
 
 
 def within(table: str, values: Mapping[str, Any]) -> dict[str, Any]:

@@ -79,6 +79,10 @@ def test_games_under_a_flag_count_in_their_tournament_but_not_in_the_season(aren
     assert rated_games(arena) == 2
 
 
+def test_a_rule_without_a_name_is_refused(arena):
+    assert "There is no rule ''" in arena("match", *FIELD[:2], "--rule", "=5", status=2).err
+
+
 def test_a_flag_overrides_an_event_file_which_overrides_the_contest(arena):
     arena.apply(CUP)
     Path("event.toml").write_text("rules.target = 7\nlimits.move_ms = 300")
