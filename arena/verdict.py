@@ -33,6 +33,9 @@ class Verdict(NamedTuple):
         lead = "It cannot play." if self.status == "would forfeit" else ""
         return " ".join(filter(None, (lead, self.detail, self.advice)))
 
+    def adding(self, sentence: str) -> "Verdict":
+        return self._replace(detail=f"{self.detail} {sentence}".strip())
+
     def as_error(self, bot: str, remedy: str) -> BrokenBot:
         kind = BrokenBot if self.status == "broken" else CannotPlay
         return kind(f"{self.message} {remedy}", self.output, bot)

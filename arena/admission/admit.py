@@ -92,11 +92,11 @@ def admit_bundled(session: Session, name: str) -> BotVersion:
     return admit(session, from_submission(session, name, submission)).version
 
 
-def with_eligibility(session: Session, verdict: Verdict, taken: HandedIn) -> Verdict:
+def with_eligibility(eligibility: Eligibility, verdict: Verdict, taken: HandedIn) -> Verdict:
     """Say if it plays again, or may not play. It is stored all the same, for an appeal."""
     name, said = taken.version.player.name, [verdict.detail]
     if taken.revived:
         said.append(f"{name} is no longer retired.")
-    if not (answer := Eligibility(session).by_name(taken.version.bot_id)).plays:
+    if not (answer := eligibility.by_name(taken.version.bot_id)).plays:
         said.append(answer.why(name))
     return verdict._replace(detail="\n".join(said).strip())

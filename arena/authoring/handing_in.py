@@ -78,10 +78,10 @@ def submit(
         raise verdict.as_error(path, "It was not stored; --force stores it anyway.")
     with machine.database.writing() as session:
         taken = admit(session, entrant)
-        verdict = with_eligibility(session, verdict, taken)
+        eligibility = Eligibility(session, contest.in_force(session, {}).closes_at)
+        verdict = with_eligibility(eligibility, verdict, taken)
         (row,) = rows_of(session, [taken.version])
         team = teams.named(session, taken.version.team or "")
-        eligibility = Eligibility(session, contest.in_force(session, {}).closes_at)
         missed = team and eligibility.missed_deadline(team, datetime.now(UTC))
     if missed:
         machine.listener.warn(

@@ -40,7 +40,8 @@ class Participant(NamedTuple):
 
 def participants(session: Session, run: Run | None) -> list[Participant]:
     entered = {entry.version_id for entry in runs.entries(session, run.id)} if run else None
-    members, by_owner = people.by_team(session), defaultdict(list)
+    members, by_owner = people.by_team(session, run), defaultdict(list)
+    peopled = people.teams_ever(session)
     for version in bots.versions(session):
         if not version.bundled:
             by_owner[version.team, "" if version.team else version.player.name].append(version)
@@ -60,7 +61,8 @@ def participants(session: Session, run: Run | None) -> list[Participant]:
         found.append(Participant(file_name, name, person, team, versions, playing, hand_in))
 
     for team in teams.all_teams(session):
-        persons: list[Person | None] = [*members[team.id][1]] if team.id in members else [None]
+        persons: list[Person | None] = [] if team.id in peopled else [None]
+        persons = [*members[team.id][1]] if team.id in members else persons
         for person in persons:
             name = (person and person.name) or team.title or team.name
             add(name, person, team, by_owner[team.name, ""])

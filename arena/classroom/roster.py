@@ -1,178 +1,245 @@
-"""Read a list of people from CSV or xlsx, as spreadsheets and course platforms save it."""
+"""Read a list of people, as spreadsheets and course platforms save it."""
 
-import csv
-import io
 import re
-import zipfile
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
+from arena.classroom import headings
+from arena.classroom.clues import KINDS, Clues, Handle, Kind, handles
+from arena.classroom.headings import Columns, Titles
+from arena.classroom.platforms import PLATFORMS
+from arena.classroom.platforms.declaration import Line, SheetKind
+from arena.classroom.sheets import MOST_COLUMNS, Grid, grids_in
+from arena.classroom.written_times import time_in
 from arena.errors import InputError
-from arena.store.people import Listed
-from arena.submissions.names import folded
-from arena.text import decode, one_line
+from arena.submissions.names import caseless, folded
+from arena.text import one_line
 
 MOST_PEOPLE = 10_000
-_MOST_MB = 8
-_MOST_UNPACKED_MB = 64
-_MOST_COLUMNS = 1000
+_MOST_TITLE_ROWS = 50
 _LONGEST = 200
-
-# Headings without their spaces, accents and capitals. Of two that fit, the earlier one counts.
-_HEADINGS = {
-    "id": "idnumber studentid studentnumber studentno sisuserid matrikelnummer "
-    "id identifier userid",
-    "name": "name fullname student studentname vollstandigername",
-    "first": "firstname givenname forename first vorname prenom",
-    "last": "lastname surname familyname last nachname nom",
-    "address": "email emailaddress address mail emailadresse",
-    "team": "team teamname group groupname gruppe",
-    "status": "status",
-    "logins": "login username github githubusername sisloginid id identifier",
-}
-_NOT_PEOPLE = (
-    "pointspossible",
-    "studenttest",
-    "teststudent",
-    "total",
-)  # Canvas adds the first two.
-
-Rows = Sequence[Sequence[str]]
+_NAMES = {"name", "first", "last"}
+_KEYS = {"id", "email", "canvas", "login", "github", "participant"}
+_LATE = re.compile(r"(?i)\blate\b|zu spät|en retard|después|de retraso")
 
 
-def read_roster(path: Path) -> list[Listed]:
+class Listed(NamedTuple):
+    """A line of a roster."""
+
+    key: str
+    """Their ID, or what stands for it."""
+    name: str
+    address: str
+    team: str | None
+    """None if the roster does not say."""
+    logins: tuple[str, ...]
+    handles: tuple[Handle, ...]
+    """Those that a person has only one of."""
+    was_late: bool | None
+    handed_in_at: datetime | None
+
+    @property
+    def clues(self) -> Clues:
+        logins: list[Handle] = [("login", each) for each in self.logins]
+        own = handles([*self.handles, ("address", self.address), *logins])
+        return Clues(self.name, own, source="sheet")
+
+
+class Sheet(NamedTuple):
+    grid: Grid
+    heading: int
+    """The row of its headings."""
+    columns: Columns
+    kind: SheetKind | None
+    lines: dict[int, Listed]
+    """By row."""
+
+
+def read_roster(path: Path, titles: Titles | None = None) -> list[Listed]:
     """Raises InputError, naming the line, for anything that would have to be guessed."""
+    return list(dict.fromkeys(read_sheet(path, titles or {}).lines.values()))
+
+
+def read_sheet(path: Path, titles: Titles) -> Sheet:
+    with blaming(path):
+        sheet = _find_headings(grids_in(path), titles)
+        return sheet._replace(lines=_people(sheet, titles))
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
     try:
-        if not path.is_file():
-            raise InputError("there is no such file. Check the path.")
-        if path.stat().st_size > _MOST_MB << 20:
-            raise InputError(f"it is over {_MOST_MB} MB. Keep only the columns of a roster.")
-        return _people(_readings(path.read_bytes()))
+        yield
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _readings(data: bytes) -> Iterator[Rows]:
-    """Each sheet of a workbook, or a text as split by each usual delimiter."""
-    if data.startswith(b"PK"):
-        yield from _sheets(data)
-    elif data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("it is an old or an encrypted workbook. Save it as .xlsx or as CSV.")
-    else:
-        text = decode(data).replace("\0", "")
-        for delimiter in ",;\t|":
-            try:
-                yield list(
-                    csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-                )
-            except csv.Error as error:
-                raise InputError(f"it is not readable as CSV ({error}). Save it again.") from None
+def key_of(own: dict[Kind, str], address: str, logins: Sequence[str]) -> str:
+    """The handle that lasts longest."""
+    participant = own.get("moodle") and f"Participant {own['moodle']}"
+    keys = (own.get("id"), address, own.get("canvas"), *logins, own.get("github"), participant)
+    return next(filter(None, keys), "")
 
 
-def _sheets(data: bytes) -> list[Rows]:
-    from openpyxl import load_workbook
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as packed:
-            if sum(each.file_size for each in packed.infolist()) > _MOST_UNPACKED_MB << 20:
-                raise ValueError(f"it unpacks to over {_MOST_UNPACKED_MB} MB")
-        book, sheets = load_workbook(io.BytesIO(data), read_only=True, data_only=True), []
-        for sheet in (each for each in book.worksheets if each.sheet_state == "visible"):
-            sheet.reset_dimensions()  # Some programs state a wrong size.
-            rows = islice(sheet.iter_rows(), 10 * MOST_PEOPLE)
-            sheets.append([[_as_shown(cell) for cell in row[:_MOST_COLUMNS]] for row in rows])
-    except Exception as error:  # openpyxl has no one error for a damaged file.
-        cause = one_line(str(error))[:100]
-        raise InputError(
-            f"it is not a readable .xlsx ({cause}). Save it as .xlsx or CSV."
-        ) from None
-    return [*sheets]
+def _find_headings(grids: Iterator[Grid], titles: Titles) -> Sheet:
+    tried = []
+    for grid in grids:
+        for number in range(min(len(grid.rows), _MOST_TITLE_ROWS)):
+            sheet = _with_headings(grid, number, titles)
+            keys = [field for field in _KEYS if sheet.columns.get(field)]
+            if keys and _NAMES & sheet.columns.keys() and not _absent(sheet, titles):
+                return sheet
+            tried.append(sheet)
+    raise _no_headings(max(tried, key=_likeness, default=None), titles)
 
 
-def _as_shown(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, int | float) and float(value).is_integer():
-        digits = cell.number_format if set(cell.number_format) == {"0"} else ""
-        return str(int(value)).zfill(len(digits))
-    return "" if value is None else str(value)
-
-
-def _people(readings: Iterator[Rows]) -> list[Listed]:
-    for rows in readings:
-        for number, row in enumerate(rows[:50]):
-            columns = _columns(row)
-            if "id" in columns and columns.keys() & {"name", "first", "last"}:
-                return _below(rows, number, columns)
-    raise InputError(
-        "no line of headings was found. It needs the columns 'ID' and 'Name' (or 'First name' and "
-        "'Last name'), and may have 'Email', 'Team' and 'Login'."
-    )
-
-
-def _columns(row: Sequence[str]) -> dict[str, list[int]]:
-    headings = [folded(cell) for cell in row[:_MOST_COLUMNS]]
-    columns = {
-        key: [headings.index(word) for word in words.split() if word in headings]
-        for key, words in _HEADINGS.items()
+def _with_headings(grid: Grid, number: int, titles: Titles) -> Sheet:
+    row = grid.rows[number][:MOST_COLUMNS]
+    columns, kind = headings.columns_in(row), None
+    for each in (each for platform in PLATFORMS for each in platform.sheets):
+        if (own := each.recognise(grid.rows[number : number + 5], columns)) is not None:
+            columns, kind = headings.overruled(columns, own), each
+            break
+    named = {
+        field: [at for at, cell in enumerate(row) if title and caseless(cell) == caseless(title)][
+            :1
+        ]
+        for field, title in titles.items()
+        if not (field == "id" and title and _is_a_platforms(title, row, columns))
     }
-    return {key: found for key, found in columns.items() if found}
+    return Sheet(grid, number, headings.overruled(columns, named), kind, {})
 
 
-def _below(rows: Rows, heading: int, columns: dict[str, list[int]]) -> list[Listed]:
-    people: dict[str, tuple[int, Listed]] = {}
-    for line, row in enumerate(rows[heading + 1 :], start=heading + 2):
-        filled = [cell for cell in row if cell.strip()]
-        if not filled or row == rows[heading] or folded(filled[0]) in _NOT_PEOPLE:
-            continue
-        if any(cell.strip() for cell in row[len(rows[heading]) :]):
-            raise InputError(
-                f"line {line} has more cells than there are headings. Put quotes around a name "
-                "that has a comma."
-            )
-        person = _person(row, columns, line)
-        earlier, same = people.setdefault(person.key.casefold(), (line, person))
-        if same != person:
-            raise InputError(f"lines {earlier} and {line} have the same ID, {person.key}. Fix one.")
-    if not 0 < len(people) <= MOST_PEOPLE:
-        raise InputError(f"it lists {len(people):,} people. A roster has 1 to {MOST_PEOPLE:,}.")
-    return [person for _, person in people.values()]
+def _is_a_platforms(title: str, row: Sequence[str], columns: Columns) -> bool:
+    """Whether the column is already known to hold numbers that are no student's ID."""
+    own = [*columns.get("participant", ()), *columns.get("canvas", ())]
+    return any(caseless(row[at]) == caseless(title) for at in own if at < len(row))
 
 
-def _person(row: Sequence[str], columns: dict[str, list[int]], line: int) -> Listed:
-    def cells(key: str) -> list[str]:
-        found = (one_line(row[at]) for at in columns.get(key, ()) if at < len(row))
-        # Spreadsheets guard text with an apostrophe, or as ="007".
-        bare = (
-            re.sub(r"""^'(?=[\d=+@-])|^="(.*)"$""", lambda m: m[1] or "", each) for each in found
-        )
-        return [each for each in bare if each]
+def _absent(sheet: Sheet, titles: Titles) -> list[str]:
+    row = {caseless(cell) for cell in sheet.grid.rows[sheet.heading]}
+    return [title for title in titles.values() if title and caseless(title) not in row]
 
-    def cell(key: str) -> str:
-        return next(iter(cells(key)), "")
 
-    key = re.sub(r"^(\d+)[.,]0+$", r"\1", cell("id"))
-    # Beside "First name" or "Vorname", a column "Name" is the last name.
-    is_last = "first" in columns and "last" not in columns and cell("first") not in cell("name")
-    name = (
-        cell("name")
-        if cell("name") and not is_last
-        else f"{cell('first')} {cell('last') or cell('name')}".strip()
+def _likeness(sheet: Sheet) -> tuple[int, int]:
+    """How much a row looks like the headings."""
+    known = sum(map(bool, sheet.columns.values()))
+    return known, sum(bool(cell.strip()) for cell in sheet.grid.rows[sheet.heading])
+
+
+def _no_headings(likeliest: Sheet | None, titles: Titles) -> InputError:
+    needs = "It needs the columns 'Name' (or 'First name' and 'Last name'), and 'ID', 'Email' or "
+    needs += "'Login'."
+    if not (likeliest and (shown := headings.shown(likeliest.grid.rows[likeliest.heading]))):
+        return InputError(f"it is empty. {needs}")
+    seen = f"The headings on line {likeliest.heading + 1} are {shown}."
+    if absent := _absent(likeliest, titles):
+        return InputError(f"it has no column {headings.shown(absent)}. {seen}")
+    flags = [] if _NAMES & likeliest.columns.keys() else ['--heading name="TITLE"']
+    if not any(likeliest.columns.get(field) for field in _KEYS):
+        flags.append('--heading id="TITLE"')
+    return InputError(
+        f"its columns are not clear. {needs} {seen} Say which is which, with {' '.join(flags)}. "
+        "There are also first=, last=, email=, login= and team=."
     )
-    if not key:
-        raise InputError(f"line {line} has no ID. Fill it in, or remove the line.")
-    if re.fullmatch(r"\d[.,]\d+E\+\d+", key, re.IGNORECASE):
+
+
+def _people(sheet: Sheet, titles: Titles) -> dict[int, Listed]:
+    rows, people, first_with = sheet.grid.rows, dict[int, Listed](), dict[str, int]()
+    for number, row in enumerate(rows[sheet.heading + 1 :], start=sheet.heading + 1):
+        filled = [cell for cell in row if cell.strip()]
+        if not filled or row == rows[sheet.heading] or folded(filled[0]) == "total":
+            continue
+        try:
+            if not (person := _person(sheet, row, "team" in titles)):
+                continue
+        except InputError as error:
+            raise InputError(f"line {number + 1} {error}") from None
+        people[number] = person
+        if people[earlier := first_with.setdefault(caseless(person.key), number)] != person:
+            what = "address" if person.key == person.address else "ID"
+            raise InputError(
+                f"lines {earlier + 1} and {number + 1} have the same {what}, {person.key}. Fix one."
+            )
+    if not 0 < len(first_with) <= MOST_PEOPLE:
+        raise InputError(f"it lists {len(first_with):,} people. A roster has 1 to {MOST_PEOPLE:,}.")
+    return people
+
+
+def _person(sheet: Sheet, row: Sequence[str], is_team_named: bool) -> Listed | None:
+    titles = sheet.grid.rows[sheet.heading]
+    if any(cell.strip() for cell in row[len(titles) :]):
         raise InputError(
-            f"line {line}: the spreadsheet has rounded the ID to {key}. Format the column as text, "
+            "has more cells than there are headings. Put quotes around a name that has a comma."
+        )
+    cells = {field: _cells(row, own) for field, own in sheet.columns.items()}
+    line: Line | None = {field: next(iter(own), "") for field, own in cells.items()}
+    if not (line := sheet.kind.line(line) if line and sheet.kind else line):
+        return None
+    if ", " in line.get("team", "") and not is_team_named:
+        _check_one_group(titles[sheet.columns["team"][0]], line["team"])
+    others = [*cells.get("login", ())[1:], *cells.get("id", ())[1:]]
+    person = _listed(line, others)
+    may_lack_name = person.logins or "github" in line or sheet.columns.get("name") == []
+    if not (person.name or may_lack_name):
+        raise InputError("has no name. Fill it in, or remove the line.")
+    return person
+
+
+def _cells(row: Sequence[str], columns: Sequence[int]) -> list[str]:
+    found = (one_line(row[at]) for at in columns if at < len(row))
+    # Spreadsheets guard text with an apostrophe, or as ="007".
+    bare = (re.sub(r"""^'(?=[\d=+@-])|^="(.*)"$""", lambda m: m[1] or "", each) for each in found)
+    return [each for each in bare if each]
+
+
+def _check_one_group(title: str, team: str) -> None:
+    if folded(title) in ("groups", "gruppen", "groupes", "grupos"):
+        raise InputError(
+            f"seems to have several groups, '{team[:80]}'. Keep only the one that hands in "
+            f'together. If that is one name, add --heading team="{one_line(title)}". If everybody '
+            "works alone, add --heading team=."
+        )
+
+
+def _listed(line: Line, other_logins: Sequence[str]) -> Listed:
+    def cell(field: str) -> str:
+        return line.get(field, "")
+
+    # Beside "First name" or "Vorname", a column "Name" is the last name.
+    is_last = "first" in line and "last" not in line and cell("first") not in cell("name")
+    name = cell("name")
+    if is_last or not name:
+        name = f"{cell('first')} {cell('last') or name}".strip()
+    given: dict[Kind, str] = {
+        "id": _whole(cell("id")),
+        "canvas": _whole(cell("canvas")),
+        "github": cell("github"),
+        "moodle": re.sub(r"^\D*", "", cell("participant")),
+    }
+    own = {kind: given[kind] for kind in KINDS if given.get(kind)}
+    logins = tuple(dict.fromkeys(filter(None, (_whole(cell("login")), *other_logins))))
+    if not (key := key_of(own, cell("email"), logins)):
+        raise InputError("has no ID, address or login. Fill one in, or remove the line.")
+    if max(map(len, (key, name, cell("email"), cell("team")))) > _LONGEST:
+        raise InputError(f"has a cell of over {_LONGEST} characters. Is a quote open?")
+    was_late = bool(_LATE.search(line["status"])) if "status" in line else None
+    # A date in the status is that of an extension, which the platform's own mark allows for.
+    time = None if time_in(cell("status")) else time_in(cell("time"))
+    return Listed(
+        key, name, cell("email"), line.get("team"), logins, (*own.items(),), was_late, time
+    )
+
+
+def _whole(number: str) -> str:
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", number, re.IGNORECASE):
+        raise InputError(
+            f"has {number}, so the spreadsheet has rounded the ID. Format the column as text, "
             "enter the IDs again, and save."
         )
-    if not (name or set(cells("logins")) - {key}):
-        raise InputError(f"line {line} has no name. Fill it in, or remove the line.")
-    if max(map(len, (key, name, cell("address"), cell("team")))) > _LONGEST:
-        raise InputError(f"line {line} has a cell of over {_LONGEST} characters. Is a quote open?")
-    was_late = bool(re.search(r"\blate\b", cell("status"), re.IGNORECASE))
-    logins = tuple(each for each in cells("logins") if each != key)
-    return Listed(key, name, cell("address"), cell("team"), logins, was_late)
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", number)

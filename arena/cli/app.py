@@ -42,6 +42,7 @@ GROUPS = {
         "queue": ("queue", "List the uploads that wait for a verdict."),
         "tournament": ("tournament", "Run a rated tournament."),
         "resume": ("tournament", "Finish an interrupted tournament."),
+        "grades": ("grades", "Fill a course platform's grade sheet."),
         "feedback": ("classroom", "Write a private page for each entrant."),
         "sources": ("classroom", "Write out the sources, by person."),
         "backup": ("organising", "Copy the results safely."),

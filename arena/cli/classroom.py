@@ -1,22 +1,20 @@
 """`arena import`, `arena feedback` and `arena sources`."""
 
 import os
-from collections import Counter
 from pathlib import Path
 from textwrap import fill, shorten
 from typing import Annotated
 
 import typer
 
-from arena.classroom import importing
-from arena.classroom.downloads import entries_in
 from arena.classroom.feedback import Feedback
-from arena.classroom.importing import Imported
+from arena.classroom.headings import parse_titles
+from arena.classroom.importing import Import, take_in
 from arena.classroom.participants import participants
 from arena.classroom.roster import read_roster
 from arena.classroom.sources import write_sources
 from arena.cli.following import Pseudonyms, follow
-from arena.cli.options import AllVersions, DryRun, database_of, deadline_flag
+from arena.cli.options import AllVersions, DryRun, Headings, database_of, deadline_flag
 from arena.cli.output import AnyFormat, Format, note, print_csv, print_verdicts, say, warn
 from arena.cli.playing import HostOptions, RunOptions
 from arena.cli.progress import progress
@@ -25,18 +23,15 @@ from arena.errors import InputError
 from arena.reports.columns import Column, remark
 from arena.run_settings import CHECK_SEED
 from arena.store import runs
-from arena.text import counted, listed, one_line
+from arena.text import counted
 
 _Folder = Annotated[Path, typer.Argument(metavar="DIR", help="New or empty.")]
-_MOST_IGNORED = 5
 _WHO = (
     remark("ID", "{id}"),
     Column("who", "{name}", "left"),
-    Column(
-        "file",
-        lambda row: shorten(row["file"] or "", 40, placeholder="…") or (row["file"] or "")[:40],
-        "left",
-    ),
+    Column("in the download", "{entry}", "left"),
+    remark("matched by", "{matched_by}"),
+    remark("file", lambda row: "" if row["file"] == row["entry"] else _shortened(row["file"])),
     Column("version", lambda row: f"{row['bot']}@{row['version']}" if row["bot"] else "", "left"),
     Column("verdict", "{verdict}", "left"),
     remark("late", lambda row: "late" if row["late"] else ""),
@@ -49,39 +44,38 @@ def import_command(
     run_options: RunOptions,
     host_options: HostOptions,
     roster: Annotated[Path | None, typer.Option(metavar="FILE", help="CSV or xlsx.")] = None,
+    heading: Headings = None,
+    owner: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ENTRY=ID", help="Say whose an entry is. This is remembered."),
+    ] = None,
     deadline: Annotated[
-        str | None, typer.Option(metavar="TIME", help="An entry changed after this is marked late.")
+        str | None, typer.Option(metavar="TIME", help="An entry that came later is marked late.")
     ] = None,
     dry_run: DryRun = False,
     style: AnyFormat = Format.table,
 ) -> None:
-    """Take in a Moodle or Canvas download, or a folder with one entry a person.
+    """Take in a course platform's download, or a folder with one entry a person.
 
     Each entry is matched to a person, built and checked. Only what has changed makes a version.
+    It reads Moodle, Canvas, GitHub Classroom, Blackboard, Brightspace, ILIAS and Gradescope.
     """
-    people, database = read_roster(roster) if roster else [], database_of(context)
+    if heading and not roster:
+        raise InputError("--heading names a column of the roster. Give --roster too.")
+    people = read_roster(roster, parse_titles(heading or ())) if roster else []
+    database = database_of(context)
     contest = follow(database, run_options.flags() | deadline_flag(deadline))
     settings = run_options.under(database, contest, CHECK_SEED)
-    with entries_in(path) as (entries, ignored):
-        if not entries:
-            raise InputError(
-                f"{path} holds no entry. It should have a folder, an archive or a source file "
-                "for each person."
-            )
-        checked = importing.check_entries(host_options.machine(database), settings, entries)
-    with database.trying() if dry_run else database.writing() as session:
-        rows = importing.store(session, people, checked, contest.closes_at)
-    print_verdicts(rows, _WHO, style)
-    if ignored:
-        more = ["others"] if len(ignored) > _MOST_IGNORED else []
-        warn(f"Not an entry, and so left out: {one_line(listed(ignored[:_MOST_IGNORED] + more))}.")
-    note(_summary(rows) + (" Nothing was stored." if dry_run else ""))
+    asked = Import(path, people, owner or (), contest.closes_at, dry_run)
+    outcome = take_in(host_options.machine(database), settings, asked)
+    print_verdicts(outcome.rows, _WHO, style)
+    for warning in outcome.warnings:
+        warn(warning)
+    note(outcome.summary() + (" Nothing was stored." if dry_run else ""))
 
 
-def _summary(rows: list[Imported]) -> str:
-    counts = Counter(row.status for row in rows)
-    late = f" Late: {late_ones}." if (late_ones := sum(row.late for row in rows)) else ""
-    return f"{listed(f'{number} {verdict}' for verdict, number in counts.most_common())}.{late}"
+def _shortened(file: str) -> str:
+    return shorten(file, 40, placeholder="…").removeprefix("…") or file[:40]
 
 
 def feedback_command(

@@ -54,6 +54,12 @@ def scope_of(session: Session, tournament: str | None, season: str | None) -> in
     return runs.find(session, tournament).id
 
 
+Headings = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FIELD=TITLE", help='Say what a column holds, as in name="Nom complet".'),
+]
+
+
 def parse_deadline(text: str) -> datetime:
     try:
         return parse_moment(text)

@@ -2,15 +2,18 @@
 
 import csv
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from pathlib import Path
 from textwrap import fill
 from typing import Annotated, Any, TextIO
 
 import typer
 
+from arena.errors import InputError
 from arena.reports.columns import Column, Row
 from arena.text import printable
 
@@ -105,6 +108,17 @@ def print_csv(rows: Iterable[Row], file: TextIO | None = None) -> None:
         if number == 0:
             writer.writerow(row)
         writer.writerow(map(_inert, row.values()))
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """A new file for --out, which only its owner can read."""
+    try:
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(content)
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written: {error.strerror}. Name a new file with --out."
+        ) from None
 
 
 def _inert(value: object) -> object:

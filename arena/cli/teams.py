@@ -1,14 +1,17 @@
 """`arena team`."""
 
-import os
+import io
 from pathlib import Path
+from textwrap import fill
 from typing import Annotated
 
 import typer
 
 from arena.appeals.proposals import to_remove, to_set_deadline
+from arena.classroom.enrolling import enrol
+from arena.classroom.headings import parse_titles
 from arena.classroom.roster import read_roster
-from arena.cli.options import DryRun, database_of, parse_deadline
+from arena.cli.options import DryRun, Headings, database_of, parse_deadline
 from arena.cli.output import (
     AnyFormat,
     Format,
@@ -19,12 +22,14 @@ from arena.cli.output import (
     print_json,
     print_rows,
     say,
+    warn,
+    write_private,
 )
 from arena.cli.rulings import Reason, carry_out
 from arena.errors import InputError
 from arena.reports.columns import Column, remark
 from arena.reports.listings import team_rows
-from arena.store import people, teams, uploads
+from arena.store import teams, uploads
 from arena.store.eligibility import Eligibility
 from arena.submissions.names import check_title
 from arena.text import counted
@@ -64,11 +69,12 @@ def import_teams(
     out: Annotated[
         Path, typer.Option("--out", "--output", metavar="FILE", help="Where to write the tokens.")
     ] = Path("tokens.csv"),
+    heading: Headings = None,
 ) -> None:
     """Enrol a roster, and write a token for each team without one into a file for a mail merge."""
-    listed = read_roster(roster)
+    listed = read_roster(roster, parse_titles(heading or ()))
     with database_of(context).writing() as session:
-        enrolled, is_removed = people.enrol(session, listed), Eligibility(session).is_removed
+        (enrolled, warnings), is_removed = enrol(session, listed), Eligibility(session).is_removed
         tokens = {
             team.id: teams.new_token(team)
             for _, team in enrolled
@@ -81,25 +87,17 @@ def import_teams(
             if team.id in tokens
         ]
         if rows:  # Before the commit, so that no token is issued that nobody has.
-            _write_secrets(out, rows)
-    if others := len(enrolled) - len(rows):
-        lines = counted(others, "line")
-        note(f"{lines} of the roster got no token, as the team has one already or is removed.")
+            print_csv(rows, text := io.StringIO())
+            write_private(out, text.getvalue().encode("utf-8-sig"))  # As Excel needs.
+    for warning in warnings:
+        warn(warning)
+    if others := [person.name or person.key for person, team in enrolled if team.id not in tokens]:
+        why = "got no token, as the team has one already or is removed"
+        note(fill(f"{counted(len(others), 'line')} of the roster {why}: {'; '.join(others)}.", 100))
     where = f". Send each team its own from {out}, then delete that file" if rows else ""
     say(
         f"Read {counted(len(enrolled), 'line')}, and issued {counted(len(tokens), 'token')}{where}."
     )
-
-
-def _write_secrets(path: Path, rows: list[dict[str, str | None]]) -> None:
-    try:
-        private = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-        with open(private, "w", encoding="utf-8-sig", newline="") as file:  # As Excel needs.
-            print_csv(rows, file)
-    except OSError as error:
-        raise InputError(
-            f"{path} cannot be written: {error.strerror}. Name a new file with --out."
-        ) from None
 
 
 @team_command.command()

@@ -235,9 +235,9 @@ def _bot(session: Session, name: str) -> Bot | None:
 def _pseudonym(session: Session, team_name: str | None) -> str:
     """A team's bots are called after it, so that it knows them all by the one word it was told."""
     if not team_name:
-        return pseudonyms.fresh(pseudonyms.taken(session))
-    taken = set(session.exec(select(Bot.pseudonym)))
-    return unused(str(teams.ensure(session, team_name).pseudonym), taken.__contains__)
+        return pseudonyms.unused(session)
+    wanted = str(teams.ensure(session, team_name).pseudonym)
+    return unused(wanted, lambda name: pseudonyms.is_taken(session, "bot", name))
 
 
 def _version(session: Session, bot: Bot | None, submission: Submission) -> Version | None:

@@ -71,7 +71,7 @@ def engine_for(
 
 
 def connect(path: Path | None) -> sqlite3.Connection:
-    address = path.as_uri() if path else "file::memory:"
+    address = path.as_uri() if path else "file:"  # A temporary one, on disk once it is large.
     if path and not os.access(path.parent, os.W_OK) and not os.path.exists(f"{path}-wal"):
         address += "?immutable=1"  # Even a reader would need to make files beside it.
     connection = sqlite3.connect(

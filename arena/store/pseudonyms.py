@@ -2,7 +2,8 @@
 
 import secrets
 import sqlite3
-from collections.abc import Container
+from collections.abc import Callable
+from typing import Literal
 
 from sqlmodel import Session
 
@@ -43,17 +44,21 @@ _HIDDEN = {
 }
 
 
-def fresh(taken: Container[str]) -> str:
+def fresh(is_taken: Callable[[str], bool]) -> str:
     """Such as `amber-fjord-42`."""
     while True:
         words = (secrets.choice(each.split()) for each in (_FIRST, _SECOND))
-        if (name := f"{'-'.join(words)}-{10 + secrets.randbelow(90)}") not in taken:
+        if not is_taken(name := f"{'-'.join(words)}-{10 + secrets.randbelow(90)}"):
             return name
 
 
-def taken(session: Session) -> set[str]:
-    query = "SELECT pseudonym FROM team UNION SELECT pseudonym FROM bot"
-    return {name for (name,) in sql(session).execute(query)}
+def unused(session: Session) -> str:
+    return fresh(lambda name: is_taken(session, "team", name) or is_taken(session, "bot", name))
+
+
+def is_taken(session: Session, table: Literal["team", "bot"], name: str) -> bool:
+    query = f"SELECT 1 FROM {table} WHERE pseudonym = ?"
+    return bool(sql(session).execute(query, (name,)).fetchone())
 
 
 def of_bots(session: Session) -> dict[str, str]:

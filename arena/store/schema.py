@@ -120,19 +120,39 @@ class Team(_Row, table=True):
     """The bot that plays for it under --one-per-team; by default its newest."""
     title: str | None = None
     """Its display name, in any script."""
-    pseudonym: str | None = None
+    pseudonym: str | None = Field(default=None, index=True)
     signed_up: bool = False
     """Whether its token went to somebody whom the organiser has not identified."""
+    listed_as: str | None = None
+    """What a roster calls it, which stays when it is renamed."""
+    person_id: int | None = None
+    """Whose own it is, if it was made for somebody without a team."""
 
 
 class Person(_Row, table=True):
     id: int = _id()
     key: str = ""
-    """The ID on the roster. It is private, as are the address and the logins."""
+    """Their ID, or what stands for it; empty until a roster lists them. Only `name` is public."""
     name: str = ""
     address: str = ""
     logins: list[str] = Field(default_factory=list, sa_type=JSON)
     team_id: int = Field(foreign_key="team.id")
+    handles: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
+    """Their ID and their accounts on platforms, by `classroom.clues.Kind`."""
+    former_teams: list[list[int]] = Field(default_factory=list, sa_type=JSON)
+    """Each one's id, and that of the last run before they left it. The oldest first."""
+
+
+class Owner(_Row, table=True):
+    """Whose the organiser has said that an entry is: a person's, a team's or nobody's."""
+
+    id: int = _id()
+    entry: str = Field(unique=True)
+    person_id: int | None = Field(default=None, foreign_key="person.id")
+    team_id: int | None = Field(default=None, foreign_key="team.id")
+    name: str = ""
+    handles: list[list[str]] = Field(default_factory=list, sa_type=JSON)
+    """With `name`, what later downloads may call the owner, if the entry fitted nobody."""
 
 
 class Bot(_Row, table=True):
@@ -141,14 +161,14 @@ class Bot(_Row, table=True):
     bundled: bool = False
     origin: str | None = None
     """The path that owns the name."""
-    team_id: int | None = Field(default=None, foreign_key="team.id")
+    team_id: int | None = Field(default=None, foreign_key="team.id", index=True)
     latest: int = 1
     """The number of the version that plays: the last handed in, unless its team chose another."""
-    handed_in: int = 0
+    handed_in: int = Field(default=0, index=True)
     """Higher for the bot handed in later."""
     retired: bool = _flag()
-    """Its team's choice. `Eligibility` says what follows from it."""
-    pseudonym: str | None = None
+    """Its team's choice, or the roster's. `Eligibility` says what follows from it."""
+    pseudonym: str | None = Field(default=None, index=True)
     former_name: str | None = None
     """Its first, if it was renamed. Its files may still say so."""
 
@@ -210,6 +230,12 @@ class HandIn(_Row, table=True):
     late: bool = False
     verdict: list[str] = Field(default_factory=list, sa_type=JSON)
     """The fields of a `Verdict`."""
+    entry: str = ""
+    """What the download calls the latest entry."""
+    version_entry: str = ""
+    """What it calls the one that made the version."""
+    set_aside: bool = False
+    """Whether an import or a roster retired its bot, so that the same files bring it back."""
 
 
 class Challenge(_Row, table=True):

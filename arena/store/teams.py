@@ -2,14 +2,13 @@
 
 import hashlib
 import secrets
-from unicodedata import normalize
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from arena.errors import InputError, suggest
 from arena.store import pauses, pseudonyms
 from arena.store.schema import Bot, Team, Version
-from arena.submissions.names import check_name, check_title, is_name, simplified, unused
+from arena.submissions.names import caseless, check_name, check_title, is_name, simplified, unused
 
 
 def all_teams(session: Session) -> list[Team]:
@@ -29,15 +28,20 @@ def find(session: Session, name: str) -> Team:
 
 def ensure(session: Session, name: str) -> Team:
     """The team of that short name or display name, made without a token if it is new."""
-    if team := _team(session, name):
-        return team
-    return _add(session, Team(name=name)) if is_name(name) else create(session, name)
+    return _team(session, name) or add(session, name)
+
+
+def add(session: Session, name: str) -> Team:
+    """A new team, with this for its short name if that is possible."""
+    is_free = is_name(name) and not named(session, name)
+    return _add(session, Team(name=name)) if is_free else create(session, name)
 
 
 def create(session: Session, title: str | None) -> Team:
     """A new team, even if another has this display name."""
     title = None if title is None else check_title(title, "team")
-    wanted = simplified(title or "").lower() or f"entry-{len(all_teams(session)) + 1}"
+    if not (wanted := simplified(title or "").lower()):
+        wanted = f"entry-{(session.exec(select(func.max(Team.id))).one() or 0) + 1}"
     return _add(session, Team(name=unused(wanted, lambda n: named(session, n)), title=title))
 
 
@@ -49,11 +53,7 @@ def rename(session: Session, team: Team, name: str | None, title: str | None) ->
 
 def is_called(team: Team, name: str) -> bool:
     """By its short name or its display name, however that is capitalised or encoded."""
-    wanted, *own = (
-        normalize("NFKC", " ".join(each.split())).casefold()
-        for each in (name, team.name, team.title or team.name)
-    )
-    return wanted in own
+    return caseless(name) in map(caseless, (team.name, team.title or team.name))
 
 
 def titles(session: Session) -> dict[str, str]:
@@ -123,7 +123,7 @@ def notes(session: Session, team: Team) -> dict[int, str]:
 
 
 def _add(session: Session, team: Team) -> Team:
-    team.pseudonym = pseudonyms.fresh(pseudonyms.taken(session))
+    team.pseudonym = pseudonyms.unused(session)
     session.add(team)
     session.flush()
     return team

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from itertools import count
+from unicodedata import normalize
 
 from anyascii import anyascii
 
@@ -57,10 +58,9 @@ def folded(text: str) -> str:
     return re.sub(r"[^a-z0-9]", "", anyascii(text).lower())
 
 
-def spellings(name: str) -> set[str]:
-    """A person's name, folded. Platforms put the last name first or last, so each rotation."""
-    words = name.replace(",", " ").split()
-    return {folded("".join(words[turn:] + words[:turn])) for turn in range(len(words))}
+def caseless(text: str) -> str:
+    """The same text, however it is capitalised, spaced or encoded."""
+    return normalize("NFKC", " ".join(text.split())).casefold()
 
 
 def unused(name: str, is_taken: Callable[[str], object], longest: int = _LONGEST) -> str:

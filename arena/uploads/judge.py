@@ -16,6 +16,7 @@ from arena.run_settings import RunSettings
 from arena.sandbox.sandbox import Host
 from arena.store import bots, teams, uploads
 from arena.store.database import Database
+from arena.store.eligibility import Eligibility
 from arena.store.schema import Team, Upload
 from arena.store.uploads import Waiting
 from arena.submissions.submission import bundled, from_upload
@@ -140,7 +141,7 @@ class Judge:
         with self._database.writing() as session:
             self._check_right(session, upload, team, entrant)  # The build took time.
             taken = admit(session, entrant)
-            message = with_eligibility(session, verdict, taken).message
+            message = with_eligibility(Eligibility(session), verdict, taken).message
             return uploads.accept(session, upload.id, taken, printable(message))
 
     def _check_right(self, session: Session, upload: Upload, team: Team, entrant: Entrant) -> None:

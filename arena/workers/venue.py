@@ -24,6 +24,7 @@ from arena.workers import dispatch
 from arena.workers.dispatch import Workers
 from arena.workers.pool import Pool
 
+E = TypeVar("E")
 T = TypeVar("T")
 
 
@@ -111,18 +112,17 @@ class Venue(ExitStack):
             advance(len(batch))
 
     def examine(self, entrants: Sequence[Entrant], settings: RunSettings) -> list[Verdict]:
+        return self.check_each(lambda entrant: self.verdict_on(entrant, settings), entrants)
+
+    def verdict_on(self, entrant: Entrant, settings: RunSettings) -> Verdict:
         """One entrant that breaks its check does not stop the others."""
+        try:
+            return examine(self.sandbox.host, entrant, settings)
+        except Breakdown as error:
+            advice = "Try it again with `arena check`."
+            return Verdict("would forfeit", f"Its game broke down. {error}", advice)
 
-        def verdict_on(entrant: Entrant) -> Verdict:
-            try:
-                return examine(self.sandbox.host, entrant, settings)
-            except Breakdown as error:
-                advice = "Try it again with `arena check`."
-                return Verdict("would forfeit", f"Its game broke down. {error}", advice)
-
-        return self.check_each(verdict_on, entrants)
-
-    def check_each(self, check: Callable[[Entrant], T], entrants: Sequence[Entrant]) -> list[T]:
+    def check_each(self, check: Callable[[E], T], entrants: Sequence[E]) -> list[T]:
         """As many at once as there are workers. Each check must open a sandbox of its own."""
         most = self._at_once or capacity.default_workers(self.settings.limits.memory_mb)
         threads, found = min(most, len(entrants)), []
@@ -151,7 +151,7 @@ class Venue(ExitStack):
             )
 
 
-def _in_threads(work: Callable[[Entrant], T], items: Sequence[Entrant], count: int) -> Iterator[T]:
+def _in_threads(work: Callable[[E], T], items: Sequence[E], count: int) -> Iterator[T]:
     """The results in order. A ThreadPoolExecutor would make Ctrl-C wait for every build."""
     futures = [Future[T]() for _ in items]
     waiting = iter(list(zip(futures, items, strict=True)))

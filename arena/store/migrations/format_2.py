@@ -18,7 +18,7 @@ def upgrade(connection: sqlite3.Connection) -> None:
     taken: set[str] = set()
 
     def fresh_pseudonym() -> str:
-        taken.add(name := pseudonyms.fresh(taken))
+        taken.add(name := pseudonyms.fresh(taken.__contains__))
         return name
 
     connection.create_function("fresh_pseudonym", 0, fresh_pseudonym)

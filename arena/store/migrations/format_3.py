@@ -1,6 +1,7 @@
 """Format 3: a stored contest with seasons. Who may play follows from the rulings alone."""
 
 import json
+import re
 import sqlite3
 from pathlib import Path
 
@@ -18,6 +19,7 @@ _LADDER_SEATS = """
 
 def upgrade(connection: sqlite3.Connection) -> None:
     run_script(connection, Path(__file__).with_suffix(".sql"))
+    _sort_handles(connection)
     # Of the last server's flags, only its ladder's rules, limits and table size can be known.
     query = "SELECT rules, limits FROM run WHERE kind = 'ladder' ORDER BY id DESC LIMIT 1"
     for row in connection.execute(query).fetchall():
@@ -26,3 +28,19 @@ def upgrade(connection: sqlite3.Connection) -> None:
         if seats := connection.execute(_LADDER_SEATS).fetchone()[0]:
             flags["table_size"] = seats
         connection.execute("INSERT INTO last_server VALUES (1, ?)", (json.dumps(flags),))
+
+
+def _sort_handles(connection: sqlite3.Connection) -> None:
+    """Format 2 kept the platforms' numbers among the IDs and the logins."""
+    for person, key, stored in connection.execute("SELECT id, key, logins FROM person").fetchall():
+        handles, logins = {"id": key} if key else {}, []
+        for text in (key, *json.loads(stored)):
+            if found := re.fullmatch(r"(?i)(?:participant|teilnehmer/in) ?(\d+)", text):
+                handles = {kind: each for kind, each in handles.items() if each != text}
+                handles["moodle"] = found[1]
+            elif text != key:
+                logins.append(text)
+                if text.isdigit() and not key:  # Which platform's it is was not stored.
+                    handles |= {"moodle": text, "canvas": text}
+        values = json.dumps(handles), json.dumps(logins), person
+        connection.execute("UPDATE person SET handles = ?, logins = ? WHERE id = ?", values)

@@ -25,15 +25,29 @@ UPDATE entry SET was_absent = version_id IN (
     )
 );
 
--- SQLite before 3.35 cannot drop a column, so these three tables are made anew.
+-- SQLite before 3.35 cannot drop a column, so these tables are made anew.
 CREATE TABLE remade (
     id INTEGER NOT NULL PRIMARY KEY, name VARCHAR COLLATE NOCASE NOT NULL UNIQUE,
     token_hash VARCHAR UNIQUE, nominee_id INTEGER, title VARCHAR, pseudonym VARCHAR,
-    signed_up BOOLEAN NOT NULL
+    signed_up BOOLEAN NOT NULL, listed_as VARCHAR, person_id INTEGER
 );
-INSERT INTO remade SELECT id, name, token_hash, nominee_id, title, pseudonym, 0 FROM team;
+-- A team of one is taken to be that person's own.
+INSERT INTO remade SELECT id, name, token_hash, nominee_id, title, pseudonym, 0, NULL, person_id
+FROM team LEFT JOIN (
+    SELECT team_id, min(id) AS person_id FROM person GROUP BY team_id HAVING count(*) = 1
+) ON team_id = id;
 DROP TABLE team;
 ALTER TABLE remade RENAME TO team;
+CREATE INDEX ix_team_pseudonym ON team (pseudonym);
+
+CREATE TABLE remade (
+    id INTEGER NOT NULL PRIMARY KEY, "key" VARCHAR NOT NULL, name VARCHAR NOT NULL,
+    address VARCHAR NOT NULL, logins JSON NOT NULL, team_id INTEGER NOT NULL REFERENCES team (id),
+    handles JSON NOT NULL, former_teams JSON NOT NULL
+);
+INSERT INTO remade SELECT id, "key", name, address, logins, team_id, '{}', '[]' FROM person;
+DROP TABLE person;
+ALTER TABLE remade RENAME TO person;
 
 CREATE TABLE remade (
     id INTEGER NOT NULL PRIMARY KEY, name VARCHAR COLLATE NOCASE NOT NULL UNIQUE,
@@ -46,15 +60,19 @@ SELECT id, name, bundled, origin, team_id, latest, handed_in, retired, pseudonym
 FROM bot;
 DROP TABLE bot;
 ALTER TABLE remade RENAME TO bot;
+CREATE INDEX ix_bot_pseudonym ON bot (pseudonym);
+CREATE INDEX ix_bot_handed_in ON bot (handed_in);
+CREATE INDEX ix_bot_team_id ON bot (team_id);
 
 CREATE TABLE remade (
     team_id INTEGER NOT NULL PRIMARY KEY REFERENCES team (id),
     version_id INTEGER REFERENCES version (id), hash VARCHAR REFERENCES source (hash),
-    file VARCHAR NOT NULL, late BOOLEAN NOT NULL, verdict JSON NOT NULL
+    file VARCHAR NOT NULL, late BOOLEAN NOT NULL, verdict JSON NOT NULL,
+    entry VARCHAR NOT NULL, version_entry VARCHAR NOT NULL, set_aside BOOLEAN NOT NULL
 );
 INSERT INTO remade
 SELECT team_id, version_id, hash, file, late,
-    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output)
+    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output), '', '', 0
 FROM hand_in;
 DROP TABLE hand_in;
 ALTER TABLE remade RENAME TO hand_in;
@@ -73,6 +91,11 @@ CREATE TABLE season (
 CREATE TABLE pause (
     version_id INTEGER NOT NULL PRIMARY KEY REFERENCES version (id), reason VARCHAR NOT NULL,
     tried_at VARCHAR NOT NULL
+);
+CREATE TABLE owner (
+    id INTEGER NOT NULL PRIMARY KEY, entry VARCHAR NOT NULL UNIQUE,
+    person_id INTEGER REFERENCES person (id), team_id INTEGER REFERENCES team (id),
+    name VARCHAR NOT NULL, handles JSON NOT NULL
 );
 CREATE TABLE last_server (id INTEGER NOT NULL PRIMARY KEY, flags JSON NOT NULL);
 CREATE TABLE identity (id INTEGER NOT NULL PRIMARY KEY, mark VARCHAR NOT NULL);

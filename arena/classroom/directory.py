@@ -1,0 +1,139 @@
+"""The people, by all that a download or a sheet may call them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Self, cast
+
+from sqlmodel import Session
+
+from arena.classroom import clues as words
+from arena.classroom.clues import WRITTEN, Clues, Handle, Kind, handles
+from arena.store import people
+from arena.store.schema import Owner, Person, Team
+
+Orders = set[bool]
+"""For each way in which a name fits: whether its words were turned around."""
+
+
+class Known(NamedTuple):
+    """A person, apart from the database."""
+
+    id: int
+    key: str
+    name: str
+    team_id: int
+    team: str
+    is_alone: bool
+    """Whether their team is their own, rather than one that a roster names."""
+    handles: frozenset[Handle]
+
+    @property
+    def reference(self) -> str:
+        """What `--owner` takes for them."""
+        return self.key or self.team
+
+    def __str__(self) -> str:
+        if self.name and self.name != self.reference:
+            return f"{self.name} ({self.reference})"
+        return self.reference
+
+
+class Directory:
+    def __init__(self, persons: Iterable[tuple[Person, Team]], owners: Iterable[Owner] = ()):
+        self.people: dict[int, Known] = {}
+        self.members: dict[int, list[Known]] = {}
+        self.team_names: dict[int, set[str]] = {}
+        """Of the teams that a roster names."""
+        self._holders: defaultdict[Handle, set[Known]] = defaultdict(set)
+        self._names: defaultdict[str, set[tuple[Known, bool]]] = defaultdict(set)
+        self._bare_names: defaultdict[str, set[tuple[Known, bool]]] = defaultdict(set)
+        self._unlisted: defaultdict[str, set[Known]] = defaultdict(set)
+        self._teams: defaultdict[str, set[Known]] = defaultdict(set)
+        for person, team in persons:
+            self._add(person, team)
+        self._kinds = {kind for each in self.people.values() for kind, _ in each.handles}
+        self.has_roster = any(each.key for each in self.people.values())
+        self.owners = {each.entry: self._add_owner(each) for each in owners}
+        """What the organiser has said, by entry, the oldest first. None is nobody."""
+
+    @classmethod
+    def of(cls, session: Session) -> Self:
+        return cls(people.everyone(session), people.owners(session))
+
+    def holders(self, handle: Handle) -> set[Known]:
+        return self._holders.get(handle, set())
+
+    def fits(self, clues: Clues) -> bool:
+        """Whether any of them is somebody's, for a name that can be read in several ways."""
+        return any((*map(self.holders, clues.handles), self.named(clues), self.in_team(clues.team)))
+
+    def first_in_use(self, *kinds: Kind) -> Kind:
+        """For a platform's login, which a roster may have in any of these columns."""
+        return next((kind for kind in kinds if kind in self._kinds), kinds[0])
+
+    def named(self, clues: Clues) -> dict[Known, Orders]:
+        """Those whose whole name it is."""
+        name = words.first_name_first(clues.name)
+        fitting = [*self._names.get(name, ())]
+        if clues.source == "hand":
+            fitting += self._bare_names.get(name, ())
+        elif clues.source == "sheet":  # A download may have been all that was known of them.
+            fitting += [
+                (known, turned)
+                for order in words.orders(clues.name)
+                for text in words.spellings(order) | words.spellings(words.without_accents(order))
+                for known in self._unlisted.get(text, ())
+                for turned in (False, True)
+            ]
+        found: dict[Known, Orders] = {}
+        for known, turned in fitting:
+            found.setdefault(known, set()).add(turned)
+        return found
+
+    def in_team(self, name: str) -> set[Known]:
+        return self._teams.get(words.spelling(name), set())
+
+    def _add(self, person: Person, team: Team) -> None:
+        own = handles(_stored_handles(person))
+        is_alone = team.person_id is not None
+        known = Known(person.id, person.key, person.name, team.id, team.name, is_alone, own)
+        self.people[person.id] = known
+        self.members.setdefault(team.id, []).append(known)
+        self._index(known, person.name, own)
+        if not person.key:  # It is not known what kind of handle their download had.
+            self._index(known, "", handles((k, text) for k in WRITTEN for text in person.logins))
+            self._unlisted[words.first_name_first(person.name)].add(known)
+        if not is_alone or team.title not in (None, person.name):
+            names = {each for each in (team.name, team.title, team.listed_as) if each}
+            self.team_names[team.id] = names
+            for name in map(words.spelling, names):
+                # Moodle before 4.1 files a group's entry under `Group-Member`, once for each.
+                member = f"{name} {words.first_name_first(person.name)}"
+                for text in (*words.spellings(name), member):
+                    self._teams[text].add(known)
+
+    def _add_owner(self, owner: Owner) -> Known | None:
+        if members := self.members.get(owner.team_id or 0):
+            for text in words.spellings(words.spelling(owner.name)):
+                self._teams[text].update(members)
+            return members[0]
+        if known := self.people.get(owner.person_id or 0):
+            own = handles((cast(Kind, kind), text) for kind, text in owner.handles)
+            self._index(known, owner.name, own)
+        return known
+
+    def _index(self, known: Known, name: str, own: Iterable[Handle]) -> None:
+        for handle in own:
+            self._holders[handle].add(known)
+        for turn, order in enumerate(words.orders(name)):
+            for text in words.spellings(order):
+                self._names[text].add((known, bool(turn)))
+            for text in words.spellings(words.without_accents(order)):
+                self._bare_names[text].add((known, bool(turn)))
+
+
+def _stored_handles(person: Person) -> Iterator[Handle]:
+    yield from ((cast(Kind, kind), text) for kind, text in person.handles.items())
+    if person.key:
+        yield "address", person.address
+        yield from (("login", each) for each in person.logins)

@@ -1,0 +1,241 @@
+"""Store each team's entry as its bot, and say what became of everybody's."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any, Literal, NamedTuple
+
+from sqlmodel import Session
+
+from arena.admission.admit import admit, with_eligibility
+from arena.admission.entrants import from_submission
+from arena.classroom import checking
+from arena.classroom.checking import Checked
+from arena.classroom.directory import Known
+from arena.classroom.lateness import is_late, with_roster_times
+from arena.classroom.owners import Ownership, owner_flag
+from arena.classroom.roster import Listed
+from arena.errors import InputError
+from arena.store import bots, hand_ins, teams
+from arena.store.eligibility import Eligibility
+from arena.store.schema import HandIn, Team
+from arena.text import listed, one_line
+from arena.verdict import Verdict
+
+Status = Literal[
+    "new", "changed", "unchanged", "failed", "unknown", "passed over", "missing", "undecided"
+]
+_MOST_NAMED = 3
+_CLEARLY_LATER = timedelta(minutes=1)
+"""Files that are closer may just have been copied in that order."""
+
+
+class Imported(NamedTuple):
+    name: str
+    status: Status
+    verdict: Verdict
+    file: str | None = None
+    late: bool = False
+    id: str | None = None
+    team: str | None = None
+    bot: str | None = None
+    version: int | None = None
+    """The version that now plays for them."""
+    entry: str | None = None
+    """What the download calls it."""
+    matched_by: str | None = None
+    is_untimed: bool = False
+    """Whether it has an entry, and neither the download nor the roster says when that came."""
+
+    def to_json(self) -> dict[str, Any]:
+        who = {key: getattr(self, key) for key in ("id", "name", "team", "file", "bot", "version")}
+        last = {key: getattr(self, key) for key in ("late", "entry", "matched_by")}
+        return who | {"verdict": self.status, **self.verdict.to_json()} | last
+
+
+def store(
+    session: Session,
+    roster: Sequence[Listed],
+    checked: Sequence[Checked],
+    deadline: datetime | None,
+) -> list[Imported]:
+    """A row for each person, by name, then one for each entry that is nobody's."""
+    ownership = Ownership(session, [each.entry for each in checked])
+    by_team, strays = defaultdict(list), []
+    for each in with_roster_times(checked, roster, ownership):
+        if person := ownership.matches[each.entry.label].person:
+            by_team[person.team_id].append(each)
+        else:
+            strays.append(each)
+    intake, rows = _Intake(session, ownership, deadline), list[Imported]()
+    # In the order of their content, so that no id or time gives away whose a bot is.
+    for key in sorted(ownership.directory.members, key=lambda k: [e.hash for e in by_team[k]]):
+        rows += intake.take(teams.get(session, key), by_team[key])
+    return [*sorted(rows, key=lambda each: each.name.casefold()), *map(intake.stray, strays)]
+
+
+class _Intake:
+    def __init__(self, session: Session, ownership: Ownership, deadline: datetime | None) -> None:
+        self._session, self._ownership, self._matches = session, ownership, ownership.matches
+        self._eligibility = Eligibility(session, deadline)
+        self._doubted = {each.team_id for m in self._matches.values() for each in m.doubtful}
+        self._said = {label: order for order, label in enumerate(ownership.directory.owners)}
+
+    def stray(self, checked: Checked) -> Imported:
+        entry, why = checked.entry, self._ownership.why_unknown(checked.entry)
+        name = one_line(entry.clues.name or entry.clues.team) or entry.label
+        late, by = bool(entry.marked_late), self._matches[entry.label].by
+        return Imported(name, "unknown", why, checked.file, late, entry=entry.label, matched_by=by)
+
+    def take(self, team: Team, handed: Sequence[Checked]) -> Iterator[Imported]:
+        """The rows of one team's members."""
+        members = self._ownership.directory.members[team.id]
+        taken_back = self._take_back(team, handed)
+        if not handed:
+            why = (
+                "No entry is clearly theirs."
+                if team.id in self._doubted
+                else "Nothing was handed in."
+            )
+            verdict = Verdict("broken", why).adding(taken_back)
+            yield from (self._row(each, "missing", verdict) for each in members)
+            return
+        chosen, *rivals = best = self._best(handed)
+        if rivals:
+            yield from self._undecided(members, handed, best, taken_back)
+            return
+        status, verdict, late = self._hand_in(team, chosen)
+        if status == "failed":
+            verdict = verdict.adding(taken_back)
+        if chosen.entry.group and members[0].is_alone:
+            verdict = verdict.adding(
+                f"It is filed under '{one_line(chosen.entry.group)}'. If that is a group, a column "
+                "Team in the roster lets its members share one bot."
+            )
+        same = {self._owner(each): each for each in handed if each.hash == chosen.hash}
+        yield from (self._row(p, status, verdict, same.get(p, chosen), late) for p in members)
+        for each in (each for each in handed if each.hash != chosen.hash):
+            yield self._row(self._owner(each), "passed over", self._passed_over(each, chosen), each)
+
+    def _owner(self, checked: Checked) -> Known:
+        person = self._matches[checked.entry.label].person
+        assert person
+        return person
+
+    def _take_back(self, team: Team, handed: Sequence[Checked]) -> str:
+        """An entry that an earlier import gave to this team may have turned out to be another's."""
+        record, own = hand_ins.of_team(self._session, team.id), {e.entry.label for e in handed}
+        earlier = {record.entry, record.version_entry} - own if record else set()
+        if bot := hand_ins.take_back(self._session, team, earlier & self._matches.keys()):
+            return f"{bot} is retired, as it came from an entry that is no longer theirs."
+        return ""
+
+    def _best(self, handed: Sequence[Checked]) -> list[Checked]:
+        """The one of a team's entries that counts, or the different ones that could."""
+        best = [each for each in handed if each.is_bot]
+        best = best or [max(handed, key=lambda each: each.has_files)]
+        if said := [each for each in best if each.entry.label in self._said]:
+            return [max(said, key=lambda each: self._said[each.entry.label])]
+        times = [each.entry.time for each in best if each.entry.time]
+        if len(times) == len(best):
+            since = max(times) - _CLEARLY_LATER
+            best = [each for each in best if each.entry.time and each.entry.time > since]
+        return [*{each.hash: each for each in reversed(best)}.values()][::-1]
+
+    def _undecided(
+        self,
+        members: Sequence[Known],
+        handed: Sequence[Checked],
+        rivals: Sequence[Checked],
+        taken_back: str,
+    ) -> Iterator[Imported]:
+        more = ["others"] if rivals[_MOST_NAMED:] else []
+        labels = listed([each.entry.label for each in rivals[:_MOST_NAMED]] + more)
+        why = f"{labels} differ, and the download does not tell which is the team's latest."
+        verdict = Verdict("broken", why).adding(taken_back)
+        for each in handed:
+            choice = f"If they are no team, add --heading team=. {self._to_choose(each)}"
+            advised = verdict._replace(advice=choice if each.is_bot else "")
+            yield self._row(self._owner(each), "undecided", advised, each)
+        owners = {*map(self._owner, handed)}
+        yield from (self._row(each, "undecided", verdict) for each in members if each not in owners)
+
+    def _passed_over(self, other: Checked, chosen: Checked) -> Verdict:
+        if not other.is_bot:
+            return Verdict("broken", other.verdict.detail).adding(f"{chosen.entry.label} counts.")
+        which = "chosen" if chosen.entry.label in self._said else "newer"
+        why = f"The team's {which} entry, {chosen.entry.label}, counts."
+        return Verdict("broken", why, self._to_choose(other))
+
+    def _to_choose(self, checked: Checked) -> str:
+        return f"To choose this one, add\n{owner_flag(checked.entry, self._owner(checked))}"
+
+    def _hand_in(self, team: Team, checked: Checked) -> tuple[Status, Verdict, bool]:
+        session, label, content = self._session, checked.entry.label, checking.read(checked.entry)
+        if content.hash != checked.hash:
+            raise InputError(
+                f"{label} changed while it was checked. Nothing was stored. Try again."
+            )
+        status: Status = "failed"
+        verdict, record = checked.verdict, hand_ins.of_team(session, team.id)
+        late = is_late(checked, team, self._eligibility, record)
+        record = record or HandIn(team_id=team.id)
+        if removal := self._eligibility.against_team(team.name):
+            verdict = Verdict("broken", removal)
+        if (submission := content.submission) and verdict.ok:
+            version = hand_ins.accepted(session, team.id)
+            # The same files again must not undo what was submitted or chosen since.
+            if version and version.player.hash == submission.hash and not record.set_aside:
+                taken = bots.HandedIn(version, new=False, replaced=None)
+            else:
+                name = version.player.name if version else bots.name_for(session, team)
+                claim = bots.Claim(team.name, insisted=True)
+                entrant = from_submission(session, name, replace(submission, name=name), claim)
+                taken = admit(session, entrant)
+            status = "changed" if taken.replaced else "new" if taken.new else "unchanged"
+            record.version_id, record.version_entry = taken.version.player.id, label
+            record.set_aside = False
+            verdict = with_eligibility(self._eligibility, verdict, taken)
+        record.entry, record.file, record.late = label, checked.file, late
+        record.verdict = list(verdict)
+        hand_ins.save(session, record, content.files)
+        return status, verdict, late
+
+    def _row(
+        self,
+        person: Known,
+        status: Status,
+        verdict: Verdict,
+        checked: Checked | None = None,
+        late: bool = False,
+    ) -> Imported:
+        session, record = self._session, hand_ins.of_team(self._session, person.team_id)
+        accepted = (
+            None if record and record.set_aside else hand_ins.accepted(session, person.team_id)
+        )
+        playing = bots.find(session, accepted.player.name).player if accepted else None
+        may_play = accepted and self._eligibility.by_name(accepted.bot_id).plays
+        if playing and may_play and status in ("failed", "missing", "undecided"):
+            verdict = verdict.adding(f"Version {playing.version} still plays.")
+        row = Imported(
+            name=person.name
+            or person.key
+            or (checked.entry.label if checked else record.entry if record else ""),
+            status=status,
+            verdict=verdict,
+            late=late,
+            id=person.key or None,
+            team=person.team,
+            bot=playing.name if playing else None,
+            version=playing.version if playing else None,
+        )
+        if not checked:
+            return row
+        match = self._matches[checked.entry.label]
+        return row._replace(
+            file=checked.file,
+            entry=checked.entry.label,
+            matched_by=match.by if match.person == person or match.by == "team" else "teammate",
+            is_untimed=not checked.entry.time and checked.entry.marked_late is None,
+        )

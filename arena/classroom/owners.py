@@ -1,0 +1,141 @@
+"""Whose each entry is. Only its place in the download counts, and what the organiser has said."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from sqlmodel import Session
+
+from arena.classroom.clues import by_hand
+from arena.classroom.directory import Directory, Known
+from arena.classroom.enrolling import add_unlisted
+from arena.classroom.lookalikes import Lookalikes
+from arena.classroom.matching import Match, match_all
+from arena.classroom.platforms.declaration import Entry
+from arena.errors import InputError, suggest
+from arena.store import people
+from arena.store.schema import Owner
+from arena.submissions.names import caseless
+from arena.text import listed, one_line
+from arena.verdict import Verdict
+
+BY_ORGANISER = "--owner"
+_MOST_NAMED = 3
+
+Said = Mapping[str, tuple[int | None, int | None]]
+"""By an entry's label, the id of its person or that of its team. With neither it is nobody's."""
+
+
+def parse(texts: Sequence[str], entries: Sequence[Entry], directory: Directory) -> Said:
+    """Each is `ENTRY=ID`."""
+    labels = defaultdict(set)
+    for entry in entries:
+        for text in (entry.clues.name, entry.clues.team, *(item.name for item in entry.items)):
+            labels[caseless(text)].add(entry.label)
+    labels |= {caseless(entry.label): {entry.label} for entry in entries}
+    exact, said = {entry.label for entry in entries}, {}
+    for text in texts:
+        name, equals, key = (part.strip() for part in one_line(text).rpartition("="))
+        if not (equals and name):
+            raise InputError(
+                f"--owner {one_line(text)} is not ENTRY=ID. Write, say, ann_501=880011."
+            )
+        label, *others = [name] if name in exact else sorted(labels[caseless(name)]) or [""]
+        if others:
+            raise InputError(f"--owner: '{name}' fits {listed([label, *others])}. Name one.")
+        if not label:
+            raise InputError(
+                f"--owner: the download has no entry '{name}'.{suggest(name, exact)} Name it as "
+                "the column 'in the download' does."
+            )
+        said[label] = _owner_called(key, directory) if key else (None, None)
+    return said
+
+
+def _owner_called(key: str, directory: Directory) -> tuple[int | None, int | None]:
+    everyone, wanted = directory.people.values(), caseless(key)
+    found = [each for each in everyone if caseless(each.key) == wanted]
+    found = found or [each for each in everyone if each.is_alone and caseless(each.team) == wanted]
+    (match,) = [Match(found[0])] if len(found) == 1 else match_all(directory, [by_hand(key)])
+    if match.person:
+        return (None, match.person.team_id) if match.by == "team" else (match.person.id, None)
+    if match.doubtful:
+        raise InputError(f"--owner: '{key}' fits {_either(match.doubtful)}. Give one's ID.")
+    advice = suggest(key, (each.reference for each in everyone))
+    raise InputError(f"--owner: nobody has the ID '{key}'.{advice} Add them to the roster first.")
+
+
+def remember(session: Session, texts: Sequence[str], entries: Sequence[Entry]) -> None:
+    if not texts:
+        return
+    said = parse(texts, entries, Directory.of(session))
+    people.forget_owners(session, said.keys())
+    matches = match_all(Directory.of(session), [entry.clues for entry in entries])
+    unknown = {e.label: e.clues for e, m in zip(entries, matches, strict=True) if not m.person}
+    for label, (person_id, team_id) in said.items():
+        owner = Owner(entry=label, person_id=person_id, team_id=team_id)
+        if clues := unknown.get(label):
+            owner.name = one_line(clues.name or (clues.team if team_id else ""))
+            owner.handles = [[kind, text] for kind, text in sorted(clues.handles)]
+        session.add(owner)
+    session.flush()
+
+
+class Ownership:
+    """With no roster, an entry that fits nobody is that of a new person."""
+
+    def __init__(self, session: Session, entries: Sequence[Entry]) -> None:
+        self.directory = Directory.of(session)
+        self.matches = self._matches(entries)
+        """By label."""
+        if not self.directory.has_roster:
+            new = [each for each in entries if self.matches[each.label].is_stranger]
+            for entry in new:
+                add_unlisted(session, entry.label, entry.clues)
+            if new:
+                session.flush()
+                self.directory = Directory.of(session)
+                added = [*self.directory.people.values()][-len(new) :]
+                self.matches |= {e.label: Match(p) for e, p in zip(new, added, strict=True)}
+
+    def _matches(self, entries: Sequence[Entry]) -> dict[str, Match]:
+        said = self.directory.owners
+        wanted = [each for each in entries if said.get(each.label, True)]
+        found = match_all(self.directory, [entry.clues for entry in wanted])
+        return {entry.label: match for entry, match in zip(wanted, found, strict=True)} | {
+            entry.label: Match(said[entry.label], BY_ORGANISER)
+            for entry in entries
+            if entry.label in said
+        }
+
+    def why_unknown(self, entry: Entry) -> Verdict:
+        match = self.matches[entry.label]
+        if match.by == BY_ORGANISER:
+            return Verdict("broken", "It is left out, as --owner said that it is nobody's.")
+        if match.doubtful:
+            detail = f"It is not clear whose it is. It may be {_either(match.doubtful)}."
+            flag = owner_flag(entry, match.doubtful[0] if len(match.doubtful) == 1 else None)
+            return Verdict("broken", detail, f"Say whose it is:\n{flag}")
+        if namesakes := sorted(self.directory.named(entry.clues), key=lambda each: each.id):
+            detail = f"It has the name of {_either(namesakes)}, but seems to be another account."
+            advice = f"If it is theirs, add\n{owner_flag(entry, namesakes[0])}"
+            return Verdict("broken", detail, advice)
+        if near := self._lookalikes.nearest(entry.clues.name or entry.clues.team or entry.label):
+            detail = f"It fits nobody on the roster. The nearest is {near}."
+            return Verdict("broken", detail, f"If it is theirs, add\n{owner_flag(entry, near)}")
+        advice = f"Add them to the roster, or say whose it is:\n{owner_flag(entry, None)}"
+        return Verdict("broken", "It fits nobody on the roster.", advice)
+
+    @cached_property
+    def _lookalikes(self) -> Lookalikes:
+        return Lookalikes(self.directory)
+
+
+def owner_flag(entry: Entry, owner: Known | None) -> str:
+    return "--owner " + shlex.quote(f"{entry.label}={owner.reference if owner else 'ID'}")
+
+
+def _either(persons: Sequence[Known]) -> str:
+    more = ["somebody else"] if persons[_MOST_NAMED:] else []
+    return " or ".join([*map(str, persons[:_MOST_NAMED]), *more])

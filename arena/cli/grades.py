@@ -1,0 +1,70 @@
+"""`arena grades`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.classroom.directory import Directory
+from arena.classroom.grading import fill
+from arena.classroom.headings import parse_titles
+from arena.classroom.marks import parse_marks
+from arena.classroom.roster import blaming, read_sheet
+from arena.cli.options import Headings, database_of
+from arena.cli.output import note, say, warn, write_private
+from arena.errors import InputError
+from arena.reports.grades import results
+from arena.reports.standings import standings
+from arena.store import runs
+from arena.text import counted, decode
+
+
+def grades_command(
+    context: typer.Context,
+    sheet: Annotated[
+        Path, typer.Option(metavar="FILE", help="The platform's grade sheet, as CSV or xlsx.")
+    ],
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="The tournament. By default the newest.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="Which to fill, if several take grades.")
+    ] = None,
+    marks: Annotated[
+        str | None,
+        typer.Option(
+            metavar="POINTS", help="Such as 0.2:50,0.7:100. By default, the score itself."
+        ),
+    ] = None,
+    heading: Headings = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write this new file instead of printing.")
+    ] = None,
+) -> None:
+    """Print a course platform's own sheet, with one column filled from a tournament.
+
+    Every other cell stays as it was. Each member of a team gets its mark.
+    """
+    points, database = None if marks is None else parse_marks(marks), database_of(context)
+    read = read_sheet(sheet, parse_titles(heading or ()))
+    with database.reading() as session:
+        report = standings(database, session, run := runs.find(session, name))
+        directory, by_person = Directory.of(session), results(database, session, run, report)
+    with blaming(sheet):
+        graded = fill(read, column, points, directory, by_person)
+    if out:
+        write_private(out, graded.file)
+    elif not sys.stdout.isatty():
+        sys.stdout.buffer.write(graded.file)
+    elif read.grid.is_text:
+        say(decode(graded.file))
+    else:
+        raise InputError("A workbook cannot be shown here. Name a new file for it with --out.")
+    for line in graded.blank:
+        note(f"No mark: {line}")
+    for warning in (*graded.notes, *report.warnings):
+        warn(warning)
+    if not report.finished_at:
+        warn(f"{report.name} has not finished, so these marks may change.")
+    note(f"Filled '{graded.title}' on {counted(graded.filled, 'line')}, from {report.title}.")
