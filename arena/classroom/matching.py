@@ -58,7 +58,10 @@ def _match(directory: Directory, clues: Clues, by_id: bool) -> Match:
         if not fitting or (others and others.isdisjoint(_unit(each, clues) for each in fitting)):
             return Match(doubtful=everyone)
     else:
-        fitting = {each for each in everyone if _may_be(each, clues)}
+        # Of a group's handles, only Canvas's number is a member's.
+        as_member = clues._replace(binding=clues.binding & {"canvas"})
+        fitting = {each for each in named if _may_be(each, clues)}
+        fitting |= {each for each in members if _may_be(each, as_member)}
     if len({_unit(each, clues) for each in fitting}) != 1:
         return Match(doubtful=_in_order(fitting))
     person = _in_order((fitting & named.keys()) or fitting)[0]

@@ -44,6 +44,8 @@ class Bot:
     retired: bool = False
     """Its team's own choice."""
     imported: str | None = None
+    set_aside: bool = False
+    """A roster retired it, so that the same files bring it back."""
 
 
 @dataclass
@@ -231,11 +233,19 @@ class Model:
         known = self.bots.get(person)
         if files == BROKEN:
             return "failed"
-        if known and known.imported == files:
+        if known and known.imported == files and not known.set_aside:
             return "unchanged"
+        before = known and known.playing
         self.submit(person, person, files)
-        self.bots[person].imported = files
-        return "changed" if known else "new"
+        now = self.bots[person]
+        now.imported, now.set_aside = files, False
+        return "new" if not known else "unchanged" if now.playing == before else "changed"
+
+    def leave(self, team):
+        """Its only member joins another."""
+        for bot in self.bots.values():
+            if bot.team == team and not bot.retired:
+                bot.retired = bot.set_aside = True
 
     def retire(self, bot, retired):
         """The HTTP status."""

@@ -72,10 +72,16 @@ class Product:
     def games(self):
         return {game["id"]: game for game in self.arena.json("games", "--limit", 10_000)}
 
-    def take_in(self, download):
+    def roster(self, teams):
+        """Its path. `teams` has each person's, which may be empty."""
+        lines = (f"id-{person},{person},{team}\n" for person, team in teams.items())
+        (path := self.folder / "roster.csv").write_text("".join(["ID,Name,Team\n", *lines]))
+        return path
+
+    def take_in(self, download, *flags):
         for person, files in download.items():
             self.write(person, files, "download")
-        rows = self.arena.json("import", self.folder / "download", *QUICK)
+        rows = self.arena.json("import", self.folder / "download", *flags, *QUICK)
         return {row["name"]: row["verdict"] for row in rows}
 
     def serve(self, deadline):

@@ -63,6 +63,7 @@ def offers(model, dice):
     yield 3, Season.submit, own, pick(["fix", "other fix"])
     yield 5, Season.upload, own, pick(["fix", "other fix", "third fix", BROKEN])
     yield 6 if since_import else 2, Season.take_in, pick(PEOPLE), pick(["first", "second", BROKEN])
+    yield 1.5, Season.team_up_and_part, dice.sample(PEOPLE, 2)
     yield 4, Season.retire, own if own in bots else "ann", own not in retired
     yield 0.7, Season.restart_server, None if model.server_deadline else PAST[0]
     yield 3, Season.apply_contest, pick([None, None, PAST[0], FUTURE[0]]), dice.random() < 0.6
@@ -77,6 +78,8 @@ def offers(model, dice):
     yield 1 if unfinished else 7, Season.tournament, *new
     weight = 12 if shorthanded else 3 if unfinished else 0.3
     yield weight, Season.resume, pick(shorthanded or unfinished or names), pick([None, None, stop])
+
+    yield 3, Season.grade, name
 
     # A ruling that would change nothing is offered too, but seldom.
     yield 0.5 if model.is_disqualified(bot) else 2.5, Season.disqualify, bot
@@ -160,6 +163,33 @@ class Season(RuleBasedStateMachine):
         self.download[person] = files
         expected = {name: self.model.take_in(name, its) for name, its in self.download.items()}
         assert self.product.take_in(self.download) == expected
+
+    @step
+    def team_up_and_part(self, pair):
+        """Their entries differ, so the team has no bot, and their own must not play for it."""
+        for team in "Otters", "":
+            roster = self.product.roster({name: team * (name in pair) for name in PEOPLE})
+            expected = {}
+            for name, files in self.download.items():
+                if team and name in pair:
+                    self.model.leave(name)
+                    self.product.forget_token(name)
+                    expected[name] = "undecided"
+                else:
+                    expected[name] = self.model.take_in(name, files)
+            assert self.product.take_in(self.download, "--roster", roster) == expected
+            self.check_bots()
+
+    @step
+    def grade(self, name):
+        scores = dict.fromkeys(PEOPLE, "")
+        for row in self.arena.json("standings", name)["rows"][::-1]:
+            if row["team"] in scores and row["games"] and not row["missed_rounds"]:
+                scores[row["team"]] = f"{row['score']:.3f}"
+        sheet = ("--sheet", self.product.roster(dict.fromkeys(PEOPLE, "")), "--column", "Mark")
+        ran = self.arena("grades", name, *sheet, status=status(any(scores.values())))
+        if any(scores.values()):
+            assert [line.split(",")[-1] for line in ran.out.splitlines()[1:]] == [*scores.values()]
 
     @step
     def retire(self, bot, retired=True):
@@ -486,6 +516,14 @@ def test_a_retired_bot_does_not_lead(season):
 def test_the_same_import_again_does_not_roll_a_fix_back(season):
     season.submit("ann", "fix")
     season.take_in("ann", "first")
+
+
+@pytest.mark.slow
+def test_a_team_that_parts_gets_its_members_bots_and_grades_back(season):
+    season.submit("eve", "fix")
+    season.disqualify("bob")
+    season.team_up_and_part(["ann", "bob"])
+    season.grade("autumn")
 
 
 @pytest.mark.slow

@@ -89,6 +89,22 @@ def test_what_a_releases_server_had_is_kept_or_asked_for_again(arena, version):
     assert tomllib.loads(Path("cup.toml").read_text("utf-8"))["table_size"] == seats != 4
 
 
+def test_a_releases_people_are_found_by_the_next_roster_and_graded(arena):
+    restore(arena, 2)
+    arena.sql("UPDATE person SET key = 'Participant 7' WHERE id = 3")
+    arena.sql("""UPDATE person SET key = '', name = '', logins = '["8"]' WHERE id = 2""")
+    Path("sheet.csv").write_text(
+        "Identifier,Full name,ID number,Group,Grade\n"
+        "Participant 7,Heron,3,,\nParticipant 8,狐,2,,\nParticipant 9,Équipe,1,,\n",
+        "utf-8",
+    )
+    before = arena.json("team", "list")
+    assert "warning" not in arena("team", "import", "sheet.csv").err
+    assert arena.sql("SELECT key, team_id FROM person") == [(str(n), n) for n in range(1, 5)]
+    assert len(arena.json("team", "list")) == len(before)
+    assert "on 3 lines" in arena("grades", "cup", "--sheet", "sheet.csv").err
+
+
 @pytest.mark.parametrize("version", SAVED)
 def test_a_migrated_database_has_the_schema_of_a_new_one(arena, tmp_path, version):
     def shape(results):

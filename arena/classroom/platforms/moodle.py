@@ -41,13 +41,7 @@ def _split(folder: Item, directory: Directory) -> list[Entry]:
         entries.append(Entry(label, clues, [item for _, item in own], partial(merged, parts)))
     if any(_is_on_worksheet(entry.clues, directory) for entry in entries):
         # Then that is of this assignment, and a namesake with another number is somebody else.
-        binding = frozenset(KINDS)
-        return [
-            entry
-            if directory.in_team(entry.clues.team)
-            else entry._replace(clues=entry.clues._replace(binding=binding))
-            for entry in entries
-        ]
+        return [e._replace(clues=e.clues._replace(binding=frozenset(KINDS))) for e in entries]
     return entries
 
 
