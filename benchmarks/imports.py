@@ -9,6 +9,7 @@ import sys
 import time
 import zipfile
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -41,23 +42,24 @@ def write_class(folder: Path, people: int, data_mb: int = 0) -> None:
     (folder / "roster.csv").write_text("\n".join(lines))
 
 
-def seconds(folder: Path) -> tuple[float, float]:
-    """To enrol and match, and then to store. The checks, one for each entry, are left out."""
+def seconds(folder: Path) -> list[float]:
+    """To enrol, to match and to store. The checks, one for each entry, are left out."""
     with (
         closing(Database(folder / "results")) as database,
         database.writing() as session,
         downloads.opened(folder / "download.zip") as download,
     ):
-        start = time.perf_counter()
+        times = [time.perf_counter()]
         enrol(session, roster := read_roster(folder / "roster.csv"))
+        times.append(time.perf_counter())
         entries, _ = platforms.split(download, Directory.of(session))
         ownership = Ownership(session, entries)
         unknown = [each for each in entries if not ownership.matches[each.label].person]
         assert all(map(ownership.why_unknown, unknown)) and len(unknown) == len(entries) // 10
-        matched = time.perf_counter()
+        times.append(time.perf_counter())
         checked = [checking.checked(e, c := checking.read(e), c.verdict) for e in entries]
         intake.store(session, roster, checked, None)
-        return matched - start, time.perf_counter() - matched
+        return [end - start for start, end in pairwise([*times, time.perf_counter()])]
 
 
 def peak_mb(folder: Path, *flags: str) -> float:
@@ -79,8 +81,8 @@ def main() -> None:
     for people in 100, 1000, 3000, 10_000:
         with TemporaryDirectory() as name:
             write_class(folder := Path(name), people)
-            matching, storing = seconds(folder)
-        print(f"{people:,} people: {matching:.2f} s to match, and {storing:.2f} s to store")
+            spent = zip(seconds(folder), ("enrol", "match", "store"), strict=True)
+        print(f"{people:,} people: " + ", ".join(f"{s:.2f} s to {step}" for s, step in spent))
 
 
 if __name__ == "__main__":

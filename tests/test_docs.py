@@ -60,7 +60,9 @@ def type_page(arena, page, quicker=""):
 def test_the_organisers_guide_goes_from_a_download_to_grades(arena):
     write_moodle("download.zip")
     write_bot("fixed")
+    Path("worksheet.csv").write_text("Identifier,Full name,Grade\nParticipant 9,Jörg Müller,\n")
     type_page(arena, "docs/organising.md", " --rule target=6")
+    assert 50 <= float(Path("marks.csv").read_text("utf-8").split(",")[-1]) <= 100
     assert len(Path("grades.csv").read_text("utf-8").splitlines()) == 1 + 4
     assert [bool(each["undone_at"]) for each in arena.json("rulings")] == [False, True, False]
     assert len(list(Path("feedback").glob("*.html"))) == 6
