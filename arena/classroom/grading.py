@@ -9,13 +9,14 @@ from arena.classroom import headings
 from arena.classroom.directory import Directory
 from arena.classroom.marks import Points, mark_for
 from arena.classroom.matching import Match, match_all
+from arena.classroom.platforms.declaration import SheetKind
 from arena.classroom.roster import Sheet
 from arena.errors import InputError
 from arena.reports.grades import Result
 from arena.submissions.names import caseless
 from arena.text import one_line
 
-_PLAIN_GRADES = "(?i)(?P<title>grade|mark)"
+_PLAIN = SheetKind("(?P<title>grade|mark)")
 _EXEMPT = ("EX", "N/A")
 """As Canvas writes for somebody who is excused, or was not set the assignment."""
 
@@ -83,13 +84,8 @@ def _why_unknown(match: Match) -> str:
 
 def _column(sheet: Sheet, title: str | None) -> int:
     """In a sheet of no platform, it may be a new one."""
-    row, pattern = (
-        sheet.grid.rows[sheet.heading],
-        sheet.kind.grades if sheet.kind else _PLAIN_GRADES,
-    )
-    short = {
-        at: m["title"] for at, cell in enumerate(row) if (m := re.fullmatch(pattern, cell.strip()))
-    }
+    row, kind = sheet.grid.rows[sheet.heading], sheet.kind or _PLAIN
+    short = {at: m["title"] for at, cell in enumerate(row) if (m := kind.takes_grades(cell))}
     found = [*short]
     if title is not None:
         found = [at for at, cell in enumerate(row) if caseless(cell) == caseless(title)]

@@ -115,9 +115,9 @@ def _columns(rows: Rows, columns: Columns) -> Columns | None:
 
 
 def _line(line: Line) -> Line | None:
+    if not any(line.get(field) for field in ("canvas", "id", "login")):
+        return None  # Such as `Points Possible` and `Manual Posting`.
     name = folded("".join(line.get(field, "") for field in ("name", "last", "first")))
-    if not line.get("canvas") and name in ("", "pointspossible"):
-        return None
     is_invented = name in _TEST_STUDENT or re.fullmatch("[0-9a-f]{40}", line.get("login", ""))
     return None if is_invented and not line.get("id") else line
 

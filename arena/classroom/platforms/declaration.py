@@ -54,16 +54,19 @@ class SheetKind(NamedTuple):
     allows_more: bool = True
     """Whether its importer takes a grade above that."""
 
+    def takes_grades(self, heading: str) -> re.Match[str] | None:
+        return re.fullmatch(self.grades, heading.strip(), re.IGNORECASE)
+
     def recognise(self, rows: Rows, columns: Columns) -> Columns | None:
         if self.columns:
             return self.columns(rows, columns)
-        return {} if any(re.fullmatch(self.grades, cell) for cell in rows[0]) else None
+        return {} if any(map(self.takes_grades, rows[0])) else None
 
     def highest_grade(self, rows: Rows, column: int) -> str:
         """As it is written, if it is."""
         if self.maximum:
             return self.maximum(rows, column).strip()
-        found = re.fullmatch(self.grades, "".join(rows[0][column : column + 1]))
+        found = self.takes_grades("".join(rows[0][column : column + 1]))
         return (found and found.groupdict().get("maximum")) or ""
 
 

@@ -73,7 +73,7 @@ def _maximum(rows: Rows, column: int) -> str:
 
 
 _WORKSHEET = SheetKind(
-    "(?i)(?P<title>Grade|Bewertung|Note|Calificación)",
+    "(?P<title>Grade|Bewertung|Note|Calificación)",
     _worksheet_columns,
     _worksheet_line,
     _maximum,
