@@ -55,10 +55,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
-def listed(words: Iterable[str]) -> str:
-    """Such as `fox, hare and otter`."""
-    every = [*words]
-    return " and ".join(filter(None, (", ".join(every[:-1]), *every[-1:])))
+def listed(words: Iterable[object], most: int | None = None, joint: str = "and") -> str:
+    """Such as `fox, hare and otter`, or with at `most` one, `fox and 2 more`."""
+    every = [*map(str, words)]
+    if most and every[most:]:
+        every[most:] = [f"{len(every) - most:,} more"]
+    return f" {joint} ".join(filter(None, (", ".join(every[:-1]), *every[-1:])))
 
 
 def chance(share: float) -> str:

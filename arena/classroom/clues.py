@@ -9,13 +9,13 @@ from anyascii import anyascii
 
 from arena.submissions.names import caseless
 
-Kind = Literal["id", "address", "canvas", "login", "github", "moodle", "brightspace", "listed"]
+Kind = Literal["id", "address", "canvas", "login", "github", "moodle", "brightspace", "identifier"]
 """Handles of two kinds never match, so one platform's number cannot pass for another's."""
 Handle = tuple[Kind, str]
 
 KINDS: dict[Kind, str] = {
     "id": "ID",
-    "listed": "ID",  # One that is a name or an address, and so may be another on the next roster.
+    "identifier": "ID",  # A name or an address as an ID. The next roster may have another.
     "address": "address",
     "canvas": "Canvas ID",
     "login": "login",
@@ -24,11 +24,11 @@ KINDS: dict[Kind, str] = {
     "brightspace": "Brightspace number",
 }
 """As people are told of each. The surest first."""
-WRITTEN: frozenset[Kind] = frozenset({"id", "listed", "address", "login", "github"})
+WRITTEN: frozenset[Kind] = frozenset({"id", "identifier", "address", "login", "github"})
 """Those that somebody may name a folder after."""
 WEAK: frozenset[Kind] = frozenset({"moodle", "brightspace"})
 """Groups are numbered in the same way, so these only tell namesakes apart."""
-LASTING: frozenset[Kind] = frozenset(KINDS) - {"moodle", "listed"}
+LASTING: frozenset[Kind] = frozenset(KINDS) - {"moodle", "identifier"}
 """Somebody who has another of such a kind is somebody else."""
 
 _LIKE_AN_ID = re.compile(r"@|\d{4}|^\W*\d*$")
@@ -44,24 +44,33 @@ class Clues(NamedTuple):
     source: Literal["platform", "hand", "sheet"] = "platform"
     """Who wrote them down. Text from a hand may be any kind of handle, or lack its accents."""
     last_name_first: bool = False
-    binding: frozenset[Kind] = LASTING
 
     def handle(self, kind: Kind) -> str:
-        return next((text for each, text in self.handles if each == kind), "")
+        return of_kind(self.handles, kind)
+
+
+def of_kind(own: Iterable[Handle], kind: Kind) -> str:
+    return next((text for each, text in own if each == kind), "")
+
+
+def differ(one: frozenset[Handle], other: frozenset[Handle], kinds: Iterable[Kind]) -> bool:
+    """Whether both have handles of one of these kinds, and none of them is the same."""
+    shared = {kind for kind, _ in one & other}
+    return any(of_kind(one, k) and of_kind(other, k) and k not in shared for k in kinds)
 
 
 def handles(pairs: Iterable[Handle]) -> frozenset[Handle]:
     """In the form in which they are compared."""
     found = ((kind, caseless(text)) for kind, text in pairs if text)
     return frozenset(
-        ("listed" if kind == "id" and is_name_or_address(text) else kind, text)
+        ("identifier" if kind == "id" and is_name_or_address(text) else kind, text)
         for kind, text in found
         if kind != "address" or "@" in text
     )
 
 
 def by_hand(text: str) -> Clues:
-    return Clues(text, handles((kind, text) for kind in WRITTEN), text, "hand", binding=frozenset())
+    return Clues(text, handles((kind, text) for kind in WRITTEN), text, "hand")
 
 
 def is_name_or_address(text: str) -> bool:
@@ -97,3 +106,9 @@ def orders(name: str) -> list[str]:
 
 def without_accents(words: str) -> str:
     return spelling(anyascii(words))
+
+
+def are_alike(one: str, other: str) -> bool:
+    """Whether two names could be one person's: they share a word, or one is not known."""
+    words, others = ({*without_accents(each).split()} for each in (one, other))
+    return not (words and others and words.isdisjoint(others))

@@ -7,9 +7,10 @@ from typing import NamedTuple, Self, cast
 from sqlmodel import Session
 
 from arena.classroom import clues as words
-from arena.classroom.clues import WRITTEN, Clues, Handle, Kind, handles
+from arena.classroom.clues import LASTING, WRITTEN, Clues, Handle, Kind, handles
 from arena.store import people
 from arena.store.schema import Owner, Person, Team
+from arena.text import listed
 
 Orders = set[bool]
 """For each way in which a name fits: whether its words were turned around."""
@@ -32,6 +33,9 @@ class Known(NamedTuple):
         """What `--owner` takes for them."""
         return self.key or self.team
 
+    def handle(self, kind: Kind) -> str:
+        return words.of_kind(self.handles, kind)
+
     def __str__(self) -> str:
         if self.name and self.name != self.reference:
             return f"{self.name} ({self.reference})"
@@ -48,6 +52,7 @@ class Directory:
         self._names: defaultdict[str, set[tuple[Known, bool]]] = defaultdict(set)
         self._bare_names: defaultdict[str, set[tuple[Known, bool]]] = defaultdict(set)
         self._unlisted: defaultdict[str, set[Known]] = defaultdict(set)
+        self._aliases: defaultdict[str, set[tuple[Known, frozenset[Handle]]]] = defaultdict(set)
         self._teams: defaultdict[str, set[Known]] = defaultdict(set)
         for person, team in persons:
             self._add(person, team)
@@ -90,6 +95,11 @@ class Directory:
             found.setdefault(known, set()).add(turned)
         return found
 
+    def aliased(self, clues: Clues) -> set[Known]:
+        """Those to whom the organiser gave an entry of this name, unless of another account."""
+        fitting = self._aliases.get(words.spelling(clues.name), ())
+        return {known for known, own in fitting if not words.differ(own, clues.handles, LASTING)}
+
     def in_team(self, name: str) -> set[Known]:
         return self._teams.get(words.spelling(name), set())
 
@@ -119,7 +129,9 @@ class Directory:
             return members[0]
         if known := self.people.get(owner.person_id or 0):
             own = handles((cast(Kind, kind), text) for kind, text in owner.handles)
-            self._index(known, owner.name, own)
+            self._index(known, "", own)
+            if name := words.spelling(owner.name):
+                self._aliases[name].add((known, own))
         return known
 
     def _index(self, known: Known, name: str, own: Iterable[Handle]) -> None:
@@ -137,3 +149,7 @@ def _stored_handles(person: Person) -> Iterator[Handle]:
     if person.key:
         yield "address", person.address
         yield from (("login", each) for each in person.logins)
+
+
+def either(persons: Iterable[Known]) -> str:
+    return listed(persons, most=3, joint="or")

@@ -16,8 +16,10 @@ from arena.errors import InputError
 from arena.submissions import archives
 from arena.submissions.archives import Member
 from arena.submissions.files import Files, check_size, is_clutter, read_folder
+from arena.text import one_line
 
 _MOST_ITEMS = 20_000
+_LONGEST_NAME = 1000
 
 
 class Item(Protocol):
@@ -79,9 +81,11 @@ def _explaining(path: Path) -> Iterator[None]:
         ) from None
 
 
-def check_count(folder: Item) -> None:
+def check_limits(folder: Item) -> None:
     if len(folder.inside) > _MOST_ITEMS:
         raise InputError(f"it holds over {_MOST_ITEMS:,} entries. Import it in parts.")
+    if long := next((item for item in folder.inside if len(item.name) > _LONGEST_NAME), None):
+        raise InputError(f"the name '{one_line(long.name[:60])}…' is too long. Take that out.")
 
 
 @dataclass(frozen=True)

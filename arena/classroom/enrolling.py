@@ -1,13 +1,13 @@
 """Bring the stored people up to date with a roster, and form and part their teams."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple, cast
 
 from sqlmodel import Session
 
-from arena.classroom.clues import WRITTEN, Clues, Kind, handles, public, spelling
-from arena.classroom.directory import Directory
+from arena.classroom.clues import WRITTEN, Clues, Kind, are_alike, handles, public
+from arena.classroom.directory import Directory, either
 from arena.classroom.matching import Match, match_all
 from arena.classroom.roster import Listed, key_of
 from arena.errors import InputError
@@ -15,7 +15,7 @@ from arena.store import hand_ins, people, teams
 from arena.store.eligibility import Eligibility
 from arena.store.rulings.removal import Removal
 from arena.store.schema import Owner, Person, Team
-from arena.submissions.names import caseless
+from arena.submissions.names import LONGEST_TITLE, caseless
 from arena.text import listed, one_line
 
 
@@ -37,25 +37,26 @@ def enrol(session: Session, roster: Sequence[Listed]) -> Enrolment:
     _take_handles([person for person, _ in known], found)
     for line, person in found:
         person, team = seating.seat(line, person)
-        if team.person_id == person.id and line.name and team.title == (person.name or None):
+        if team.person_id == person.id and line.name and team.title == public(person.name):
             team.title = public(line.name)
         _update(person, line)
         enrolled.append((person, team))
-    notes += seating.settle()
+    notes += seating.settle({team.id for person, team in known if person.team_id == team.id})
     session.flush()
     return Enrolment(enrolled, notes)
 
 
-def add_unlisted(session: Session, label: str, clues: Clues) -> None:
+def add_unlisted(session: Session, label: str, clues: Clues) -> int:
     """Somebody known only from a download, whose name there may really be an ID or an address."""
-    name = public(one_line(clues.name or clues.team))
-    person = people.add(session, team := teams.create(session, name))
+    name = one_line(clues.name or clues.team)[:LONGEST_TITLE].strip()
+    person = people.add(session, team := teams.create(session, public(name)))
     written = sorted({one_line(text) for kind, text in clues.handles if kind in WRITTEN})
-    team.person_id, person.name, person.logins = person.id, name or "", written
+    team.person_id, person.name, person.logins = person.id, name, written
     if clues.source == "platform":
         person.handles = dict(sorted(clues.handles))
     if not (clues.name or clues.handles):  # Nothing but its label can find them again.
         session.add(Owner(entry=label, person_id=person.id))
+    return person.id
 
 
 def _identified(
@@ -70,36 +71,44 @@ def _identified(
             "The roster has only participant numbers, and none is known here, so it cannot tell "
             "who is who. Give one with names, or keep this assignment in other results."
         )
+    _check_not_renumbered(directory, roster, matches)
     lines, notes = [], []
     for line, match in zip(roster, matches, strict=True):
-        who = f"{line.name} ({line.key})" if line.name else line.key
-        alike = [e for e in match.doubtful or directory.named(line.clues) if e not in claimed]
-        if match.person:
-            if _is_renamed(line, match):
-                notes.append(f"{match.person} is now called {line.name}, and keeps their bots.")
+        if person := match.person:
+            if person.key and not are_alike(line.name, person.name):
+                notes.append(f"{person} is now called {line.name}, and keeps their bots.")
         elif match.doubtful and not _is_lasting(line):
             notes.append(
-                f"{who} may be {' or '.join(map(str, match.doubtful[:3]))}, so that line is left "
-                "out. A column of IDs or addresses would tell."
+                f"{line} may be {either(match.doubtful)}, so that line is left out. A column of "
+                "IDs or addresses would tell."
             )
             continue
-        elif alike:
-            notes.append(
-                f"{who} is enrolled as a new person, beside {listed(map(str, alike[:3]))}."
-            )
-        lines.append((line, match.person.id if match.person else None))
+        elif alike := [
+            e for e in match.doubtful or directory.named(line.clues) if e not in claimed
+        ]:
+            notes.append(f"{line} is enrolled as a new person, beside {listed(alike, most=3)}.")
+        lines.append((line, person.id if person else None))
     return lines, notes
+
+
+def _check_not_renumbered(
+    directory: Directory, roster: Sequence[Listed], matches: Sequence[Match]
+) -> None:
+    """Then an ID would hand one person's bots and grades to another."""
+    unsure = [(line, m) for line, m in zip(roster, matches, strict=True) if not m.orders]
+    sure = {match.person for match in matches if match.orders}
+    moved = {known for line, _ in unsure for known in directory.named(line.clues)} - sure
+    for line, match in unsure:
+        if match.by == "id" and moved & {match.person, *directory.named(line.clues)}:
+            raise InputError(
+                f"The roster has {line}, but that ID is {match.person and match.person.name}'s, "
+                "and one of the two now has another. Were its lines numbered anew? Give everybody "
+                "the ID that they had. Nothing was changed."
+            )
 
 
 def _is_lasting(line: Listed) -> bool:
     return any(kind != "moodle" for kind, _ in line.clues.handles)
-
-
-def _is_renamed(line: Listed, match: Match) -> bool:
-    """Beyond recognition, as when the lines of a roster were numbered anew."""
-    if not (match.person and match.person.key and match.person.name and line.name):
-        return False
-    return {*spelling(line.name).split()}.isdisjoint(spelling(match.person.name).split())
 
 
 def _take_handles(stored: Sequence[Person], found: Sequence[tuple[Listed, Person | None]]) -> None:
@@ -156,12 +165,11 @@ class _Seating:
             team.person_id = person.id
         return person, team
 
-    def settle(self) -> Iterator[str]:
-        """A team that everybody has left stops playing."""
-        peopled = people.by_team(self._session)
+    def settle(self, kept: Container[int]) -> Iterator[str]:
+        """A team that has `kept` none of its people stops playing, even if others take its name."""
         for team_id, names in self._left.items():
             team, left = self._teams[team_id], f"{listed(names)} left team"
-            if team_id in peopled:
+            if team_id in kept:
                 if team.token_hash:
                     yield (
                         f"{left} {team.name}, and may know its token. `arena team revoke "
@@ -176,7 +184,7 @@ class _Seating:
                 teams.revoke_token(self._session, team.name)
                 done.append("its token has ended")
             if done:
-                yield f"{left} {team.name}. Nobody is in it now, so {listed(done)}."
+                yield f"{left} {team.name}. None of its people is left, so {listed(done)}."
 
     def _team_for(self, line: Listed, person: Person | None) -> Team:
         now = self._teams[person.team_id] if person else None

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from arena.classroom import headings
-from arena.classroom.directory import Directory
+from arena.classroom.clues import are_alike
+from arena.classroom.directory import Directory, either
 from arena.classroom.marks import Points, mark_for
 from arena.classroom.matching import Match, match_all
 from arena.classroom.platforms.declaration import SheetKind
@@ -49,7 +50,7 @@ def fill(
     matches = match_all(directory, [line.clues for line in sheet.lines.values()])
     marks, blank, remarks = {}, [], defaultdict(list)
     for (row, line), match in zip(sheet.lines.items(), matches, strict=True):
-        who = f"{line.name} ({line.key})" if line.name else line.key
+        who = str(line)
         result = results[match.person.id] if match.person else Result(None, _why_unknown(match))
         if result.score is None or before[row] in _EXEMPT:
             why = result.why_none or "is excused"
@@ -60,6 +61,8 @@ def fill(
         marks[row] = mark.replace(".", ",") if with_comma and sheet.grid.is_text else mark
         if before[row] not in ("", "-", marks[row]):
             remarks["The sheet had another mark for"].append(who)
+        if match.person and match.person.key and not are_alike(line.name, match.person.name):
+            remarks["Known here by quite another name"].append(f"{who} as {match.person.name}")
         for remark in result.remarks:
             remarks[remark].append(who)
     if not marks:
@@ -78,7 +81,7 @@ def fill(
 
 def _why_unknown(match: Match) -> str:
     if match.doubtful:
-        return f"may be {' or '.join(map(str, match.doubtful[:3]))}, but that is not clear"
+        return f"may be {either(match.doubtful)}, but that is not clear"
     return "is not among the people here"
 
 
@@ -117,10 +120,8 @@ def _against_maximum(sheet: Sheet, highest: str, points: Points | None) -> list[
         return []
     most = float(highest.replace(",", "."))
     if not points:
-        advice = f"--marks 0:0,1:{most:g} would spread them over that."
-        return [f"These are scores from 0 to 1, and the column goes up to {most:g}. {advice}"] * (
-            most != 1
-        )
+        advice = f"The column goes up to {most:g}, as would --marks 0:0,1:{most:g}."
+        return [] if most == 1 else [f"These are scores from 0 to 1. {advice}"]
     if (top := max(mark for _, mark in points)) <= most:
         return []
     if not sheet.kind.allows_more:

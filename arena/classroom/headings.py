@@ -64,5 +64,4 @@ def overruled(columns: Columns, by: Columns) -> Columns:
 
 
 def shown(row: Sequence[str]) -> str:
-    titles = [f"'{one_line(cell)[:50]}'" for cell in row if cell.strip()]
-    return listed(titles[:_MOST_SHOWN] + (["more"] if titles[_MOST_SHOWN:] else []))
+    return listed((f"'{one_line(cell)[:50]}'" for cell in row if cell.strip()), _MOST_SHOWN)

@@ -11,7 +11,7 @@ from arena.classroom.checking import check_entries
 from arena.classroom.directory import Directory
 from arena.classroom.enrolling import enrol
 from arena.classroom.intake import Imported
-from arena.classroom.roster import Listed, blaming
+from arena.classroom.roster import Listed, naming
 from arena.errors import InputError
 from arena.run_settings import RunSettings
 from arena.text import counted, listed, one_line
@@ -46,7 +46,7 @@ def take_in(machine: Machine, settings: RunSettings, asked: Import) -> Outcome:
         with database.trying() as session:
             enrol(session, asked.roster)
             directory = Directory.of(session)
-        with blaming(asked.download):
+        with naming(asked.download):
             entries, ignored = platforms.split(download, directory)
         if not entries:
             raise InputError(
@@ -60,13 +60,12 @@ def take_in(machine: Machine, settings: RunSettings, asked: Import) -> Outcome:
             owners.remember(session, asked.owners, entries)
             rows = intake.store(session, asked.roster, checked, asked.deadline)
     if ignored:
-        more = ["others"] if len(ignored) > _MOST_IGNORED else []
-        names = one_line(listed(ignored[:_MOST_IGNORED] + more))
+        names = one_line(listed(ignored, _MOST_IGNORED))
         warnings.append(f"Not an entry, and so left out: {names}.")
     if asked.deadline and (untimed := {row.team for row in rows if row.is_untimed}):
         warnings.append(
             f"The download does not say when {counted(len(untimed), 'team')} handed in, so the "
-            "deadline makes none of them late. For Moodle, give the assignment's grading worksheet "
-            "as --roster."
+            "deadline makes none of them late. Moodle's grading worksheet, as --roster, would say; "
+            "so would the commits of GitHub's clones."
         )
     return Outcome(rows, warnings)

@@ -26,7 +26,6 @@ from arena.verdict import Verdict
 Status = Literal[
     "new", "changed", "unchanged", "failed", "unknown", "passed over", "missing", "undecided"
 ]
-_MOST_NAMED = 3
 _CLEARLY_LATER = timedelta(minutes=1)
 """Files that are closer may just have been copied in that order."""
 
@@ -68,7 +67,7 @@ def store(
             by_team[person.team_id].append(each)
         else:
             strays.append(each)
-    intake, rows = _Intake(session, ownership, deadline), list[Imported]()
+    intake, rows = _Intake(session, ownership, checked, deadline), list[Imported]()
     # In the order of their content, so that no id or time gives away whose a bot is.
     for key in sorted(ownership.directory.members, key=lambda k: [e.hash for e in by_team[k]]):
         rows += intake.take(teams.get(session, key), by_team[key])
@@ -76,16 +75,25 @@ def store(
 
 
 class _Intake:
-    def __init__(self, session: Session, ownership: Ownership, deadline: datetime | None) -> None:
+    def __init__(
+        self,
+        session: Session,
+        ownership: Ownership,
+        checked: Sequence[Checked],
+        deadline: datetime | None,
+    ) -> None:
         self._session, self._ownership, self._matches = session, ownership, ownership.matches
         self._eligibility = Eligibility(session, deadline)
         self._doubted = {each.team_id for m in self._matches.values() for each in m.doubtful}
         self._said = {label: order for order, label in enumerate(ownership.directory.owners)}
+        self._with_hash: defaultdict[str, list[str]] = defaultdict(list)
+        for each in checked:
+            self._with_hash[each.hash].append(each.entry.label)
 
     def stray(self, checked: Checked) -> Imported:
         entry, why = checked.entry, self._ownership.why_unknown(checked.entry)
         name = one_line(entry.clues.name or entry.clues.team) or entry.label
-        late, by = bool(entry.marked_late), self._matches[entry.label].by
+        late, by = bool(entry.marked_late), self._matches[entry.label].in_words
         return Imported(name, "unknown", why, checked.file, late, entry=entry.label, matched_by=by)
 
     def take(self, team: Team, handed: Sequence[Checked]) -> Iterator[Imported]:
@@ -126,9 +134,15 @@ class _Intake:
     def _take_back(self, team: Team, handed: Sequence[Checked]) -> str:
         """An entry that an earlier import gave to this team may have turned out to be another's."""
         record, own = hand_ins.of_team(self._session, team.id), {e.entry.label for e in handed}
-        earlier = {record.entry, record.version_entry} - own if record else set()
-        if bot := hand_ins.take_back(self._session, team, earlier & self._matches.keys()):
-            return f"{bot} is retired, as it came from an entry that is no longer theirs."
+        if not record:
+            return ""
+        if not record.version_entry and (version := hand_ins.accepted(self._session, team.id)):
+            # An older release did not store which entry it was, but its files tell.
+            same = self._with_hash[version.player.hash]
+            record.version_entry = "" if own.intersection(same) else next(iter(same), "")
+        earlier = {record.entry, record.version_entry} - own
+        if version := hand_ins.take_back(self._session, record, earlier & self._matches.keys()):
+            return f"{version.player.label} no longer plays, as its entry is no longer theirs."
         return ""
 
     def _best(self, handed: Sequence[Checked]) -> list[Checked]:
@@ -141,7 +155,7 @@ class _Intake:
         if len(times) == len(best):
             since = max(times) - _CLEARLY_LATER
             best = [each for each in best if each.entry.time and each.entry.time > since]
-        return [*{each.hash: each for each in reversed(best)}.values()][::-1]
+        return [*{each.hash: each for each in best}.values()]
 
     def _undecided(
         self,
@@ -150,8 +164,7 @@ class _Intake:
         rivals: Sequence[Checked],
         taken_back: str,
     ) -> Iterator[Imported]:
-        more = ["others"] if rivals[_MOST_NAMED:] else []
-        labels = listed([each.entry.label for each in rivals[:_MOST_NAMED]] + more)
+        labels = listed((each.entry.label for each in rivals), most=3)
         why = f"{labels} differ, and the download does not tell which is the team's latest."
         verdict = Verdict("broken", why).adding(taken_back)
         for each in handed:
@@ -196,6 +209,7 @@ class _Intake:
             status = "changed" if taken.replaced else "new" if taken.new else "unchanged"
             record.version_id, record.version_entry = taken.version.player.id, label
             record.set_aside = False
+            record.taken_back = [key for key in record.taken_back if key != record.version_id]
             verdict = with_eligibility(self._eligibility, verdict, taken)
         record.entry, record.file, record.late = label, checked.file, late
         record.verdict = list(verdict)
@@ -210,18 +224,13 @@ class _Intake:
         checked: Checked | None = None,
         late: bool = False,
     ) -> Imported:
-        session, record = self._session, hand_ins.of_team(self._session, person.team_id)
-        accepted = (
-            None if record and record.set_aside else hand_ins.accepted(session, person.team_id)
-        )
-        playing = bots.find(session, accepted.player.name).player if accepted else None
-        may_play = accepted and self._eligibility.by_name(accepted.bot_id).plays
+        version = hand_ins.playing(self._session, person.team_id)
+        playing = version.player if version else None
+        may_play = version and self._eligibility.by_name(version.bot_id).plays
         if playing and may_play and status in ("failed", "missing", "undecided"):
             verdict = verdict.adding(f"Version {playing.version} still plays.")
         row = Imported(
-            name=person.name
-            or person.key
-            or (checked.entry.label if checked else record.entry if record else ""),
+            name=person.name or person.key or (checked.entry.label if checked else person.team),
             status=status,
             verdict=verdict,
             late=late,
@@ -236,6 +245,8 @@ class _Intake:
         return row._replace(
             file=checked.file,
             entry=checked.entry.label,
-            matched_by=match.by if match.person == person or match.by == "team" else "teammate",
+            matched_by=match.in_words
+            if match.person == person or match.by == "team"
+            else "teammate",
             is_untimed=not checked.entry.time and checked.entry.marked_late is None,
         )

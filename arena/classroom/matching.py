@@ -2,21 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from arena.classroom.clues import KINDS, WEAK, Clues, Handle
-from arena.classroom.directory import Directory, Known, Orders
+from arena.classroom.clues import KINDS, LASTING, WEAK, Clues, Handle, Kind, are_alike, differ
+from arena.classroom.directory import Directory, Known
+
+Ground = Kind | Literal["name", "team", "alias", "owner"]
+_WORDS = {"alias": "earlier --owner", "owner": "--owner"} | {str(k): v for k, v in KINDS.items()}
 
 
 class Match(NamedTuple):
     person: Known | None = None
     """For a team's name, its first member."""
-    by: str | None = None
-    """What matched, in words."""
+    by: Ground | None = None
     doubtful: Sequence[Known] = ()
     """Without a `person`: those whom it fits in part, or along with others."""
     orders: frozenset[bool] = frozenset()
-    """How their name fits, if it does."""
+    """For each way in which their name fits: whether its words were turned around."""
+
+    @property
+    def in_words(self) -> str | None:
+        """What matched."""
+        return self.by and _WORDS.get(self.by, self.by)
 
     @property
     def is_stranger(self) -> bool:
@@ -24,68 +31,94 @@ class Match(NamedTuple):
 
     @property
     def strength(self) -> tuple[bool, bool, bool]:
-        return self.by == KINDS["id"], self.by not in ("name", "team"), bool(self.orders)
+        return self.by == "id", self.by in KINDS, bool(self.orders)
 
 
 def match_all(directory: Directory, batch: Sequence[Clues], by_id: bool = False) -> list[Match]:
     """For a whole download or sheet, where one line bears on another.
 
-    With `by_id`, a known ID decides alone, since all else about a person may have been corrected.
+    With `by_id`, a roster's ID decides alone, since all else may have been corrected.
     """
-    found = {clues: _match(directory, clues, by_id) for clues in batch}
+    binding = LASTING | _numbers_of_this_assignment(directory, batch)
+    found = {
+        clues: (by_id and _by_id(directory, clues)) or _match(directory, clues, binding)
+        for clues in batch
+    }
     _doubt_odd_orders(found)
     _doubt_rivals(found)
     return [found[clues] for clues in batch]
 
 
-def _match(directory: Directory, clues: Clues, by_id: bool) -> Match:
-    named, members = directory.named(clues), directory.in_team(clues.team)
+def _numbers_of_this_assignment(directory: Directory, batch: Sequence[Clues]) -> set[Kind]:
+    """If most people have the participant number that is stored, another one is a namesake's."""
+    agree = Counter(
+        known.handle("moodle") == number
+        for clues in batch
+        if (number := clues.handle("moodle"))
+        for known in _numbered(directory.named(clues), number)
+    )
+    return {"moodle"} if agree[True] >= max(agree[False], 1) else set()
+
+
+def _numbered(namesakes: Iterable[Known], number: str) -> list[Known]:
+    """The one with this number, or else one with another."""
+    numbered = [each for each in namesakes if each.handle("moodle")]
+    return ([each for each in numbered if each.handle("moodle") == number] or numbered)[:1]
+
+
+def _by_id(directory: Directory, clues: Clues) -> Match | None:
+    holders = [each for each in directory.holders(("id", clues.handle("id"))) if each.key]
+    if len(holders) != 1:
+        return None
+    return Match(holders[0], "id", orders=frozenset(directory.named(clues).get(holders[0], ())))
+
+
+def _match(directory: Directory, clues: Clues, binding: frozenset[Kind]) -> Match:
+    names, members = directory.named(clues), directory.in_team(clues.team)
+    named = names.keys() | directory.aliased(clues)
     holders = {
         handle: found
         for kind in KINDS
         for handle in clues.handles
         if handle[0] == kind and (found := _holders(directory, handle, clues, named))
     }
-    everyone = _in_order({*named, *members}.union(*holders.values()))
-    if by_id and len(owners := holders.get(("id", clues.handle("id")), set())) == 1:
-        fitting = owners
-    elif clues.source == "hand":
-        fitting = {*everyone}
+    held = set[Known]().union(*holders.values())
+    if clues.source == "hand":
+        # With no roster, a handle is the very name under which somebody was first stored.
+        fitting = held if held and not directory.has_roster else held | named | members
     elif holders:
         common = set.intersection(*holders.values())
-        fitting = (common & named.keys()) or {each for each in common if _may_be(each, clues)}
-        others = {_unit(each, clues) for each in (*named, *members)}
+        fitting = (common & named) or {e for e in common if _may_hold(e, clues, holders, binding)}
+        others = {_unit(each, clues) for each in named | members}
         if not fitting or (others and others.isdisjoint(_unit(each, clues) for each in fitting)):
-            return Match(doubtful=everyone)
+            return Match(doubtful=_in_order(held | named | members))
     else:
+        fitting = {each for each in named if not differ(each.handles, clues.handles, binding)}
         # Of a group's handles, only Canvas's number is a member's.
-        as_member = clues._replace(binding=clues.binding & {"canvas"})
-        fitting = {each for each in named if _may_be(each, clues)}
-        fitting |= {each for each in members if _may_be(each, as_member)}
+        fitting |= {each for each in members if not differ(each.handles, clues.handles, ["canvas"])}
     if len({_unit(each, clues) for each in fitting}) != 1:
         return Match(doubtful=_in_order(fitting))
-    person = _in_order((fitting & named.keys()) or fitting)[0]
-    by = next((KINDS[kind] for (kind, _), found in holders.items() if person in found), None)
-    orders = frozenset(named.get(person, ()))
-    return Match(person, by or ("name" if orders else "team"), orders=orders)
+    person = _in_order((fitting & named) or fitting)[0]
+    grounds: list[Ground] = [kind for (kind, _), found in holders.items() if person in found]
+    grounds.append("name" if person in names else "alias" if person in named else "team")
+    return Match(person, grounds[0], orders=frozenset(names.get(person, ())))
 
 
-def _holders(
-    directory: Directory, handle: Handle, clues: Clues, named: dict[Known, Orders]
-) -> set[Known]:
+def _holders(directory: Directory, handle: Handle, clues: Clues, named: set[Known]) -> set[Known]:
     found = directory.holders(handle)
     if handle[0] not in WEAK or not clues.name:
         return found
-    return {each for each in found if each in named or not (each.name or clues.team)}
+    # Beside an anonymous worksheet, an entry with a name may be a group's.
+    return {e for e in found if e in named or not (e.name or (e.key and clues.team))}
 
 
-def _may_be(known: Known, clues: Clues) -> bool:
-    """Whether no handle of theirs says that they are somebody else."""
-    for kind in clues.binding:
-        own, given = ({h for h in each.handles if h[0] == kind} for each in (known, clues))
-        if own and given and own.isdisjoint(given):
-            return False
-    return True
+def _may_hold(known: Known, clues: Clues, held: Iterable[Handle], binding: frozenset[Kind]) -> bool:
+    """For somebody who has these handles, but not this name."""
+    # The roster's ID or login may be another system's, so quite another name speaks against it.
+    is_shaky = clues.source == "platform" and {kind for kind, _ in held} <= {"id", "login"}
+    if is_shaky and not are_alike(clues.name, known.name):
+        return False
+    return not differ(known.handles, clues.handles, binding)
 
 
 def _unit(known: Known, clues: Clues) -> int:
@@ -103,10 +136,8 @@ def _doubt_odd_orders(found: dict[Clues, Match]) -> None:
     }
     votes = Counter(turned.values())
     for clues, is_turned in turned.items():
-        is_usual = votes[True] > votes[False] or (
-            votes[True] == votes[False] and clues.last_name_first
-        )
-        if (match := found[clues]).person and match.by == "name" and is_turned != is_usual:
+        usual = clues.last_name_first if votes[True] == votes[False] else votes[True] > votes[False]
+        if (match := found[clues]).person and match.by == "name" and is_turned != usual:
             found[clues] = Match(doubtful=[match.person])
 
 
@@ -115,10 +146,9 @@ def _doubt_rivals(found: dict[Clues, Match]) -> None:
     rivals = defaultdict(list)
     for clues, match in found.items():
         if match.person and clues.source != "hand":
-            rivals[match.person, match.by == "team", match.by == "team" and clues.team].append(
-                clues
-            )
-    for (person, *_), claims in rivals.items():
+            as_group = clues.team if match.by == "team" else ""  # It is no rival of a member's own.
+            rivals[match.person, as_group].append(clues)
+    for (person, _), claims in rivals.items():
         strengths = Counter(found[clues].strength for clues in claims)
         best = max(strengths)
         for clues in claims:

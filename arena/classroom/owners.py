@@ -8,7 +8,7 @@ from functools import cached_property
 from sqlmodel import Session
 
 from arena.classroom.clues import by_hand
-from arena.classroom.directory import Directory, Known
+from arena.classroom.directory import Directory, Known, either
 from arena.classroom.enrolling import add_unlisted
 from arena.classroom.lookalikes import Lookalikes
 from arena.classroom.matching import Match, match_all
@@ -19,9 +19,6 @@ from arena.store.schema import Owner
 from arena.submissions.names import caseless
 from arena.text import listed, one_line
 from arena.verdict import Verdict
-
-BY_ORGANISER = "--owner"
-_MOST_NAMED = 3
 
 Said = Mapping[str, tuple[int | None, int | None]]
 """By an entry's label, the id of its person or that of its team. With neither it is nobody's."""
@@ -61,7 +58,7 @@ def _owner_called(key: str, directory: Directory) -> tuple[int | None, int | Non
     if match.person:
         return (None, match.person.team_id) if match.by == "team" else (match.person.id, None)
     if match.doubtful:
-        raise InputError(f"--owner: '{key}' fits {_either(match.doubtful)}. Give one's ID.")
+        raise InputError(f"--owner: '{key}' fits {either(match.doubtful)}. Give one's ID.")
     advice = suggest(key, (each.reference for each in everyone))
     raise InputError(f"--owner: nobody has the ID '{key}'.{advice} Add them to the roster first.")
 
@@ -71,13 +68,19 @@ def remember(session: Session, texts: Sequence[str], entries: Sequence[Entry]) -
         return
     said = parse(texts, entries, Directory.of(session))
     people.forget_owners(session, said.keys())
-    matches = match_all(Directory.of(session), [entry.clues for entry in entries])
-    unknown = {e.label: e.clues for e, m in zip(entries, matches, strict=True) if not m.person}
+    directory, clues = Directory.of(session), {entry.label: entry.clues for entry in entries}
+    matches = dict(zip(clues, match_all(directory, [*clues.values()]), strict=True))
     for label, (person_id, team_id) in said.items():
-        owner = Owner(entry=label, person_id=person_id, team_id=team_id)
-        if clues := unknown.get(label):
-            owner.name = one_line(clues.name or (clues.team if team_id else ""))
-            owner.handles = [[kind, text] for kind, text in sorted(clues.handles)]
+        match, owner = matches[label], Owner(entry=label, person_id=person_id, team_id=team_id)
+        if not match.person:
+            owner.name = one_line(clues[label].name or (clues[label].team if team_id else ""))
+            owner.handles = [[kind, text] for kind, text in sorted(clues[label].handles)]
+        elif (
+            match.by == "team"
+            and directory.people.get(person_id or 0) in directory.members[match.person.team_id]
+        ):
+            # A group's entry must not follow that member into their next team.
+            owner.person_id, owner.team_id = None, match.person.team_id
         session.add(owner)
     session.flush()
 
@@ -89,36 +92,34 @@ class Ownership:
         self.directory = Directory.of(session)
         self.matches = self._matches(entries)
         """By label."""
-        if not self.directory.has_roster:
-            new = [each for each in entries if self.matches[each.label].is_stranger]
-            for entry in new:
-                add_unlisted(session, entry.label, entry.clues)
-            if new:
-                session.flush()
-                self.directory = Directory.of(session)
-                added = [*self.directory.people.values()][-len(new) :]
-                self.matches |= {e.label: Match(p) for e, p in zip(new, added, strict=True)}
+        strangers = [each for each in entries if self.matches[each.label].is_stranger]
+        if strangers and not self.directory.has_roster:
+            new = {each.label: add_unlisted(session, each.label, each.clues) for each in strangers}
+            self.directory = Directory.of(session)
+            self.matches |= {label: Match(self.directory.people[key]) for label, key in new.items()}
 
     def _matches(self, entries: Sequence[Entry]) -> dict[str, Match]:
-        said = self.directory.owners
-        wanted = [each for each in entries if said.get(each.label, True)]
-        found = match_all(self.directory, [entry.clues for entry in wanted])
-        return {entry.label: match for entry, match in zip(wanted, found, strict=True)} | {
-            entry.label: Match(said[entry.label], BY_ORGANISER)
-            for entry in entries
-            if entry.label in said
+        said = {
+            e.label: self.directory.owners[e.label]
+            for e in entries
+            if e.label in self.directory.owners
         }
+        # One that is somebody's by --owner is still a rival of a namesake's.
+        wanted = [each for each in entries if each.label not in said or said[each.label]]
+        found = match_all(self.directory, [entry.clues for entry in wanted])
+        matches = {entry.label: match for entry, match in zip(wanted, found, strict=True)}
+        return matches | {label: Match(person, "owner") for label, person in said.items()}
 
     def why_unknown(self, entry: Entry) -> Verdict:
         match = self.matches[entry.label]
-        if match.by == BY_ORGANISER:
+        if match.by == "owner":
             return Verdict("broken", "It is left out, as --owner said that it is nobody's.")
         if match.doubtful:
-            detail = f"It is not clear whose it is. It may be {_either(match.doubtful)}."
+            detail = f"It is not clear whose it is. It may be {either(match.doubtful)}."
             flag = owner_flag(entry, match.doubtful[0] if len(match.doubtful) == 1 else None)
             return Verdict("broken", detail, f"Say whose it is:\n{flag}")
         if namesakes := sorted(self.directory.named(entry.clues), key=lambda each: each.id):
-            detail = f"It has the name of {_either(namesakes)}, but seems to be another account."
+            detail = f"It has the name of {either(namesakes)}, but seems to be another account."
             advice = f"If it is theirs, add\n{owner_flag(entry, namesakes[0])}"
             return Verdict("broken", detail, advice)
         if near := self._lookalikes.nearest(entry.clues.name or entry.clues.team or entry.label):
@@ -134,8 +135,3 @@ class Ownership:
 
 def owner_flag(entry: Entry, owner: Known | None) -> str:
     return "--owner " + shlex.quote(f"{entry.label}={owner.reference if owner else 'ID'}")
-
-
-def _either(persons: Sequence[Known]) -> str:
-    more = ["somebody else"] if persons[_MOST_NAMED:] else []
-    return " or ".join([*map(str, persons[:_MOST_NAMED]), *more])

@@ -47,6 +47,9 @@ class Listed(NamedTuple):
         own = handles([*self.handles, ("address", self.address), *logins])
         return Clues(self.name, own, source="sheet")
 
+    def __str__(self) -> str:
+        return f"{self.name} ({self.key})" if self.name else self.key
+
 
 class Sheet(NamedTuple):
     grid: Grid
@@ -64,13 +67,14 @@ def read_roster(path: Path, titles: Titles | None = None) -> list[Listed]:
 
 
 def read_sheet(path: Path, titles: Titles) -> Sheet:
-    with blaming(path):
+    with naming(path):
         sheet = _find_headings(grids_in(path), titles)
         return sheet._replace(lines=_people(sheet, titles))
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def naming(path: Path) -> Iterator[None]:
+    """Put the file before each complaint."""
     try:
         yield
     except OSError as error:
@@ -145,7 +149,8 @@ def _no_headings(likeliest: Sheet | None, titles: Titles) -> InputError:
         flags.append('--heading id="TITLE"')
     return InputError(
         f"its columns are not clear. {needs} {seen} Say which is which, with {' '.join(flags)}. "
-        "There are also first=, last=, email=, login= and team=."
+        "There are also first=, last=, email=, login= and team=. The first column of Moodle's "
+        "grading worksheet is participant=, not id=."
     )
 
 
@@ -179,11 +184,13 @@ def _person(sheet: Sheet, row: Sequence[str], is_team_named: bool) -> Listed | N
         )
     cells = {field: _cells(row, own) for field, own in sheet.columns.items()}
     line: Line | None = {field: next(iter(own), "") for field, own in cells.items()}
+    if line and "id" in line:  # A second column of IDs is another system's.
+        line["id"] = "".join(_cells(row, sheet.columns["id"][:1]))
     if not (line := sheet.kind.line(line) if line and sheet.kind else line):
         return None
     if ", " in line.get("team", "") and not is_team_named:
         _check_one_group(titles[sheet.columns["team"][0]], line["team"])
-    others = [*cells.get("login", ())[1:], *cells.get("id", ())[1:]]
+    others = [*cells.get("login", ())[1:], *_cells(row, sheet.columns.get("id", [])[1:])]
     person = _listed(line, others)
     may_lack_name = person.logins or "github" in line or sheet.columns.get("name") == []
     if not (person.name or may_lack_name):

@@ -106,10 +106,13 @@ def _as_shown(cell: Any) -> str:
 
 def _filled_workbook(data: bytes, title: str, column: int, changes: Changes) -> bytes:
     from openpyxl import load_workbook
+    from openpyxl.cell import MergedCell
 
     book = load_workbook(io.BytesIO(data), rich_text=True)
     for row, text in changes.items():
         value = float(text) if re.fullmatch(r"\d+(\.\d+)?", text) else text or None
-        book[title].cell(row + 1, column + 1, value)
+        if isinstance(cell := book[title].cell(row + 1, column + 1), MergedCell):
+            raise InputError(f"its cell {cell.coordinate} is merged with another. Part them.")
+        cell.value = value
     book.save(saved := io.BytesIO())
     return saved.getvalue()

@@ -10,7 +10,7 @@ from arena.classroom.directory import Directory
 from arena.classroom.grading import fill
 from arena.classroom.headings import parse_titles
 from arena.classroom.marks import parse_marks
-from arena.classroom.roster import blaming, read_sheet
+from arena.classroom.roster import naming, read_sheet
 from arena.cli.options import Headings, database_of
 from arena.cli.output import note, say, warn, write_private
 from arena.errors import InputError
@@ -51,7 +51,7 @@ def grades_command(
     with database.reading() as session:
         report = standings(database, session, run := runs.find(session, name))
         directory, by_person = Directory.of(session), results(database, session, run, report)
-    with blaming(sheet):
+    with naming(sheet):
         graded = fill(read, column, points, directory, by_person)
     if out:
         write_private(out, graded.file)

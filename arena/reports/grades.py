@@ -22,7 +22,6 @@ _BY_STAGE = (
     "rank_low",
     "rank_high",
 )
-_LATE = "Marked late by the last import, with nothing taken off"
 
 
 class Result(NamedTuple):
@@ -41,13 +40,16 @@ def results(database: Database, session: Session, run: Run, report: Standings) -
         ranked[row.team].append(row)
     for why in "withdrawn", "disqualified":
         barred |= {bots.find(session, name).team: f"is {why}" for name in getattr(report, why)}
-    found = {}
+    found, entered = {}, {entry.version_id for entry in runs.entries(session, run.id)}
     for team, persons in people.by_team(session, run).values():
         result = _result(ranked[team.name], barred.get(team.name))
-        if (hand_in := hand_ins.of_team(session, team.id)) and hand_in.late:
-            result = result._replace(remarks=[*result.remarks, _LATE])
+        hand_in = hand_ins.of_team(session, team.id)
         for person in persons:
             remarks = [*result.remarks]
+            if hand_in and hand_in.late:
+                remarks.append("Marked late by the last import, with nothing taken off")
+            if hand_in and entered.intersection(hand_in.taken_back):
+                remarks.append("Graded by an entry that a later import says is not theirs")
             if person.team_id != team.id:
                 remarks.append("Graded with the team that they had when the tournament began")
             elif people.team_during(person, run) != team.id:

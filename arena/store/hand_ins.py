@@ -4,6 +4,7 @@ from collections.abc import Container
 
 from sqlmodel import Session
 
+from arena.store import bots, teams
 from arena.store.bots import BotVersion, with_id
 from arena.store.schema import Bot, HandIn, Source, Team
 from arena.submissions.files import Files, pack
@@ -38,16 +39,32 @@ def set_aside(session: Session, team: Team, bot: Bot) -> None:
         session.get_one(HandIn, team.id).set_aside = True
 
 
-def take_back(session: Session, team: Team, entries: Container[str]) -> str | None:
-    """Undo the import of any of these entries for this team. Returns the bot that this retires."""
-    if not (record := of_team(session, team.id)):
+def playing(session: Session, team_id: int) -> BotVersion | None:
+    """The version that now plays for the team's imported bot, unless that was set aside."""
+    if not (version := accepted(session, team_id)):
         return None
+    bot = session.get_one(Bot, version.bot_id)
+    is_out = bot.retired and session.get_one(HandIn, team_id).set_aside
+    return None if is_out else bots.find(session, bot.name)
+
+
+def take_back(session: Session, record: HandIn, entries: Container[str]) -> BotVersion | None:
+    """Undo the import of any of these entries for its team. Returns the version that this stops.
+
+    The bot goes back to its last other version, or else is retired.
+    """
     if record.entry in entries:
         record.entry, record.file, record.hash, record.late = "", "", None, False
         record.verdict = list(Verdict("accepted"))
-    if record.version_entry not in entries or not (version := accepted(session, team.id)):
+    version = accepted(session, record.team_id)
+    if not version or record.version_entry not in entries or version.player.id in record.taken_back:
         return None
-    if not version.latest or (bot := session.get_one(Bot, version.bot_id)).retired:
+    record.taken_back, record.set_aside = [*record.taken_back, version.player.id], True
+    if not version.latest:
         return None
-    set_aside(session, team, bot)
-    return bot.name
+    versions = bots.versions_of(session, version.player.name)
+    if others := [each.player.id for each in versions if each.player.id not in record.taken_back]:
+        teams.choose_version(session, others[-1])
+    else:
+        teams.set_retired(session, version.bot_id, True)
+    return version

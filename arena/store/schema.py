@@ -132,7 +132,7 @@ class Team(_Row, table=True):
 class Person(_Row, table=True):
     id: int = _id()
     key: str = ""
-    """Their ID, or what stands for it; empty until a roster lists them. Only `name` is public."""
+    """Their ID, or what stands for it. It is empty until a roster lists them."""
     name: str = ""
     address: str = ""
     logins: list[str] = Field(default_factory=list, sa_type=JSON)
@@ -235,7 +235,9 @@ class HandIn(_Row, table=True):
     version_entry: str = ""
     """What it calls the one that made the version."""
     set_aside: bool = False
-    """Whether an import or a roster retired its bot, so that the same files bring it back."""
+    """Whether an import or a roster stopped that version, so that the same files bring it back."""
+    taken_back: list[int] = Field(default_factory=list, sa_type=JSON)
+    """The ids of the versions whose entries have since gone to somebody else, or to nobody."""
 
 
 class Challenge(_Row, table=True):

@@ -125,6 +125,9 @@ def test_a_workbook_stays_a_workbook_and_a_plain_sheet_can_get_a_new_column(aren
         (880013, JORG.name, "=A2*2", round(scores[2], 3)),
         (880015, "Al Absent", None, None),
     ]
+    book.active.merge_cells("C1:C2")
+    book.save(saved := io.BytesIO())
+    assert "C2 is merged" in grades(arena, saved.getvalue(), "--column", "Twice", status=2).err
 
 
 def test_whoever_is_ruled_out_or_unclear_gets_no_mark(arena, scores):
@@ -135,6 +138,8 @@ def test_whoever_is_ruled_out_or_unclear_gets_no_mark(arena, scores):
     assert [bool(row[2]) for row in table(ran.out)[1:]] == [False, True, False, False]
     assert "(880011) is disqualified" in ran.err and "(880014) is withdrawn" in ran.err
     assert "may be Tomo Brask (880012) or =Al Absent (880015)" in ran.err
+    told = grades(arena, "ID,Name,Grade\n880013,Zed Oh,\n").err
+    assert "quite another name: Zed Oh (880013) as Jörg Müller" in told
     assert "nobody on it has a result" in grades(arena, "ID,Name,Grade\n1,Ann,\n", status=2).err
 
 

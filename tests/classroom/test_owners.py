@@ -134,7 +134,7 @@ def test_what_the_organiser_says_is_remembered_into_the_next_assignment():
     married, roster = ILKA._replace(last="Oske"), plain_roster([ILKA, TOMO])
     files = MOODLE.download([married, TOMO], signed)
     assert owners_of(files, roster, ["Ilka Oske=ivarnay"])["Ilka Oske_501"] == ILKA.id
-    assert matched(files)["Ilka Oske_501"].match.by == "--owner"
+    assert matched(files)["Ilka Oske_501"].match.in_words == "--owner"
     later = MOODLE.download([married._replace(number="901")], signed)
     assert owners_of(later, roster) == {"Ilka Oske_901": ILKA.id}
     assert owners_of(files, said=["Ilka Oske_501="])["Ilka Oske_501"] is None
@@ -171,3 +171,54 @@ def test_a_folder_named_by_hand_may_have_any_whole_handle_and_lack_accents():
     expected = {"lukasiewicz_oyvind": "1", "B@x.org": "2", "cng": "3", "44": "44", "anna-berg": "5"}
     expected |= dict.fromkeys(("b", "44-x", "old cng", "Roth", "Jorg Muller"))
     assert owners_of({f"{name}/bot.py": "" for name in expected}, roster) == expected
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ["group-1/bot.py", "group-2/bot.py"],
+        ["hw1_Ann_Lee_880011/bot.py", "hw1_Bob_Kay_880012/bot.py"],
+        ["Submissions/hw1_Ann_Lee_880011/bot.py"],
+    ],
+)
+def test_a_part_of_a_folders_name_is_nobodys_id_or_login(paths):
+    for roster in "ID,Name\n1,Al Wu\n2,Bo Ek\n", "ID,Name,Login\n3,Lee Chan,lee\n4,Kay Ek,kay\n":
+        assert {*owners_of(dict.fromkeys(paths, ""), roster, keep=False).values()} == {None}
+
+
+@pytest.mark.parametrize("platform", ["blackboard", "gradescope"])
+def test_an_id_under_quite_another_name_is_not_enough(platform):
+    files = LAYOUTS[platform].download([Student("Zed", "Oh", "1001", "1001", "7")], signed)
+    assert [*owners_of(files, "ID,Name\n1001,Ann Lee\n").values()] == [None]
+
+
+def test_a_remembered_name_gives_way_to_another_account():
+    roster = plain_roster([ILKA, TOMO])
+    assert owners_of({"group1_41_9_bot.py": ""}, roster, ["group1_41=880011"])["group1_41"]
+    assert owners_of({"group1_42_19_bot.py": ""}) == {"group1_42": None}
+
+
+def test_a_chosen_group_entry_stays_with_its_team():
+    files = {"Reds_7_assignsubmission_file/bot.py": ""}
+    matched(files, "ID,Name,Team\n1,Ann Lee,Reds\n2,Bo Ek,Reds\n", ["Reds_7=1"])
+    assert owners_of(files, "ID,Name,Team\n1,Ann Lee,Blues\n") == {"Reds_7": "2"}
+
+
+def test_without_a_roster_namesakes_and_turned_names_stay_apart():
+    folders = dict.fromkeys(("li-wei/bot.py", "wei-li/bot.py", "bo/bot.py"), "")
+    assert owners_of(folders) == owners_of(folders) == {n: n for n in ("bo", "li-wei", "wei-li")}
+    assert owners_of(MOODLE.download([ILKA, TOMO], signed))["Ilka Varnay_501"] == "ilka-varnay"
+    assert owners_of(MOODLE.download([TWIN, TOMO], signed))["Ilka Varnay_503"] == "ilka-varnay-2"
+    assert [*owners_of({f"{'x' * 250}/bot.py": ""}).values()] == ["x" * 40]
+
+
+def test_a_login_from_a_download_is_not_taken_for_anothers_id():
+    files = {"cup-submissions/cup-alee/bot.py": "", "cup-submissions/cup-annl/bot.py": ""}
+    adams = matched(files)["cup-alee"].match.person.id
+    found = matched(files, "ID,Name,GitHub\nalee,Ann Lee,annl\nalee2,Adam Lee,alee\n")
+    assert (found["cup-alee"].match.person.id, found["cup-alee"].owner) == (adams, "alee2")
+
+
+def test_without_a_roster_a_name_with_an_id_in_it_is_found_again_but_not_published():
+    files = MOODLE.download([ILKA._replace(first="880011 Ilka")], signed)
+    assert [*owners_of(files).values()] == [*owners_of(files).values()] == ["entry-1"]

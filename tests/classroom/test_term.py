@@ -87,6 +87,19 @@ def test_a_roster_says_when_it_may_have_mixed_people_up(arena):
     assert len(teams(arena)) == 4
 
 
+@pytest.mark.parametrize("lines", ["1,Bo Lee\n2,Ann Lee", "1,Bo Lee", "1,Al Lee\n3,Ann Lee"])
+def test_a_roster_that_was_numbered_anew_is_refused(arena, lines):
+    enrol(arena, "ID,Name\n1,Ann Lee\n2,Bo Lee\n")
+    assert "numbered anew" in enrol(arena, f"ID,Name\n{lines}\n", status=2)
+    enrol(arena, "ID,Name\n1,Bo Lee\n2,Bo Lee\n")  # A change of name.
+
+
+def test_a_team_of_wholly_new_people_does_not_inherit_the_bot_of_its_name(arena):
+    take(arena, bots(ILKA), in_teams("A", "B"))
+    assert "A is retired" in enrol(arena, in_teams("B", "A"))
+    assert playing(arena) == set()
+
+
 def test_a_login_that_moves_to_another_line_is_no_longer_the_first_ones(arena):
     enrol(arena, "ID,Name,Login\n1,Ann Lee,fox\n2,Bo Ek,\n")
     assert owners_of({"fox/bot.py": ""}, "ID,Name,Login\n1,Ann Lee,\n2,Bo Ek,fox\n") == {"fox": "2"}
@@ -155,6 +168,17 @@ def test_an_entry_that_turns_out_to_be_anothers_stops_playing_for_the_first(aren
     assert playing(arena) == {"tomo-brask"}
     take(arena, files, None, "--owner", "Ilka Varnay_501=880011")
     assert playing(arena) == {"ilka-varnay"}
+
+
+@pytest.mark.slow
+def test_whoever_had_anothers_entry_gets_their_own_back_and_their_grade_a_warning(arena):
+    take(arena, bots(ILKA, TOMO), plain_roster([ILKA, TOMO]))
+    take(arena, bots(RUNA), None, "--owner", "Runa Oske_503=880011")
+    arena("tournament", "--all", "--table-size", 2, *QUICK)
+    ilka, *_ = take(arena, bots(RUNA), None, "--owner", "Runa Oske_503=")
+    assert (ilka["version"], "ilka-varnay@2 no longer plays" in ilka["detail"]) == (1, True)
+    told = arena("grades", "--sheet", "roster.csv", "--column", "Mark").err
+    assert "a later import says is not theirs: Ilka Varnay (880011)." in told
 
 
 def test_a_note_displaces_no_bot_and_of_two_bots_the_really_newer_counts(arena):

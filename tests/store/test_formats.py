@@ -6,6 +6,7 @@ Neither is ever changed. A new format adds a pair.
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -92,10 +93,10 @@ def test_what_a_releases_server_had_is_kept_or_asked_for_again(arena, version):
 def test_a_releases_people_are_found_by_the_next_roster_and_graded(arena):
     restore(arena, 2)
     arena.sql("UPDATE person SET key = 'Participant 7' WHERE id = 3")
-    arena.sql("""UPDATE person SET key = '', name = '', logins = '["8"]' WHERE id = 2""")
+    arena.sql("""UPDATE person SET key = '', logins = '["1"]' WHERE id = 2""")  # Moodle's number.
     Path("sheet.csv").write_text(
         "Identifier,Full name,ID number,Group,Grade\n"
-        "Participant 7,Heron,3,,\nParticipant 8,狐,2,,\nParticipant 9,Équipe,1,,\n",
+        "Participant 7,Heron,3,,\nParticipant 1,狐,2,,\nParticipant 9,Équipe,1,,\n",
         "utf-8",
     )
     before = arena.json("team", "list")
@@ -103,6 +104,15 @@ def test_a_releases_people_are_found_by_the_next_roster_and_graded(arena):
     assert arena.sql("SELECT key, team_id FROM person") == [(str(n), n) for n in range(1, 5)]
     assert len(arena.json("team", "list")) == len(before)
     assert "on 3 lines" in arena("grades", "cup", "--sheet", "sheet.csv").err
+
+
+def test_an_entry_that_a_release_gave_to_the_wrong_person_can_be_taken_back(arena):
+    restore(arena, 2)
+    arena("sources", "marking")
+    shutil.copytree(next(Path("marking").glob("heron-3/*")), "entries/Stranger")
+    rows = {row["id"]: row for row in arena.json("import", "entries", *QUICK)}
+    assert (rows["3"]["bot"], rows[None]["verdict"]) == (None, "unknown")
+    assert rows["1"]["bot"]
 
 
 @pytest.mark.parametrize("version", SAVED)

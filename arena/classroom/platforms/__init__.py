@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from arena.classroom.directory import Directory
-from arena.classroom.downloads import Item, check_count
+from arena.classroom.downloads import Item, check_limits
 from arena.classroom.platforms import (
     blackboard,
     brightspace,
@@ -45,7 +45,7 @@ def split(folder: Item, directory: Directory) -> tuple[list[Entry], list[str]]:
 
 def _of_a_platform(folder: Item, directory: Directory) -> list[Entry]:
     """Of the one that explains the most, since a student can name a file as another would."""
-    check_count(folder)
+    check_limits(folder)
     readings = (platform.split(folder, directory) for platform in PLATFORMS)
     return max(readings, key=lambda each: len({i.name for entry in each for i in entry.items}))
 

@@ -48,9 +48,9 @@ def _split(folder: Item, directory: Directory) -> list[Entry]:
     for item in folder.inside:
         if not item.is_folder and (readings := _readings(item.name)):
             known = [each for each in readings if directory.fits(each.clues)]
-            reading = known[0] if known else readings[0]
+            reading = known[-1] if known else readings[0]
             if reading.name not in _TEST_STUDENT or known:
-                label = "_".join(filter(None, (known[-1] if known else reading)[:2]))
+                label = f"{reading.name}_{reading.number}".removeprefix("_")
                 owners[label].append((reading, item, len(known) > 1))
     return [_entry(label, own, directory) for label, own in owners.items()]
 

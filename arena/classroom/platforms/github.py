@@ -54,7 +54,9 @@ def _entries(clones: Sequence[Item], prefix: str, directory: Directory) -> list[
 
 
 def _clues(clone: Item, prefix: str, directory: Directory) -> Clues:
-    kind, login = directory.first_in_use("github", "login", "id"), clone.name.removeprefix(prefix)
+    login = clone.name.removeprefix(prefix)
+    # The 1 of `group-1` is nobody's ID.
+    kind = directory.first_in_use("github", "login", "login" if login.isdigit() else "id")
     return Clues(handles=handles([(kind, login)]), team=login)
 
 

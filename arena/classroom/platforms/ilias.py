@@ -8,9 +8,10 @@ from html.entities import codepoint2name
 from arena.classroom.clues import Clues, handles, spelling
 from arena.classroom.directory import Directory
 from arena.classroom.downloads import Item
+from arena.classroom.matching import match_all
 from arena.classroom.platforms.declaration import Entry, Platform, merged
 
-_USER = re.compile(r"(?P<start>.+_.+_[\w.+@!$%~-]{3,})_\d+", re.ASCII)
+_USER = re.compile(r"[^_]*_[^_]*_.{3,}_\d+")
 _TEAM = re.compile(r"\w+[ _]\d+")
 _LATE = re.compile(r"^(?:Late Submission|Verspaetete Abgabe) - ")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
@@ -19,9 +20,12 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 def _split(folder: Item, directory: Directory) -> list[Entry]:
     folders = [item for item in folder.inside if item.is_folder]
     own = [(item, users) for item in folders if (users := _users(item))]
-    if len(own) < len(folders) and folder.name not in ("Submissions", "Abgaben"):
-        return []
-    return [entry for item, users in own for entry in _entries(item, users, directory)]
+    entries = [entry for item, users in own for entry in _entries(item, users, directory)]
+    if folder.name in ("Submissions", "Abgaben"):
+        return entries
+    # In another language, the people themselves must show that it is ILIAS's.
+    known = sum(bool(match.person) for match in match_all(directory, [e.clues for e in entries]))
+    return entries if len(own) == len(folders) and 2 * known > len(entries) else []
 
 
 def _users(folder: Item) -> Sequence[Item]:
@@ -60,13 +64,11 @@ def _clues(start: str, directory: Directory) -> Clues:
         Clues(" ".join(words[1:cut] + words[:1]), handles([(kind, "_".join(words[cut:]))]))
         for cut in range(2, len(words))
     ]
-    if all(words):
-        return readings[0]
     for clues in readings:
         holders = (known for handle in clues.handles for known in directory.holders(handle))
         if any(_words(_in_ascii(known.name)) == _words(clues.name) for known in holders):
             return clues._replace(name="")
-    return Clues()
+    return readings[0] if all(words) else Clues()
 
 
 def _in_ascii(name: str) -> str:

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from functools import partial
 
-from arena.classroom.clues import KINDS, Clues, handles
+from arena.classroom.clues import Clues, handles
 from arena.classroom.directory import Directory
 from arena.classroom.downloads import Item
 from arena.classroom.headings import Columns
@@ -33,20 +33,14 @@ def _split(folder: Item, directory: Directory) -> list[Entry]:
     for item in folder.inside:
         if found := _NAME.fullmatch(item.name):
             owners[found["label"], found["name"], found["number"] or ""].append((found, item))
-    entries = []
+    # In any language, anonymous marking gives everybody one name.
+    is_anonymous, entries = len(owners) > 2 and len({name for _, name, _ in owners}) == 1, []
     for (label, name, number), own in owners.items():
-        name = "" if re.fullmatch(_PARTICIPANT, name) else name
+        name = "" if is_anonymous or re.fullmatch(_PARTICIPANT, name) else name
         clues = Clues(name if number else "", handles([("moodle", number)]), team=name)
         parts = [(found["file"], item) for found, item in own if found["plugin"] not in _NOTES]
         entries.append(Entry(label, clues, [item for _, item in own], partial(merged, parts)))
-    if any(_is_on_worksheet(entry.clues, directory) for entry in entries):
-        # Then that is of this assignment, and a namesake with another number is somebody else.
-        return [e._replace(clues=e.clues._replace(binding=frozenset(KINDS))) for e in entries]
     return entries
-
-
-def _is_on_worksheet(clues: Clues, directory: Directory) -> bool:
-    return any(known.key and known.handles & clues.handles for known in directory.named(clues))
 
 
 def _worksheet_columns(rows: Rows, columns: Columns) -> Columns | None:

@@ -32,15 +32,21 @@ def upgrade(connection: sqlite3.Connection) -> None:
 
 def _sort_handles(connection: sqlite3.Connection) -> None:
     """Format 2 kept the platforms' numbers among the IDs and the logins."""
-    for person, key, stored in connection.execute("SELECT id, key, logins FROM person").fetchall():
+    people = connection.execute("SELECT id, key, name, logins FROM person").fetchall()
+    for person, key, name, stored in people:
         handles, logins = {"id": key} if key else {}, []
         for text in (key, *json.loads(stored)):
             if found := re.fullmatch(r"(?i)(?:participant|teilnehmer/in) ?(\d+)", text):
                 handles = {kind: each for kind, each in handles.items() if each != text}
                 handles["moodle"] = found[1]
+            elif text.isdigit() and not key:  # Which platform's it is was not stored.
+                handles |= {"moodle": text, "canvas": text}
+                if not name:  # It may also have been a folder's whole name.
+                    logins.append(text)
             elif text != key:
                 logins.append(text)
-                if text.isdigit() and not key:  # Which platform's it is was not stored.
-                    handles |= {"moodle": text, "canvas": text}
-        values = json.dumps(handles), json.dumps(logins), person
-        connection.execute("UPDATE person SET handles = ?, logins = ? WHERE id = ?", values)
+        is_anonymous = not key and name == "Participant"
+        values = "" if is_anonymous else name, json.dumps(handles), json.dumps(logins), person
+        connection.execute(
+            "UPDATE person SET name = ?, handles = ?, logins = ? WHERE id = ?", values
+        )

@@ -68,11 +68,12 @@ CREATE TABLE remade (
     team_id INTEGER NOT NULL PRIMARY KEY REFERENCES team (id),
     version_id INTEGER REFERENCES version (id), hash VARCHAR REFERENCES source (hash),
     file VARCHAR NOT NULL, late BOOLEAN NOT NULL, verdict JSON NOT NULL,
-    entry VARCHAR NOT NULL, version_entry VARCHAR NOT NULL, set_aside BOOLEAN NOT NULL
+    entry VARCHAR NOT NULL, version_entry VARCHAR NOT NULL, set_aside BOOLEAN NOT NULL,
+    taken_back JSON NOT NULL
 );
 INSERT INTO remade
 SELECT team_id, version_id, hash, file, late,
-    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output), '', '', 0
+    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output), '', '', 0, '[]'
 FROM hand_in;
 DROP TABLE hand_in;
 ALTER TABLE remade RENAME TO hand_in;
