@@ -17,7 +17,7 @@ Orders = set[bool]
 
 
 class Known(NamedTuple):
-    """A person, apart from the database."""
+    """A person, apart from the database. They sort in the order in which they were stored."""
 
     id: int
     key: str
@@ -27,6 +27,7 @@ class Known(NamedTuple):
     is_alone: bool
     """Whether their team is their own, rather than one that a roster names."""
     handles: frozenset[Handle]
+    former_teams: frozenset[int]
 
     @property
     def reference(self) -> str:
@@ -106,7 +107,8 @@ class Directory:
     def _add(self, person: Person, team: Team) -> None:
         own = handles(_stored_handles(person))
         is_alone = team.person_id is not None
-        known = Known(person.id, person.key, person.name, team.id, team.name, is_alone, own)
+        former = frozenset(key for key, _ in person.former_teams)
+        known = Known(person.id, person.key, person.name, team.id, team.name, is_alone, own, former)
         self.people[person.id] = known
         self.members.setdefault(team.id, []).append(known)
         self._index(known, person.name, own)

@@ -1,7 +1,6 @@
-"""Bring the stored people up to date with a roster, and form and part their teams."""
+"""Bring the stored people up to date with a roster."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 from sqlmodel import Session
@@ -10,12 +9,11 @@ from arena.classroom.clues import WRITTEN, Clues, Kind, are_alike, handles, publ
 from arena.classroom.directory import Directory, either
 from arena.classroom.matching import Match, match_all
 from arena.classroom.roster import Listed, key_of
+from arena.classroom.seating import Seating
 from arena.errors import InputError
-from arena.store import hand_ins, people, teams
-from arena.store.eligibility import Eligibility
-from arena.store.rulings.removal import Removal
+from arena.store import people, teams
 from arena.store.schema import Owner, Person, Team
-from arena.submissions.names import LONGEST_TITLE, caseless
+from arena.submissions.names import LONGEST_TITLE
 from arena.text import listed, one_line
 
 
@@ -33,7 +31,7 @@ def enrol(session: Session, roster: Sequence[Listed]) -> Enrolment:
     stored = {person.id: person for person, _ in known}
     lines, notes = _identified(Directory(known), roster)
     found = [(line, stored[key] if key else None) for line, key in lines]
-    seating, enrolled = _Seating(session, found), []
+    seating, enrolled = Seating(session, found), []
     _take_handles([person for person, _ in known], found)
     for line, person in found:
         person, team = seating.seat(line, person)
@@ -131,90 +129,3 @@ def _update(person: Person, line: Listed) -> None:
     person.name, person.address = line.name or person.name, line.address or person.address
     person.logins, person.handles = [*line.logins] or person.logins, cast(dict[str, str], own)
     person.key = key_of(own, person.address, person.logins)
-
-
-class _Seating:
-    """Puts each person into the team that their line says."""
-
-    def __init__(self, session: Session, found: Sequence[tuple[Listed, Person | None]]) -> None:
-        self._session, self._eligibility = session, Eligibility(session)
-        self._teams = {team.id: team for team in teams.all_teams(session)}
-        self._own = {team.person_id: team for team in self._teams.values() if team.person_id}
-        self._left: defaultdict[int, list[str]] = defaultdict(list)
-        self._listed: dict[str, Team] = {}
-        self._called: defaultdict[str, list[Team]] = defaultdict(list)
-        wanted = {person.id: caseless(line.team or "") for line, person in found if person}
-        for team in self._teams.values():
-            if self._eligibility.is_removed(team):
-                continue
-            if team.listed_as:
-                self._listed[caseless(team.listed_as)] = team
-            for name in {caseless(team.name), caseless(team.title or team.name)}:
-                # Somebody's own team takes in others only if their own line says so too.
-                if not team.person_id or wanted.get(team.person_id) == name:
-                    self._called[name].append(team)
-
-    def seat(self, line: Listed, person: Person | None) -> tuple[Person, Team]:
-        team = self._team_for(line, person)
-        if person is None:
-            person = people.add(self._session, team)
-        elif person.team_id != team.id:
-            self._left[person.team_id].append(line.name or line.key)
-            people.move(self._session, person, team)
-        if not line.team and team.id not in self._teams:
-            team.person_id = person.id
-        return person, team
-
-    def settle(self, kept: Container[int]) -> Iterator[str]:
-        """A team that has `kept` none of its people stops playing, even if others take its name."""
-        for team_id, names in self._left.items():
-            team, left = self._teams[team_id], f"{listed(names)} left team"
-            if team_id in kept:
-                if team.token_hash:
-                    yield (
-                        f"{left} {team.name}, and may know its token. `arena team revoke "
-                        f"{team.name}` ends that."
-                    )
-                continue
-            playing = [bot for bot in teams.bots_of(self._session, team) if not bot.retired]
-            for bot in playing:
-                hand_ins.set_aside(self._session, team, bot)
-            done = [f"{bot.name} is retired" for bot in playing]
-            if team.token_hash:
-                teams.revoke_token(self._session, team.name)
-                done.append("its token has ended")
-            if done:
-                yield f"{left} {team.name}. None of its people is left, so {listed(done)}."
-
-    def _team_for(self, line: Listed, person: Person | None) -> Team:
-        now = self._teams[person.team_id] if person else None
-        removal = self._eligibility.removal_of(now)
-        if now and removal and (not line.team or _was_called(now, removal, line.team)):
-            return now  # The same roster again must not bring it back.
-        if line.team:
-            return self._named(line.team)
-        if now and line.team is None:
-            return now
-        own = self._own.get(person.id) if person else None
-        return own if own and own.person_id else teams.create(self._session, public(line.name))
-
-    def _named(self, name: str) -> Team:
-        if not (team := self._listed.get(key := caseless(name))):
-            called = self._called.get(key, [])
-            called = [each for each in called if caseless(each.name) == key] or called
-            if called[1:]:
-                names = ", ".join(each.name for each in called)
-                raise InputError(f"Several teams are called '{name}'. Give a short name: {names}.")
-            team = self._listed[key] = called[0] if called else teams.add(self._session, name)
-            team.listed_as, team.person_id = name, None
-        if team.signed_up:
-            raise InputError(
-                f"The roster has a team '{name}', and somebody has signed up under that name. If "
-                f"they are the same people, first end their token with `arena team revoke "
-                f"{team.name}`. If not, rename one of the two. Nothing was changed."
-            )
-        return team
-
-
-def _was_called(team: Team, removal: Removal, name: str) -> bool:
-    return removal.was_called(name) or caseless(name) == caseless(team.listed_as or "")

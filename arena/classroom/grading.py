@@ -11,7 +11,7 @@ from arena.classroom.directory import Directory, either
 from arena.classroom.marks import Points, mark_for
 from arena.classroom.matching import Match, match_all
 from arena.classroom.platforms.declaration import SheetKind
-from arena.classroom.roster import Sheet
+from arena.classroom.roster import Listed, Sheet
 from arena.errors import InputError
 from arena.reports.grades import Result
 from arena.submissions.names import caseless
@@ -51,7 +51,11 @@ def fill(
     marks, blank, remarks = {}, [], defaultdict(list)
     for (row, line), match in zip(sheet.lines.items(), matches, strict=True):
         who = str(line)
-        result = results[match.person.id] if match.person else Result(None, _why_unknown(match))
+        result = (
+            results[match.person.id]
+            if match.person
+            else Result(None, _why_unknown(line, match, directory))
+        )
         if result.score is None or before[row] in _EXEMPT:
             why = result.why_none or "is excused"
             kept = f", and keeps '{before[row]}'" if before[row] not in ("", "-") else ""
@@ -59,17 +63,15 @@ def fill(
             continue
         mark = f"{mark_for(result.score, points):.2f}" if points else f"{result.score:.3f}"
         marks[row] = mark.replace(".", ",") if with_comma and sheet.grid.is_text else mark
-        if before[row] not in ("", "-", marks[row]):
+        if re.search(r"\d", before[row]) and before[row] != marks[row]:
             remarks["The sheet had another mark for"].append(who)
         if match.person and match.person.key and not are_alike(line.name, match.person.name):
             remarks["Known here by quite another name"].append(f"{who} as {match.person.name}")
         for remark in result.remarks:
             remarks[remark].append(who)
     if not marks:
-        raise InputError(
-            f"nobody on it has a result: {blank[0]} Is it of this course? If no roster has named "
-            "the people yet, import the download again with --roster."
-        )
+        advice = "" if directory.has_roster else " Import the download again with --roster."
+        raise InputError(f"nobody on it has a result. For example, {blank[0]}{advice}")
     found = {match.person for match in matches}
     for person in directory.people.values():
         if person not in found and results[person.id].score is not None:
@@ -79,9 +81,11 @@ def fill(
     return Graded(sheet.grid.filled(column, changes | marks), title, len(marks), blank, notes)
 
 
-def _why_unknown(match: Match) -> str:
+def _why_unknown(line: Listed, match: Match, directory: Directory) -> str:
     if match.doubtful:
         return f"may be {either(match.doubtful)}, but that is not clear"
+    if namesakes := sorted(directory.named(line.clues)):
+        return f"has the name of {either(namesakes)}, but another ID or account"
     return "is not among the people here"
 
 

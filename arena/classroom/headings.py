@@ -64,4 +64,4 @@ def overruled(columns: Columns, by: Columns) -> Columns:
 
 
 def shown(row: Sequence[str]) -> str:
-    return listed((f"'{one_line(cell)[:50]}'" for cell in row if cell.strip()), _MOST_SHOWN)
+    return listed((f"'{one_line(cell)[:200]}'" for cell in row if cell.strip()), _MOST_SHOWN)

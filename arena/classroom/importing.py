@@ -57,7 +57,9 @@ def take_in(machine: Machine, settings: RunSettings, asked: Import) -> Outcome:
         checked = check_entries(machine, settings, entries)
         with database.trying() if asked.dry_run else database.writing() as session:
             warnings = enrol(session, asked.roster).notes
-            owners.remember(session, asked.owners, entries)
+            owners.remember(
+                session, asked.owners, entries, {e.entry.label: e.hash for e in checked}
+            )
             rows = intake.store(session, asked.roster, checked, asked.deadline)
     if ignored:
         names = one_line(listed(ignored, _MOST_IGNORED))

@@ -1,31 +1,25 @@
-"""Store each team's entry as its bot, and say what became of everybody's."""
+"""Choose the entry that counts for each team, and say what became of everybody's."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
 from sqlmodel import Session
 
-from arena.admission.admit import admit, with_eligibility
-from arena.admission.entrants import from_submission
-from arena.classroom import checking
 from arena.classroom.checking import Checked
 from arena.classroom.directory import Known
-from arena.classroom.lateness import is_late, with_roster_times
+from arena.classroom.lateness import with_roster_times
 from arena.classroom.owners import Ownership, owner_flag
 from arena.classroom.roster import Listed
-from arena.errors import InputError
-from arena.store import bots, hand_ins, teams
+from arena.classroom.storing import Change, hand_in, take_back
+from arena.store import hand_ins, people, teams
 from arena.store.eligibility import Eligibility
-from arena.store.schema import HandIn, Team
+from arena.store.schema import Team
 from arena.text import listed, one_line
 from arena.verdict import Verdict
 
-Status = Literal[
-    "new", "changed", "unchanged", "failed", "unknown", "passed over", "missing", "undecided"
-]
+Status = Change | Literal["unknown", "passed over", "missing", "undecided"]
 _CLEARLY_LATER = timedelta(minutes=1)
 """Files that are closer may just have been copied in that order."""
 
@@ -85,7 +79,11 @@ class _Intake:
         self._session, self._ownership, self._matches = session, ownership, ownership.matches
         self._eligibility = Eligibility(session, deadline)
         self._doubted = {each.team_id for m in self._matches.values() for each in m.doubtful}
-        self._said = {label: order for order, label in enumerate(ownership.directory.owners)}
+        hashes = {each.entry.label: each.hash for each in checked}
+        chosen = (
+            each.entry for each in people.owners(session) if each.hash == hashes.get(each.entry)
+        )
+        self._said = {label: order for order, label in enumerate(chosen)}
         self._with_hash: defaultdict[str, list[str]] = defaultdict(list)
         for each in checked:
             self._with_hash[each.hash].append(each.entry.label)
@@ -99,8 +97,9 @@ class _Intake:
     def take(self, team: Team, handed: Sequence[Checked]) -> Iterator[Imported]:
         """The rows of one team's members."""
         members = self._ownership.directory.members[team.id]
-        taken_back = self._take_back(team, handed)
+        taken_back = take_back(self._session, team, self._matches, self._with_hash)
         if not handed:
+            hand_ins.note_missing(self._session, team.id)
             why = (
                 "No entry is clearly theirs."
                 if team.id in self._doubted
@@ -111,9 +110,10 @@ class _Intake:
             return
         chosen, *rivals = best = self._best(handed)
         if rivals:
+            hand_ins.note_missing(self._session, team.id)
             yield from self._undecided(members, handed, best, taken_back)
             return
-        status, verdict, late = self._hand_in(team, chosen)
+        status, verdict, late = hand_in(self._session, self._eligibility, team, chosen)
         if status == "failed":
             verdict = verdict.adding(taken_back)
         if chosen.entry.group and members[0].is_alone:
@@ -130,20 +130,6 @@ class _Intake:
         person = self._matches[checked.entry.label].person
         assert person
         return person
-
-    def _take_back(self, team: Team, handed: Sequence[Checked]) -> str:
-        """An entry that an earlier import gave to this team may have turned out to be another's."""
-        record, own = hand_ins.of_team(self._session, team.id), {e.entry.label for e in handed}
-        if not record:
-            return ""
-        if not record.version_entry and (version := hand_ins.accepted(self._session, team.id)):
-            # An older release did not store which entry it was, but its files tell.
-            same = self._with_hash[version.player.hash]
-            record.version_entry = "" if own.intersection(same) else next(iter(same), "")
-        earlier = {record.entry, record.version_entry} - own
-        if version := hand_ins.take_back(self._session, record, earlier & self._matches.keys()):
-            return f"{version.player.label} no longer plays, as its entry is no longer theirs."
-        return ""
 
     def _best(self, handed: Sequence[Checked]) -> list[Checked]:
         """The one of a team's entries that counts, or the different ones that could."""
@@ -183,38 +169,6 @@ class _Intake:
 
     def _to_choose(self, checked: Checked) -> str:
         return f"To choose this one, add\n{owner_flag(checked.entry, self._owner(checked))}"
-
-    def _hand_in(self, team: Team, checked: Checked) -> tuple[Status, Verdict, bool]:
-        session, label, content = self._session, checked.entry.label, checking.read(checked.entry)
-        if content.hash != checked.hash:
-            raise InputError(
-                f"{label} changed while it was checked. Nothing was stored. Try again."
-            )
-        status: Status = "failed"
-        verdict, record = checked.verdict, hand_ins.of_team(session, team.id)
-        late = is_late(checked, team, self._eligibility, record)
-        record = record or HandIn(team_id=team.id)
-        if removal := self._eligibility.against_team(team.name):
-            verdict = Verdict("broken", removal)
-        if (submission := content.submission) and verdict.ok:
-            version = hand_ins.accepted(session, team.id)
-            # The same files again must not undo what was submitted or chosen since.
-            if version and version.player.hash == submission.hash and not record.set_aside:
-                taken = bots.HandedIn(version, new=False, replaced=None)
-            else:
-                name = version.player.name if version else bots.name_for(session, team)
-                claim = bots.Claim(team.name, insisted=True)
-                entrant = from_submission(session, name, replace(submission, name=name), claim)
-                taken = admit(session, entrant)
-            status = "changed" if taken.replaced else "new" if taken.new else "unchanged"
-            record.version_id, record.version_entry = taken.version.player.id, label
-            record.set_aside = False
-            record.taken_back = [key for key in record.taken_back if key != record.version_id]
-            verdict = with_eligibility(self._eligibility, verdict, taken)
-        record.entry, record.file, record.late = label, checked.file, late
-        record.verdict = list(verdict)
-        hand_ins.save(session, record, content.files)
-        return status, verdict, late
 
     def _row(
         self,

@@ -91,14 +91,14 @@ def _match(directory: Directory, clues: Clues, binding: frozenset[Kind]) -> Matc
         fitting = (common & named) or {e for e in common if _may_hold(e, clues, holders, binding)}
         others = {_unit(each, clues) for each in named | members}
         if not fitting or (others and others.isdisjoint(_unit(each, clues) for each in fitting)):
-            return Match(doubtful=_in_order(held | named | members))
+            return Match(doubtful=sorted(held | named | members))
     else:
         fitting = {each for each in named if not differ(each.handles, clues.handles, binding)}
         # Of a group's handles, only Canvas's number is a member's.
         fitting |= {each for each in members if not differ(each.handles, clues.handles, ["canvas"])}
     if len({_unit(each, clues) for each in fitting}) != 1:
-        return Match(doubtful=_in_order(fitting))
-    person = _in_order((fitting & named) or fitting)[0]
+        return Match(doubtful=sorted(fitting))
+    person = min((fitting & named) or fitting)
     grounds: list[Ground] = [kind for (kind, _), found in holders.items() if person in found]
     grounds.append("name" if person in names else "alias" if person in named else "team")
     return Match(person, grounds[0], orders=frozenset(names.get(person, ())))
@@ -160,7 +160,3 @@ def _doubt_rivals(found: dict[Clues, Match]) -> None:
 
 def _has_capitals(text: str) -> bool:
     return text.lower() != text.upper()
-
-
-def _in_order(persons: Iterable[Known]) -> list[Known]:
-    return sorted(persons, key=lambda each: each.id)

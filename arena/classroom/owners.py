@@ -63,7 +63,10 @@ def _owner_called(key: str, directory: Directory) -> tuple[int | None, int | Non
     raise InputError(f"--owner: nobody has the ID '{key}'.{advice} Add them to the roster first.")
 
 
-def remember(session: Session, texts: Sequence[str], entries: Sequence[Entry]) -> None:
+def remember(
+    session: Session, texts: Sequence[str], entries: Sequence[Entry], hashes: Mapping[str, str]
+) -> None:
+    """`hashes` are of the entries' files, by label."""
     if not texts:
         return
     said = parse(texts, entries, Directory.of(session))
@@ -71,7 +74,8 @@ def remember(session: Session, texts: Sequence[str], entries: Sequence[Entry]) -
     directory, clues = Directory.of(session), {entry.label: entry.clues for entry in entries}
     matches = dict(zip(clues, match_all(directory, [*clues.values()]), strict=True))
     for label, (person_id, team_id) in said.items():
-        match, owner = matches[label], Owner(entry=label, person_id=person_id, team_id=team_id)
+        match = matches[label]
+        owner = Owner(entry=label, person_id=person_id, team_id=team_id, hash=hashes[label])
         if not match.person:
             owner.name = one_line(clues[label].name or (clues[label].team if team_id else ""))
             owner.handles = [[kind, text] for kind, text in sorted(clues[label].handles)]
@@ -118,7 +122,7 @@ class Ownership:
             detail = f"It is not clear whose it is. It may be {either(match.doubtful)}."
             flag = owner_flag(entry, match.doubtful[0] if len(match.doubtful) == 1 else None)
             return Verdict("broken", detail, f"Say whose it is:\n{flag}")
-        if namesakes := sorted(self.directory.named(entry.clues), key=lambda each: each.id):
+        if namesakes := sorted(self.directory.named(entry.clues)):
             detail = f"It has the name of {either(namesakes)}, but seems to be another account."
             advice = f"If it is theirs, add\n{owner_flag(entry, namesakes[0])}"
             return Verdict("broken", detail, advice)

@@ -41,9 +41,9 @@ class Participant(NamedTuple):
 def participants(session: Session, run: Run | None) -> list[Participant]:
     entered = {entry.version_id for entry in runs.entries(session, run.id)} if run else None
     members, by_owner = people.by_team(session, run), defaultdict(list)
-    peopled = people.teams_ever(session)
+    peopled, disowned = people.teams_ever(session), hand_ins.disowned(session)
     for version in bots.versions(session):
-        if not version.bundled:
+        if not (version.bundled or version.player.id in disowned):
             by_owner[version.team, "" if version.team else version.player.name].append(version)
     found: list[Participant] = []
     taken = {"index"}
@@ -57,7 +57,7 @@ def participants(session: Session, run: Run | None) -> list[Participant]:
         file_name = unused(words.strip("-").lower() or "entrant", taken.__contains__, 100)
         taken.add(file_name)
         playing = [v for v in versions if (v.latest if entered is None else v.player.id in entered)]
-        hand_in = hand_ins.of_team(session, team.id) if team else None
+        hand_in = hand_ins.of_team(session, team.id, run) if team else None
         found.append(Participant(file_name, name, person, team, versions, playing, hand_in))
 
     for team in teams.all_teams(session):

@@ -37,6 +37,9 @@ def grades_command(
             metavar="POINTS", help="Such as 0.2:50,0.7:100. By default, the score itself."
         ),
     ] = None,
+    current_teams: Annotated[
+        bool, typer.Option("--current-teams", help="Not those of when the tournament began.")
+    ] = False,
     heading: Headings = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write this new file instead of printing.")
@@ -49,8 +52,9 @@ def grades_command(
     points, database = None if marks is None else parse_marks(marks), database_of(context)
     read = read_sheet(sheet, parse_titles(heading or ()))
     with database.reading() as session:
-        report = standings(database, session, run := runs.find(session, name))
-        directory, by_person = Directory.of(session), results(database, session, run, report)
+        report = standings(database, session, runs.find(session, name))
+        by_person = results(database, session, report, current_teams)
+        directory = Directory.of(session)
     with naming(sheet):
         graded = fill(read, column, points, directory, by_person)
     if out:

@@ -10,7 +10,8 @@ from arena.reports.models import Standing, Standings
 from arena.reports.standings import standings
 from arena.store import bots, hand_ins, people, runs
 from arena.store.database import Database
-from arena.store.schema import Run
+from arena.store.schema import HandIn, Run
+from arena.verdict import Verdict
 
 _BY_STAGE = (
     "score",
@@ -32,39 +33,56 @@ class Result(NamedTuple):
     """Each heads a list of the people whom it is about."""
 
 
-def results(database: Database, session: Session, run: Run, report: Standings) -> dict[int, Result]:
+def results(
+    database: Database, session: Session, report: Standings, current_teams: bool
+) -> dict[int, Result]:
     """By person. Scores are of the first stage, the only one that everybody has played."""
+    run = runs.find(session, report.name)
     first = standings(database, session, run, 1) if report.stage > 1 else report
-    ranked, barred = defaultdict(list), dict[str | None, str]()
-    for row in first.rows:
-        ranked[row.team].append(row)
+    ranked, barred, disowned = defaultdict(list), dict[str | None, str](), _disowned(session, run)
     for why in "withdrawn", "disqualified":
         barred |= {bots.find(session, name).team: f"is {why}" for name in getattr(report, why)}
-    found, entered = {}, {entry.version_id for entry in runs.entries(session, run.id)}
-    for team, persons in people.by_team(session, run).values():
-        result = _result(ranked[team.name], barred.get(team.name))
-        hand_in = hand_ins.of_team(session, team.id)
+    for row in first.rows:
+        if row.bot in disowned:
+            barred[row.team] = "played with an entry that a later import says is not theirs"
+        else:
+            ranked[row.team].append(row)
+    found = {}
+    for team, persons in people.by_team(session, None if current_teams else run).values():
+        hand_in = hand_ins.of_team(session, team.id, run)
+        result = _result(ranked[team.name], barred.get(team.name), hand_in)
         for person in persons:
-            remarks = [*result.remarks]
-            if hand_in and hand_in.late:
-                remarks.append("Marked late by the last import, with nothing taken off")
-            if hand_in and entered.intersection(hand_in.taken_back):
-                remarks.append("Graded by an entry that a later import says is not theirs")
-            if person.team_id != team.id:
-                remarks.append("Graded with the team that they had when the tournament began")
-            elif people.team_during(person, run) != team.id:
-                remarks.append("Graded with a team that they joined after the tournament began")
-            found[person.id] = result._replace(remarks=remarks)
+            found[person.id] = result if person.team_id == team.id else _since_moved(result)
     return found
 
 
-def _result(rows: Sequence[Standing], barred: str | None) -> Result:
-    if scores := [row.score for row in rows if row.games and not row.missed_rounds]:
-        several = ["Graded by the best of their team's bots"] if scores[1:] else []
-        return Result(max(scores), remarks=several)
-    if any(row.missed_rounds for row in rows):
-        return Result(None, "has games to make up")
-    return Result(None, "has no game that counts" if rows else barred or "had no bot in it")
+def _result(rows: Sequence[Standing], barred: str | None, hand_in: HandIn | None) -> Result:
+    if not (scores := [row.score for row in rows if row.games and not row.missed_rounds]):
+        if any(row.missed_rounds for row in rows):
+            return Result(None, "has games to make up")
+        return Result(None, "has no game that counts" if rows else barred or "had no bot in it")
+    remarks = ["Graded by the best of their team's bots"] if scores[1:] else []
+    if hand_in and hand_in.late:
+        remarks.append("Marked late by the import, with nothing taken off")
+    if hand_in and (hand_in.is_missing or not Verdict._make(hand_in.verdict).ok):
+        remarks.append("Graded by another version, as the import had none of theirs that can play")
+    return Result(max(scores), remarks=remarks)
+
+
+def _since_moved(result: Result) -> Result:
+    if result.score is None:
+        advice = "(--current-teams gives the mark of the team that they have joined since)"
+        return Result(None, f"{result.why_none} {advice}")
+    remark = "Graded with the team that they had when the tournament began"
+    return result._replace(remarks=[*result.remarks, remark])
+
+
+def _disowned(session: Session, run: Run) -> set[str]:
+    """The names of the bots that played it for the wrong people."""
+    entered = hand_ins.disowned(session) & {
+        each.version_id for each in runs.entries(session, run.id)
+    }
+    return {bots.with_id(session, key).player.name for key in entered}
 
 
 def grade_rows(
@@ -75,7 +93,7 @@ def grade_rows(
     numbers = range(1, report.stage + 1) if only is None and report.stage > 1 else ()
     stages = {n: {r.bot: r for r in standings(database, session, run, n).rows} for n in numbers}
     members = {team.name: persons for team, persons in people.by_team(session, run).values()}
-    rows = []
+    rows, disowned = [], _disowned(session, run)
     for standing in report.rows:
         row, by_stage = standing.to_json(), dict[str, Any]()
         last = {"missed_rounds": row.pop("missed_rounds")}  # So that no older column moves.
@@ -85,7 +103,8 @@ def grade_rows(
             by_stage |= {f"stage_{number}_{key}": value for key, value in figures.items()}
             if line and number == 1:
                 row |= {key: getattr(line, key) for key in (*_BY_STAGE, "lot", "decided_by")}
-        persons = [(each.key, each.name) for each in members.get(standing.team or "", ())]
+        own = [] if standing.bot in disowned else members.get(standing.team or "", [])
+        persons = [(each.key, each.name) for each in own]
         rows += [
             row | {"id": key, "name": name} | by_stage | last for key, name in persons or [("", "")]
         ]
@@ -94,7 +113,8 @@ def grade_rows(
 
 def ungraded(session: Session, report: Standings) -> list[str]:
     """The people whose team has no ranked bot."""
-    ranked = {row.team for row in report.rows}
-    members = people.by_team(session, runs.find(session, report.name)).values()
+    disowned = _disowned(session, run := runs.find(session, report.name))
+    ranked = {row.team for row in report.rows if row.bot not in disowned}
+    members = people.by_team(session, run).values()
     absent = (person for team, persons in members if team.name not in ranked for person in persons)
     return [f"{person.name} {person.key}".strip() for person in absent]

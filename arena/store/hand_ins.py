@@ -1,25 +1,45 @@
-"""What each team last handed in through an import, whether or not it can play."""
+"""What each team handed in through an import, whether or not it can play."""
 
 from collections.abc import Container
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
-from arena.store import bots, teams
-from arena.store.bots import BotVersion, with_id
-from arena.store.schema import Bot, HandIn, Source, Team
+from arena.store import bots, runs, teams
+from arena.store.bots import BotVersion
+from arena.store.schema import Bot, HandIn, Run, Source, Team
 from arena.submissions.files import Files, pack
 from arena.submissions.submission import content_hash
 from arena.verdict import Verdict
 
 
-def of_team(session: Session, team_id: int) -> HandIn | None:
-    return session.get(HandIn, team_id)
+def of_team(session: Session, team_id: int, run: Run | None = None) -> HandIn | None:
+    """The latest, or that from before a tournament."""
+    query = select(HandIn).where(HandIn.team_id == team_id).order_by(col(HandIn.after_run).desc())
+    return session.exec(query.where(HandIn.after_run < run.id) if run else query).first()
 
 
-def accepted(session: Session, team_id: int) -> BotVersion | None:
+def to_change(session: Session, team_id: int, latest: HandIn | None) -> HandIn:
+    """The latest, or a copy if something has been played since, which keeps the one it had."""
+    after_run = runs.last_id(session)
+    if latest and latest.after_run == after_run:
+        return latest
+    record = HandIn(**{name: getattr(latest, name) for name in HandIn.model_fields if latest})
+    record.team_id, record.after_run = team_id, after_run
+    return record
+
+
+def accepted(session: Session, record: HandIn | None) -> BotVersion | None:
     """The version that the team's last accepted import made. Its imports go to that bot."""
-    found = of_team(session, team_id)
-    return with_id(session, found.version_id) if found and found.version_id else None
+    return bots.with_id(session, record.version_id) if record and record.version_id else None
+
+
+def playing(session: Session, team_id: int) -> BotVersion | None:
+    """The version that now plays for the team's imported bot, unless that was set aside."""
+    record = of_team(session, team_id)
+    if not (record and (version := accepted(session, record))):
+        return None
+    bot = session.get_one(Bot, version.bot_id)
+    return None if bot.retired and record.set_aside else bots.find(session, bot.name)
 
 
 def save(session: Session, hand_in: HandIn, files: Files) -> None:
@@ -27,39 +47,40 @@ def save(session: Session, hand_in: HandIn, files: Files) -> None:
     if content and session.get(Source, content) is None:
         session.add(Source(hash=content, zip=pack(files)))
         session.flush()
-    hand_in.hash = content
+    hand_in.hash, hand_in.is_missing = content, False
     session.add(hand_in)
     session.flush()
 
 
+def note_missing(session: Session, team_id: int) -> None:
+    if (latest := of_team(session, team_id)) and not latest.is_missing:
+        session.add(record := to_change(session, team_id, latest))
+        record.is_missing = True
+
+
 def set_aside(session: Session, team: Team, bot: Bot) -> None:
-    """Retire a bot that is no longer anybody's entry for its team."""
-    bot.retired = True
-    if (version := accepted(session, team.id)) and version.bot_id == bot.id:
-        session.get_one(HandIn, team.id).set_aside = True
+    """Retire a bot whose people have all left its team."""
+    bot.retired, record = True, of_team(session, team.id)
+    if record and (version := accepted(session, record)) and version.bot_id == bot.id:
+        record.set_aside = True
 
 
-def playing(session: Session, team_id: int) -> BotVersion | None:
-    """The version that now plays for the team's imported bot, unless that was set aside."""
-    if not (version := accepted(session, team_id)):
-        return None
-    bot = session.get_one(Bot, version.bot_id)
-    is_out = bot.retired and session.get_one(HandIn, team_id).set_aside
-    return None if is_out else bots.find(session, bot.name)
-
-
-def take_back(session: Session, record: HandIn, entries: Container[str]) -> BotVersion | None:
+def take_back(
+    session: Session, record: HandIn, entries: Container[str], was_a_members: bool
+) -> BotVersion | None:
     """Undo the import of any of these entries for its team. Returns the version that this stops.
 
     The bot goes back to its last other version, or else is retired.
     """
-    if record.entry in entries:
+    if record.entry in entries and not was_a_members:
         record.entry, record.file, record.hash, record.late = "", "", None, False
         record.verdict = list(Verdict("accepted"))
-    version = accepted(session, record.team_id)
+    version = accepted(session, record)
     if not version or record.version_entry not in entries or version.player.id in record.taken_back:
         return None
     record.taken_back, record.set_aside = [*record.taken_back, version.player.id], True
+    if not was_a_members:
+        record.disowned = [*record.disowned, version.player.id]
     if not version.latest:
         return None
     versions = bots.versions_of(session, version.player.name)
@@ -68,3 +89,11 @@ def take_back(session: Session, record: HandIn, entries: Container[str]) -> BotV
     else:
         teams.set_retired(session, version.bot_id, True)
     return version
+
+
+def disowned(session: Session) -> set[int]:
+    """The ids of the versions that were stored for the wrong people."""
+    records = session.exec(select(HandIn).order_by(col(HandIn.after_run)))
+    return {
+        key for own in {each.team_id: each.disowned for each in records}.values() for key in own
+    }

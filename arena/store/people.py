@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
-from sqlmodel import Session, col, delete, func, select
+from sqlmodel import Session, col, delete, select
 
-from arena.store.schema import Bot, Entry, Owner, Person, Run, Team, Version
+from arena.store import runs
+from arena.store.schema import Owner, Person, Run, Team
 
 
 def everyone(session: Session) -> list[tuple[Person, Team]]:
@@ -13,20 +14,13 @@ def everyone(session: Session) -> list[tuple[Person, Team]]:
 
 
 def by_team(session: Session, run: Run | None = None) -> dict[int, tuple[Team, list[Person]]]:
-    """Whoever has changed teams since a tournament stays in the team that entered it."""
-    query = select(Bot.team_id).join(Version).join(Entry)
-    entered = set(session.exec(query.where(Entry.run_id == run.id))) if run else set()
+    """As they are, or as they were when a tournament began."""
     found: dict[int, tuple[Team, list[Person]]] = {}
     for person, team in everyone(session):
-        if run and (then := team_during(person, run)) in entered:
-            team = session.get_one(Team, then)
+        if run and (then := [key for key, last in person.former_teams if run.id <= last]):
+            team = session.get_one(Team, then[0])
         found.setdefault(team.id, (team, []))[1].append(person)
     return found
-
-
-def team_during(person: Person, run: Run) -> int:
-    """The id of their team when it began."""
-    return next((team for team, last in person.former_teams if run.id <= last), person.team_id)
 
 
 def teams_ever(session: Session) -> set[int]:
@@ -42,8 +36,7 @@ def add(session: Session, team: Team) -> Person:
 
 
 def move(session: Session, person: Person, team: Team) -> None:
-    last_run = session.exec(select(func.max(Run.id))).one() or 0
-    person.former_teams = [*person.former_teams, [person.team_id, last_run]]
+    person.former_teams = [*person.former_teams, [person.team_id, runs.last_id(session)]]
     person.team_id = team.id
 
 

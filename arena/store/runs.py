@@ -26,6 +26,11 @@ def tournaments(session: Session) -> list[Run]:
     return of_kind(session, "tournament")
 
 
+def last_id(session: Session) -> int:
+    """0 before the first."""
+    return int(sql(session).execute("SELECT coalesce(max(id), 0) FROM run").fetchone()[0])
+
+
 def find(session: Session, name: str | None) -> Run:
     """The tournament of that name, or with None the newest."""
     if name is not None and (run := _named(session, name)):

@@ -150,6 +150,8 @@ class Owner(_Row, table=True):
     entry: str = Field(unique=True)
     person_id: int | None = Field(default=None, foreign_key="person.id")
     team_id: int | None = Field(default=None, foreign_key="team.id")
+    hash: str = ""
+    """Of its files at that time. While it has those, it counts before a teammate's."""
     name: str = ""
     handles: list[list[str]] = Field(default_factory=list, sa_type=JSON)
     """With `name`, what later downloads may call the owner, if the entry fitted nobody."""
@@ -218,11 +220,15 @@ class Upload(_Row, table=True):
 
 
 class HandIn(_Row, table=True):
-    """A team's latest entry in a download, and the verdict on it."""
+    """A team's entry in a download, and the verdict on it. Each run keeps the one that it had."""
 
     __tablename__ = "hand_in"
 
     team_id: int = Field(primary_key=True, foreign_key="team.id")
+    after_run: int = Field(default=0, primary_key=True)
+    """The id of the last run before it."""
+    is_missing: bool = False
+    """Whether a later download had no entry that counted for the team."""
     version_id: int | None = Field(default=None, foreign_key="version.id")
     """The last that was accepted, which may be of an earlier download."""
     hash: str | None = Field(default=None, foreign_key="source.hash")
@@ -238,6 +244,8 @@ class HandIn(_Row, table=True):
     """Whether an import or a roster stopped that version, so that the same files bring it back."""
     taken_back: list[int] = Field(default_factory=list, sa_type=JSON)
     """The ids of the versions whose entries have since gone to somebody else, or to nobody."""
+    disowned: list[int] = Field(default_factory=list, sa_type=JSON)
+    """Those of them that were not just taken along by a member who left."""
 
 
 class Challenge(_Row, table=True):

@@ -170,7 +170,7 @@ def matched(files, roster=None, said=(), results="results", keep=True):
     ):
         enrol(session, read_roster(Path("roster.csv")) if roster else [])
         entries, _ = platforms.split(download, Directory.of(session))
-        owners.remember(session, said, entries)
+        owners.remember(session, said, entries, {entry.label: "" for entry in entries})
         ownership, found = owners.Ownership(session, entries), {}
         for entry in entries:
             match = ownership.matches[entry.label]

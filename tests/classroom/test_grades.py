@@ -140,6 +140,8 @@ def test_whoever_is_ruled_out_or_unclear_gets_no_mark(arena, scores):
     assert "may be Tomo Brask (880012) or =Al Absent (880015)" in ran.err
     told = grades(arena, "ID,Name,Grade\n880013,Zed Oh,\n").err
     assert "quite another name: Zed Oh (880013) as Jörg Müller" in told
+    told = grades(arena, "ID,Name,Grade\n80013,Jörg Müller,\n", status=2).err
+    assert "has the name of Jörg Müller (880013), but another ID" in told
     assert "nobody on it has a result" in grades(arena, "ID,Name,Grade\n1,Ann,\n", status=2).err
 
 

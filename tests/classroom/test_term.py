@@ -22,6 +22,7 @@ ILKA = Student("Ilka", "Varnay", "880011", "ivarnay", "501")
 TOMO = Student("Tomo", "Brask", "880012", "tbrask", "502")
 RUNA = Student("Runa", "Oske", "880013", "roske", "503")
 MOODLE = LAYOUTS["moodle"]
+SHEET = ("--sheet", "roster.csv", "--column", "Mark")
 
 
 def bots(*students, layout=MOODLE):
@@ -53,6 +54,15 @@ def enrol(arena, roster, *flags, status=0):
     Path("roster.csv").write_text(roster, "utf-8")
     Path("tokens.csv").unlink(missing_ok=True)
     return arena("team", "import", "roster.csv", *flags, status=status).err
+
+
+def marks(arena, *words):
+    sheet = arena("grades", *words, *SHEET).out
+    return [row["Mark"] for row in csv.DictReader(io.StringIO(sheet))]
+
+
+def told(arena, *words):
+    return arena("grades", *words, *SHEET).err
 
 
 def teams(arena):
@@ -96,7 +106,7 @@ def test_a_roster_that_was_numbered_anew_is_refused(arena, lines):
 
 def test_a_team_of_wholly_new_people_does_not_inherit_the_bot_of_its_name(arena):
     take(arena, bots(ILKA), in_teams("A", "B"))
-    assert "A is retired" in enrol(arena, in_teams("B", "A"))
+    assert "left their teams: A." in enrol(arena, in_teams("B", "A"))
     assert playing(arena) == set()
 
 
@@ -108,7 +118,7 @@ def test_a_login_that_moves_to_another_line_is_no_longer_the_first_ones(arena):
 def test_teams_form_and_part_as_the_roster_says(arena):
     enrol(arena, in_teams("", "", ""))
     solo = teams(arena)
-    assert "its token has ended" in enrol(arena, in_teams("Otters", "otters", ""))
+    assert "tokens have ended" in enrol(arena, in_teams("Otters", "otters", ""))
     together = solo | {ILKA.id: "Otters", TOMO.id: "Otters"}
     assert teams(arena) == together
     arena("rename", "--team", "Otters", "lutra")
@@ -148,11 +158,9 @@ def test_only_the_bots_of_todays_teams_play_and_grades_keep_the_teams_of_their_d
     assert Path("marking/ilka-varnay-880011/Otters-v1/bot.py").read_text() == GOOD.format(TOMO.id)
     assert len([*Path("marking").iterdir()]) == 3
 
-    graded = arena("grades", "first", "--sheet", "roster.csv", "--column", "Mark")
-    marks = [float(row["Mark"]) for row in csv.DictReader(io.StringIO(graded.out))]
     solos = ("ilka-varnay", "tomo-brask", "runa-oske")
-    assert marks == pytest.approx([scores[team] for team in solos], abs=0.001)
-    assert "the team that they had when the tournament began" in graded.err
+    assert marks(arena, "first") == [f"{scores[team]:.3f}" for team in solos]
+    assert "the team that they had when the tournament began" in told(arena, "first")
 
     take(arena, files, in_teams("", "", ""))
     assert playing(arena) == {*solos}
@@ -171,14 +179,48 @@ def test_an_entry_that_turns_out_to_be_anothers_stops_playing_for_the_first(aren
 
 
 @pytest.mark.slow
-def test_whoever_had_anothers_entry_gets_their_own_back_and_their_grade_a_warning(arena):
+def test_whoever_had_anothers_entry_gets_their_own_back_and_no_grade_for_it(arena):
     take(arena, bots(ILKA, TOMO), plain_roster([ILKA, TOMO]))
     take(arena, bots(RUNA), None, "--owner", "Runa Oske_503=880011")
     arena("tournament", "--all", "--table-size", 2, *QUICK)
     ilka, *_ = take(arena, bots(RUNA), None, "--owner", "Runa Oske_503=")
     assert (ilka["version"], "ilka-varnay@2 no longer plays" in ilka["detail"]) == (1, True)
-    told = arena("grades", "--sheet", "roster.csv", "--column", "Mark").err
-    assert "a later import says is not theirs: Ilka Varnay (880011)." in told
+    assert [*map(bool, marks(arena))] == [False, True]
+    assert "(880011) played with an entry that a later import says is not" in told(arena)
+    assert ILKA.id not in arena("standings", "--format", "csv").out
+    arena("sources", "marking", "--all-versions")
+    assert [each.name for each in Path("marking").glob("ilka*/*")] == ["ilka-varnay-v1"]
+
+
+@pytest.mark.slow
+def test_each_tournament_keeps_the_teams_and_the_entries_that_it_had(arena):
+    def play(name):
+        arena("tournament", "--all", "--name", name, "--table-size", 2, *QUICK)
+
+    canvas = LAYOUTS["canvas"]
+    take(arena, bots(ILKA, layout=canvas), in_teams("Reds", "", "Pinks"))
+    take(arena, {"brasktomo_LATE_502_1_bot.py": GOOD.format(0)} | bots(ILKA, layout=canvas))
+    play("first")
+    take(arena, {"brasktomo_502_2_bot.py": "def ("}, in_teams("Reds", "", "Reds"))
+    play("second")
+    take(arena, bots(ILKA, TOMO, layout=canvas))
+
+    assert [*map(bool, marks(arena, "first"))] == [True, True, False]
+    assert "--current-teams gives" in told(arena, "first")
+    ilka, _, runa = marks(arena, "first", "--current-teams")
+    assert ilka == runa != ""
+    assert "nothing taken off: Tomo" in told(arena, "first")
+    assert "late" not in told(arena, "second")
+    assert "another version" not in told(arena, "first")
+    assert "can play: Ilka Varnay (880011); Tomo Brask (880012); Runa" in told(arena, "second")
+    arena("sources", "marking", "--tournament", "second")
+    assert Path("marking/tomo-brask-880012/failed/bot.py").exists()
+
+
+def test_a_choice_between_teammates_ends_when_that_entry_changes(arena):
+    take(arena, bots(ILKA, TOMO), in_teams("Otters", "Otters"), "--owner", "Ilka Varnay=880011")
+    later = MOODLE.download([ILKA, TOMO], lambda student: GOOD.format(student.login))
+    assert [row["verdict"] for row in take(arena, later)] == ["undecided"] * 2
 
 
 def test_a_note_displaces_no_bot_and_of_two_bots_the_really_newer_counts(arena):

@@ -19,7 +19,8 @@ _NAME = re.compile(
     r"(?P<start>.+?_.+?)_(?P<word>[^\W\d_]+)_(?P<day>\d{4}-\d\d-\d\d)-(?P<clock>\d\d-\d\d-\d\d)"
     r"(?:\.txt|_(?P<file>.+))"
 )
-_COLUMN = r"(?P<title>.+) \[[^:]+: (?P<maximum>[\d.,]+)?.*\] \|\d+"
+# A total, which Blackboard works out itself, has `up to` before its maximum.
+_COLUMN = r"(?P<title>.+) \[[^:]+: (?!up to)(?P<maximum>[\d.,]+)?.*\] \|\d+"
 
 
 def _split(folder: Item, directory: Directory) -> list[Entry]:

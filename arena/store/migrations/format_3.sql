@@ -65,15 +65,16 @@ CREATE INDEX ix_bot_handed_in ON bot (handed_in);
 CREATE INDEX ix_bot_team_id ON bot (team_id);
 
 CREATE TABLE remade (
-    team_id INTEGER NOT NULL PRIMARY KEY REFERENCES team (id),
+    team_id INTEGER NOT NULL REFERENCES team (id), after_run INTEGER NOT NULL,
+    is_missing BOOLEAN NOT NULL,
     version_id INTEGER REFERENCES version (id), hash VARCHAR REFERENCES source (hash),
     file VARCHAR NOT NULL, late BOOLEAN NOT NULL, verdict JSON NOT NULL,
     entry VARCHAR NOT NULL, version_entry VARCHAR NOT NULL, set_aside BOOLEAN NOT NULL,
-    taken_back JSON NOT NULL
+    taken_back JSON NOT NULL, disowned JSON NOT NULL, PRIMARY KEY (team_id, after_run)
 );
 INSERT INTO remade
-SELECT team_id, version_id, hash, file, late,
-    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output), '', '', 0, '[]'
+SELECT team_id, 0, 0, version_id, hash, file, late,
+    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output), '', '', 0, '[]', '[]'
 FROM hand_in;
 DROP TABLE hand_in;
 ALTER TABLE remade RENAME TO hand_in;
@@ -96,7 +97,7 @@ CREATE TABLE pause (
 CREATE TABLE owner (
     id INTEGER NOT NULL PRIMARY KEY, entry VARCHAR NOT NULL UNIQUE,
     person_id INTEGER REFERENCES person (id), team_id INTEGER REFERENCES team (id),
-    name VARCHAR NOT NULL, handles JSON NOT NULL
+    hash VARCHAR NOT NULL, name VARCHAR NOT NULL, handles JSON NOT NULL
 );
 CREATE TABLE last_server (id INTEGER NOT NULL PRIMARY KEY, flags JSON NOT NULL);
 CREATE TABLE identity (id INTEGER NOT NULL PRIMARY KEY, mark VARCHAR NOT NULL);
