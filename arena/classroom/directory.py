@@ -60,7 +60,7 @@ class Directory:
         self._kinds = {kind for each in self.people.values() for kind, _ in each.handles}
         self.has_roster = any(each.key for each in self.people.values())
         self.owners = {each.entry: self._add_owner(each) for each in owners}
-        """What the organiser has said, by entry, the oldest first. None is nobody."""
+        """What the organiser has said, by entry. None stands for nobody."""
 
     @classmethod
     def of(cls, session: Session) -> Self:

@@ -22,12 +22,8 @@ def with_roster_times(
         entry, match = each.entry, ownership.matches[each.entry.label]
         if line := lines.get(match.person) if match.person else None:
             numbers = {line.clues.handle("moodle"), entry.clues.handle("moodle")} - {""}
-            if len(numbers) < 2 or match.by == "team":  # Or it is of another assignment.
-                late = (
-                    line.was_late
-                    if entry.marked_late is None
-                    else entry.marked_late or bool(line.was_late)
-                )
+            if len(numbers) < 2 or match.by == "team":  # Otherwise it is another assignment's.
+                late = entry.marked_late if line.was_late is None else line.was_late
                 entry = entry._replace(time=line.handed_in_at or entry.time, marked_late=late)
         yield each._replace(entry=entry)
 

@@ -109,20 +109,12 @@ def _with_headings(grid: Grid, number: int, titles: Titles) -> Sheet:
         if (own := each.recognise(grid.rows[number : number + 5], columns)) is not None:
             columns, kind = headings.overruled(columns, own), each
             break
-    named = {
-        field: [at for at, cell in enumerate(row) if title and caseless(cell) == caseless(title)][
-            :1
-        ]
-        for field, title in titles.items()
-        if not (field == "id" and title and _is_a_platforms(title, row, columns))
-    }
+    cells, named = [caseless(cell) for cell in row], Columns()
+    for field, title in titles.items():
+        named[field] = [cells.index(caseless(title))] if title and caseless(title) in cells else []
+    if named.get("id") and named["id"] in (columns.get("participant"), columns.get("canvas")):
+        del named["id"]  # These numbers are no student's ID, whatever they are called.
     return Sheet(grid, number, headings.overruled(columns, named), kind, {})
-
-
-def _is_a_platforms(title: str, row: Sequence[str], columns: Columns) -> bool:
-    """Whether the column is already known to hold numbers that are no student's ID."""
-    own = [*columns.get("participant", ()), *columns.get("canvas", ())]
-    return any(caseless(row[at]) == caseless(title) for at in own if at < len(row))
 
 
 def _absent(sheet: Sheet, titles: Titles) -> list[str]:
@@ -183,10 +175,10 @@ def _person(sheet: Sheet, row: Sequence[str], is_team_named: bool) -> Listed | N
             "has more cells than there are headings. Put quotes around a name that has a comma."
         )
     cells = {field: _cells(row, own) for field, own in sheet.columns.items()}
-    line: Line | None = {field: next(iter(own), "") for field, own in cells.items()}
-    if line and "id" in line:  # A second column of IDs is another system's.
-        line["id"] = "".join(_cells(row, sheet.columns["id"][:1]))
-    if not (line := sheet.kind.line(line) if line and sheet.kind else line):
+    read = {field: next(iter(own), "") for field, own in cells.items()}
+    if "id" in read:  # A second column of IDs is another system's.
+        read["id"] = "".join(_cells(row, sheet.columns["id"][:1]))
+    if not (line := sheet.kind.line(read) if sheet.kind else read):
         return None
     if ", " in line.get("team", "") and not is_team_named:
         _check_one_group(titles[sheet.columns["team"][0]], line["team"])
@@ -235,7 +227,9 @@ def _listed(line: Line, other_logins: Sequence[str]) -> Listed:
         raise InputError("has no ID, address or login. Fill one in, or remove the line.")
     if max(map(len, (key, name, cell("email"), cell("team")))) > _LONGEST:
         raise InputError(f"has a cell of over {_LONGEST} characters. Is a quote open?")
-    was_late = bool(_LATE.search(line["status"])) if "status" in line else None
+    was_late: bool | None = bool(_LATE.search(cell("status")))
+    if not (was_late or {"status", "participant"} <= line.keys()):
+        was_late = None  # Only a worksheet's silence says that they were in time.
     # A date in the status is that of an extension, which the platform's own mark allows for.
     time = None if time_in(cell("status")) else time_in(cell("time"))
     return Listed(

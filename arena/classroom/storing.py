@@ -32,9 +32,8 @@ def hand_in(
     verdict, record = checked.verdict, hand_ins.of_team(session, team.id)
     late = is_late(checked, team, eligibility, record)
     # The same entry again may correct who is late, also for the tournaments since.
-    if not (
-        record and (record.entry, record.hash, record.is_missing) == (label, checked.hash, False)
-    ):
+    is_same = record and (record.entry, record.hash) == (label, checked.hash)
+    if not (record and is_same and not record.is_missing):
         record = hand_ins.to_change(session, team.id, record)
     if removal := eligibility.against_team(team.name):
         verdict = Verdict("broken", removal)

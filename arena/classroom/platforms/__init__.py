@@ -20,6 +20,7 @@ from arena.errors import InputError
 from arena.submissions.manifest import MANIFEST
 from arena.text import one_line
 
+_MOST_WRAPPERS = 4
 _MODULES = (gradescope, moodle, brightspace, ilias, blackboard, canvas, github)
 """The more telling its names, the earlier."""
 PLATFORMS: Sequence[Platform] = [module.PLATFORM for module in _MODULES]
@@ -29,11 +30,7 @@ def split(folder: Item, directory: Directory) -> tuple[list[Entry], list[str]]:
     """The entries, and the names of the files that are nobody's entry."""
     if MANIFEST in (item.name for item in folder.inside):
         raise InputError("it is one bot. Use `arena submit`, or name the folder above it.")
-    while not (entries := _of_a_platform(folder, directory)):
-        inner = _only_folder(folder)
-        if not inner or not (plain.holds_entries(inner) or _holds_a_download(inner, directory)):
-            break
-        folder = inner
+    folder, entries = _unwrapped(folder, directory)
     taken = {item.name for entry in entries for item in entry.items}
     others = [item for item in folder.inside if item.name not in taken]
     if entries:
@@ -43,16 +40,22 @@ def split(folder: Item, directory: Directory) -> tuple[list[Entry], list[str]]:
     return [entry._replace(label=one_line(entry.label)) for entry in entries], ignored
 
 
+def _unwrapped(folder: Item, directory: Directory, depth: int = 0) -> tuple[Item, list[Entry]]:
+    """The folder that holds the entries, and those in it that are a platform's."""
+    if entries := _of_a_platform(folder, directory):
+        return folder, entries
+    if depth < _MOST_WRAPPERS and (inner := _only_folder(folder)):
+        deeper, entries = _unwrapped(inner, directory, depth + 1)
+        if entries or plain.holds_entries(inner):
+            return deeper, entries
+    return folder, []
+
+
 def _of_a_platform(folder: Item, directory: Directory) -> list[Entry]:
     """Of the one that explains the most, since a student can name a file as another would."""
     check_limits(folder)
     readings = (platform.split(folder, directory) for platform in PLATFORMS)
     return max(readings, key=lambda each: len({i.name for entry in each for i in entry.items}))
-
-
-def _holds_a_download(folder: Item, directory: Directory) -> bool:
-    inner = _only_folder(folder)
-    return any(_of_a_platform(each, directory) for each in (folder, inner) if each)
 
 
 def _only_folder(folder: Item) -> Item | None:

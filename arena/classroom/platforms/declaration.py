@@ -84,7 +84,7 @@ def merged(parts: Iterable[tuple[str, Item]]) -> Files:
     for name, item in parts:
         if item.is_folder:
             files |= {f"{name}/{path}".lstrip("/"): data for path, data in item.read().items()}
-        else:
+        elif name.strip("."):
             files[name] = content(item)
         check_size(len(files), sum(map(len, files.values())))
     return files

@@ -43,7 +43,7 @@ def _scalars(file: Item) -> Iterator[tuple[list[int | str], str]]:
 
     path: list[int | str | None] = []  # In a mapping, None is where a key comes next.
     try:
-        for event in yaml.parse(content(file), yaml.CBaseLoader):
+        for event in yaml.parse(content(file), getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             if isinstance(event, yaml.CollectionStartEvent):
                 path.append(0 if isinstance(event, yaml.SequenceStartEvent) else None)
                 continue

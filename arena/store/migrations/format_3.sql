@@ -31,11 +31,11 @@ CREATE TABLE remade (
     token_hash VARCHAR UNIQUE, nominee_id INTEGER, title VARCHAR, pseudonym VARCHAR,
     signed_up BOOLEAN NOT NULL, listed_as VARCHAR, person_id INTEGER
 );
--- A team of one is taken to be that person's own.
+-- A team of one is taken to be that person's own, unless a roster gave it its short name.
 INSERT INTO remade SELECT id, name, token_hash, nominee_id, title, pseudonym, 0, NULL, person_id
 FROM team LEFT JOIN (
     SELECT team_id, min(id) AS person_id FROM person GROUP BY team_id HAVING count(*) = 1
-) ON team_id = id;
+) ON team_id = id AND (title IS NOT NULL OR name LIKE 'entry-%');
 DROP TABLE team;
 ALTER TABLE remade RENAME TO team;
 CREATE INDEX ix_team_pseudonym ON team (pseudonym);
