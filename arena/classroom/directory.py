@@ -73,9 +73,12 @@ class Directory:
         """Whether any of them is somebody's, for a name that can be read in several ways."""
         return any((*map(self.holders, clues.handles), self.named(clues), self.in_team(clues.team)))
 
-    def first_in_use(self, *kinds: Kind) -> Kind:
-        """For a platform's login, which a roster may have in any of these columns."""
-        return next((kind for kind in kinds if kind in self._kinds), kinds[0])
+    def login(self, text: str, *kinds: Kind) -> frozenset[Handle]:
+        """A platform's, as the first of these kinds that the roster has; failing all, as an ID."""
+        if kind := next((kind for kind in kinds if kind in self._kinds), None):
+            return handles([(kind, text)])
+        own = handles([("id", text), ("address", text)])
+        return frozenset(filter(self.holders, own)) or handles([(kinds[0], text)])
 
     def named(self, clues: Clues) -> dict[Known, Orders]:
         """Those whose whole name it is."""

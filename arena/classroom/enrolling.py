@@ -84,7 +84,10 @@ def _identified(
         elif alike := [
             e for e in match.doubtful or directory.named(line.clues) if e not in claimed
         ]:
-            notes.append(f"{line} is enrolled as a new person, beside {listed(alike, most=3)}.")
+            notes.append(
+                f"{line} is enrolled as a new person, beside {listed(alike, most=3)}. Only the "
+                "same ID, address or login would make them one."
+            )
         lines.append((line, person.id if person else None))
     return lines, notes
 

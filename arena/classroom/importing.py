@@ -67,7 +67,7 @@ def take_in(machine: Machine, settings: RunSettings, asked: Import) -> Outcome:
     if asked.deadline and (untimed := {row.team for row in rows if row.is_untimed}):
         warnings.append(
             f"The download does not say when {counted(len(untimed), 'team')} handed in, so the "
-            "deadline makes none of them late. Moodle's grading worksheet, as --roster, would say; "
-            "so would the commits of GitHub's clones."
+            "deadline makes none of them late. A clone's commits would say, and so would Moodle's "
+            "grading worksheet as --roster, if it is in English, German, French or Spanish."
         )
     return Outcome(rows, warnings)

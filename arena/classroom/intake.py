@@ -113,7 +113,8 @@ class _Intake:
             hand_ins.note_missing(self._session, team.id)
             yield from self._undecided(members, handed, best, taken_back)
             return
-        status, verdict, late = hand_in(self._session, self._eligibility, team, chosen)
+        author = None if self._matches[chosen.entry.label].by == "team" else self._owner(chosen).id
+        status, verdict, late = hand_in(self._session, self._eligibility, team, chosen, author)
         if status == "failed":
             verdict = verdict.adding(taken_back)
         if chosen.entry.group and members[0].is_alone:

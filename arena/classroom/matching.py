@@ -4,7 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from arena.classroom.clues import KINDS, LASTING, WEAK, Clues, Handle, Kind, are_alike, differ
+from arena.classroom.clues import (
+    KINDS,
+    LASTING,
+    WEAK,
+    WRITTEN,
+    Clues,
+    Handle,
+    Kind,
+    are_alike,
+    differ,
+)
 from arena.classroom.directory import Directory, Known
 
 Ground = Kind | Literal["name", "team", "alias", "owner"]
@@ -39,7 +49,7 @@ def match_all(directory: Directory, batch: Sequence[Clues], by_id: bool = False)
 
     With `by_id`, a roster's ID decides alone, since all else may have been corrected.
     """
-    binding = LASTING | _numbers_of_this_assignment(directory, batch)
+    binding = _binding(directory, batch)
     found = {
         clues: (by_id and _by_id(directory, clues)) or _match(directory, clues, binding)
         for clues in batch
@@ -49,21 +59,20 @@ def match_all(directory: Directory, batch: Sequence[Clues], by_id: bool = False)
     return [found[clues] for clues in batch]
 
 
-def _numbers_of_this_assignment(directory: Directory, batch: Sequence[Clues]) -> set[Kind]:
-    """If most people have the participant number that is stored, another one is a namesake's."""
-    agree = Counter(
-        known.handle("moodle") == number
-        for clues in batch
-        if (number := clues.handle("moodle"))
-        for known in _numbered(directory.named(clues), number)
-    )
-    return {"moodle"} if agree[True] >= max(agree[False], 1) else set()
-
-
-def _numbered(namesakes: Iterable[Known], number: str) -> list[Known]:
-    """The one with this number, or else one with another."""
-    numbered = [each for each in namesakes if each.handle("moodle")]
-    return ([each for each in numbered if each.handle("moodle") == number] or numbered)[:1]
+def _binding(directory: Directory, batch: Sequence[Clues]) -> frozenset[Kind]:
+    """The kinds of handle by which a namesake is somebody else. The whole batch shows which."""
+    agree, disagree = Counter[Kind](), Counter[Kind]()
+    for clues in batch:
+        namesakes = directory.named(clues)
+        for kind in {kind for kind, _ in clues.handles}:
+            if having := [each for each in namesakes if each.handle(kind)]:
+                is_other = all(differ(each.handles, clues.handles, [kind]) for each in having)
+                (disagree if is_other else agree)[kind] += 1
+    # If nearly everybody has another ID, say, these are another system's IDs.
+    most = max(len(batch) / 2, 1)
+    kinds = LASTING - {kind for kind in WRITTEN if not agree[kind] and disagree[kind] > most}
+    is_same_assignment = agree["moodle"] >= max(disagree["moodle"], 1)
+    return kinds | frozenset[Kind](["moodle"]) if is_same_assignment else kinds
 
 
 def _by_id(directory: Directory, clues: Clues) -> Match | None:

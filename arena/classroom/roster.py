@@ -24,6 +24,8 @@ _LONGEST = 200
 _NAMES = {"name", "first", "last"}
 _KEYS = {"id", "email", "canvas", "login", "github", "participant"}
 _LATE = re.compile(r"(?i)\blate\b|zu spät|en retard|después|de retraso")
+_HANDED_IN = re.compile(r"(?i)submitted|abgegeben|remis|enviado")
+"""A worksheet's status in a language in which `_LATE` would have been found."""
 
 
 class Listed(NamedTuple):
@@ -227,9 +229,9 @@ def _listed(line: Line, other_logins: Sequence[str]) -> Listed:
         raise InputError("has no ID, address or login. Fill one in, or remove the line.")
     if max(map(len, (key, name, cell("email"), cell("team")))) > _LONGEST:
         raise InputError(f"has a cell of over {_LONGEST} characters. Is a quote open?")
-    was_late: bool | None = bool(_LATE.search(cell("status")))
-    if not (was_late or {"status", "participant"} <= line.keys()):
-        was_late = None  # Only a worksheet's silence says that they were in time.
+    was_late = True if _LATE.search(cell("status")) else None
+    if not was_late and "participant" in line and _HANDED_IN.search(cell("status")):
+        was_late = False
     # A date in the status is that of an extension, which the platform's own mark allows for.
     time = None if time_in(cell("status")) else time_in(cell("time"))
     return Listed(

@@ -16,13 +16,14 @@ from arena.errors import InputError
 from arena.store import bots, hand_ins
 from arena.store.eligibility import Eligibility
 from arena.store.schema import Team
+from arena.text import listed
 from arena.verdict import Verdict
 
 Change = Literal["new", "changed", "unchanged", "failed"]
 
 
 def hand_in(
-    session: Session, eligibility: Eligibility, team: Team, checked: Checked
+    session: Session, eligibility: Eligibility, team: Team, checked: Checked, author: int | None
 ) -> tuple[Change, Verdict, bool]:
     """What became of it, why, and whether it is late."""
     label, content = checked.entry.label, checking.read(checked.entry)
@@ -49,8 +50,12 @@ def hand_in(
             taken = admit(session, entrant)
             taken = taken._replace(revived=taken.revived and not record.set_aside)
         status = "changed" if taken.replaced else "new" if taken.new else "unchanged"
-        record.version_id, record.version_entry = taken.version.player.id, label
-        record.set_aside = False
+        record.version_id, record.person_id, record.set_aside = (
+            taken.version.player.id,
+            author,
+            False,
+        )
+        record.made_by = record.made_by | {str(record.version_id): label}
         record.taken_back = [key for key in record.taken_back if key != record.version_id]
         record.disowned = [key for key in record.disowned if key in record.taken_back]
         verdict = with_eligibility(eligibility, verdict, taken)
@@ -71,18 +76,22 @@ def take_back(
     `matches` are by label, and `with_hash` has the labels of the entries with the same files.
     """
 
-    def is_own(label: str) -> bool:
-        return bool((person := matches[label].person) and person.team_id == team.id)
+    def may_be_own(label: str) -> bool:
+        match = matches[label]
+        return any(each and each.team_id == team.id for each in (match.person, *match.doubtful))
 
     if not (record := hand_ins.of_team(session, team.id)):
         return ""
-    if not record.version_entry and (version := hand_ins.accepted(session, record)):
+    if not record.made_by and (version := hand_ins.accepted(session, record)):
         # An older release did not store which entry it was, but its files tell.
-        same = with_hash.get(version.player.hash, ())
-        record.version_entry = max(same, key=is_own, default="")
-    gone = {e for e in (record.entry, record.version_entry) if e in matches and not is_own(e)}
-    owners = [matches[label].person for label in gone]
-    have_left = all(each and team.id in each.former_teams for each in owners)
-    if gone and (version := hand_ins.take_back(session, record, gone, have_left)):
-        return f"{version.player.label} no longer plays, as its entry is no longer theirs."
-    return ""
+        same = sorted(with_hash.get(version.player.hash, ()), key=may_be_own)
+        record.made_by = {str(record.version_id): label for label in same[-1:]}
+    stopped = []
+    for label in sorted({record.entry, *record.made_by.values()}):
+        if label in matches and not may_be_own(label):
+            has_left = (owner := matches[label].person) and team.id in owner.former_teams
+            if version := hand_ins.take_back(session, record, label, is_disowned=not has_left):
+                stopped.append(version.player.label)
+    return (
+        f"{listed(stopped)} no longer plays, as its entry is no longer theirs." if stopped else ""
+    )

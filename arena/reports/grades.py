@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from arena.reports.models import Standing, Standings
 from arena.reports.standings import standings
-from arena.store import bots, hand_ins, people, runs
+from arena.store import bots, hand_ins, people, runs, teams
 from arena.store.database import Database
 from arena.store.schema import HandIn, Run
 from arena.verdict import Verdict
@@ -42,15 +42,22 @@ def results(
     ranked, barred, disowned = defaultdict(list), dict[str | None, str](), _disowned(session, run)
     for why in "withdrawn", "disqualified":
         barred |= {bots.find(session, name).team: f"is {why}" for name in getattr(report, why)}
+    teams_now = {person.id: team.name for person, team in people.everyone(session)}
+    entries = dict[str | None, HandIn | None]()
     for row in first.rows:
+        own = teams.named(session, row.team or "")
+        hand_in = hand_ins.of_team(session, own.id, run) if own else None
+        # The result goes with whoever handed the bot in.
+        author = (hand_in and hand_in.person_id) or (own and own.person_id)
+        name = teams_now[author] if current_teams and author else row.team
         if row.bot in disowned:
-            barred[row.team] = "played with an entry that a later import says is not theirs"
+            barred[name] = "played with an entry that a later import says is not theirs"
         else:
-            ranked[row.team].append(row)
+            ranked[name].append(row)
+            entries[name] = hand_in
     found = {}
     for team, persons in people.by_team(session, None if current_teams else run).values():
-        hand_in = hand_ins.of_team(session, team.id, run)
-        result = _result(ranked[team.name], barred.get(team.name), hand_in)
+        result = _result(ranked[team.name], barred.get(team.name), entries.get(team.name))
         for person in persons:
             found[person.id] = result if person.team_id == team.id else _since_moved(result)
     return found
@@ -65,7 +72,7 @@ def _result(rows: Sequence[Standing], barred: str | None, hand_in: HandIn | None
     if hand_in and hand_in.late:
         remarks.append("Marked late by the import, with nothing taken off")
     if hand_in and (hand_in.is_missing or not Verdict._make(hand_in.verdict).ok):
-        remarks.append("Graded by another version, as the import had none of theirs that can play")
+        remarks.append("Missing or failed in the last import, and so graded by an earlier bot")
     return Result(max(scores), remarks=remarks)
 
 

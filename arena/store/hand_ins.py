@@ -1,7 +1,5 @@
 """What each team handed in through an import, whether or not it can play."""
 
-from collections.abc import Container
-
 from sqlmodel import Session, col, select
 
 from arena.store import bots, runs, teams
@@ -65,30 +63,29 @@ def set_aside(session: Session, team: Team, bot: Bot) -> None:
         record.set_aside = True
 
 
-def take_back(
-    session: Session, record: HandIn, entries: Container[str], was_a_members: bool
-) -> BotVersion | None:
-    """Undo the import of any of these entries for its team. Returns the version that this stops.
+def take_back(session: Session, record: HandIn, entry: str, is_disowned: bool) -> BotVersion | None:
+    """Undo the imports of this entry for its team. Returns the version that this stops.
 
     The bot goes back to its last other version, or else is retired.
     """
-    if record.entry in entries and not was_a_members:
+    if record.entry == entry and is_disowned:
         record.entry, record.file, record.hash, record.late = "", "", None, False
         record.verdict = list(Verdict("accepted"))
-    version = accepted(session, record)
-    if not version or record.version_entry not in entries or version.player.id in record.taken_back:
+    made = {int(key) for key, label in record.made_by.items() if label == entry}
+    if not (new := sorted(made - {*record.taken_back})):
         return None
-    record.taken_back, record.set_aside = [*record.taken_back, version.player.id], True
-    if not was_a_members:
-        record.disowned = [*record.disowned, version.player.id]
-    if not version.latest:
-        return None
-    versions = bots.versions_of(session, version.player.name)
-    if others := [each.player.id for each in versions if each.player.id not in record.taken_back]:
+    record.taken_back = [*record.taken_back, *new]
+    record.disowned = [*record.disowned, *new] if is_disowned else record.disowned
+    record.set_aside = record.set_aside or record.version_id in new
+    versions = bots.versions_of(session, bots.with_id(session, new[0]).player.name)
+    stopped = next((each for each in versions if each.latest and each.player.id in new), None)
+    others = [each.player.id for each in versions if each.player.id not in record.taken_back]
+    if stopped and others:
         teams.choose_version(session, others[-1])
-    else:
-        teams.set_retired(session, version.bot_id, True)
-    return version
+    elif stopped:
+        teams.set_retired(session, stopped.bot_id, True)
+        record.set_aside = True
+    return stopped
 
 
 def disowned(session: Session) -> set[int]:

@@ -238,8 +238,10 @@ class HandIn(_Row, table=True):
     """The fields of a `Verdict`."""
     entry: str = ""
     """What the download calls the latest entry."""
-    version_entry: str = ""
-    """What it calls the one that made the version."""
+    person_id: int | None = Field(default=None, foreign_key="person.id")
+    """Whose entry made the version, unless that was filed under the team."""
+    made_by: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
+    """For each imported version, by its id: what the download called its entry."""
     set_aside: bool = False
     """Whether an import or a roster stopped that version, so that the same files bring it back."""
     taken_back: list[int] = Field(default_factory=list, sa_type=JSON)

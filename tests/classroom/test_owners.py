@@ -186,6 +186,12 @@ def test_a_part_of_a_folders_name_is_nobodys_id_or_login(paths):
         assert {*owners_of(dict.fromkeys(paths, ""), roster, keep=False).values()} == {None}
 
 
+@pytest.mark.parametrize("platform", ["blackboard", "ilias"])
+def test_with_no_login_on_the_roster_the_name_decides(platform):
+    files = LAYOUTS[platform].download([ILKA], signed)
+    assert [*owners_of(files, "ID,Name\n1,Ilka Varnay\n2,Bo Ek\n").values()] == ["1"]
+
+
 @pytest.mark.parametrize("platform", ["blackboard", "gradescope"])
 def test_an_id_under_quite_another_name_is_not_enough(platform):
     files = LAYOUTS[platform].download([Student("Zed", "Oh", "1001", "1001", "7")], signed)

@@ -106,7 +106,7 @@ def test_a_roster_that_was_numbered_anew_is_refused(arena, lines):
 
 def test_a_team_of_wholly_new_people_does_not_inherit_the_bot_of_its_name(arena):
     take(arena, bots(ILKA), in_teams("A", "B"))
-    assert "left their teams: A." in enrol(arena, in_teams("B", "A"))
+    assert "a new entry comes: A." in enrol(arena, in_teams("B", "A"))
     assert playing(arena) == set()
 
 
@@ -183,8 +183,10 @@ def test_whoever_had_anothers_entry_gets_their_own_back_and_no_grade_for_it(aren
     take(arena, bots(ILKA, TOMO), plain_roster([ILKA, TOMO]))
     take(arena, bots(RUNA), None, "--owner", "Runa Oske_503=880011")
     arena("tournament", "--all", "--table-size", 2, *QUICK)
-    ilka, *_ = take(arena, bots(RUNA), None, "--owner", "Runa Oske_503=")
-    assert (ilka["version"], "ilka-varnay@2 no longer plays" in ilka["detail"]) == (1, True)
+    take(arena, bots(RUNA._replace(number="903", id="next")))
+    ilka, *_ = take(arena, bots(RUNA._replace(number="903")), None, "--owner", "Runa Oske_903=")
+    assert (ilka["version"], "ilka-varnay@3 no longer plays" in ilka["detail"]) == (2, True)
+    assert take(arena, bots(RUNA), None, "--owner", "Runa Oske_503=")[0]["version"] == 1
     assert [*map(bool, marks(arena))] == [False, True]
     assert "(880011) played with an entry that a later import says is not" in told(arena)
     assert ILKA.id not in arena("standings", "--format", "csv").out
@@ -211,10 +213,33 @@ def test_each_tournament_keeps_the_teams_and_the_entries_that_it_had(arena):
     assert ilka == runa != ""
     assert "nothing taken off: Tomo" in told(arena, "first")
     assert "late" not in told(arena, "second")
-    assert "another version" not in told(arena, "first")
-    assert "can play: Ilka Varnay (880011); Tomo Brask (880012); Runa" in told(arena, "second")
+    assert "an earlier bot" not in told(arena, "first")
+    assert "an earlier bot: Ilka Varnay (880011); Tomo Brask (880012); Runa" in told(
+        arena, "second"
+    )
     arena("sources", "marking", "--tournament", "second")
     assert Path("marking/tomo-brask-880012/failed/bot.py").exists()
+
+
+@pytest.mark.slow
+def test_under_a_corrected_roster_a_result_goes_with_whoever_handed_the_bot_in(arena):
+    take(arena, bots(ILKA, TOMO), in_teams("", "Reds", "Reds"))
+    arena("tournament", "--all", "--table-size", 2, "--rounds", 1, "--games", 1, "--seed", "s" * 32)
+    ilka, tomo, _ = marks(arena)
+    enrol(arena, in_teams("Reds", "Blues", "Reds"))
+    assert marks(arena, "--current-teams") == [ilka, tomo, ilka] != [tomo] * 3
+
+
+def test_an_entry_that_has_only_become_unclear_plays_on(arena):
+    take(arena, bots(ILKA), plain_roster([ILKA]))
+    rows = take(arena, bots(ILKA), plain_roster([ILKA, ILKA._replace(id="9", login="twin")]))
+    assert rows[0]["detail"] == "No entry is clearly theirs. Version 1 still plays."
+
+
+def test_a_class_with_another_systems_ids_is_the_same_class(arena):
+    enrol(arena, "ID,Name\n1,Ilka Varnay\n2,Tomo Brask\n")
+    enrol(arena, plain_roster([ILKA, TOMO]))
+    assert teams(arena) == {ILKA.id: "ilka-varnay", TOMO.id: "tomo-brask"}
 
 
 def test_a_choice_between_teammates_ends_when_that_entry_changes(arena):
@@ -262,7 +287,8 @@ def test_a_zips_times_make_nobody_late_but_the_worksheets_do(arena):
     assert late(None) == []
     told = arena("import", "download.zip", "--deadline", "2020-12-15", *QUICK).err
     assert "does not say when 3 teams handed in" in told
-    assert late(roster) == late(None) == ["Tomo"]
+    foreign = "Identifier,Full name,Status\nParticipant 502,Tomo Brask,Leadva - 2 óra késés\n"
+    assert late(roster) == late(None) == late(foreign) == ["Tomo"]
     assert late(roster, "2020-12-15T20:00") == ["Ilka", "Tomo"]
     arena("team", "deadline", "Tomo Brask", "2020-12-16T02:00", "--reason", "Agreed")
     assert late(roster) == ["Tomo"]

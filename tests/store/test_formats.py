@@ -96,7 +96,7 @@ def test_a_releases_people_are_found_by_the_next_roster_and_graded(arena):
     arena.sql("""UPDATE person SET key = '', logins = '["1"]' WHERE id = 2""")  # Moodle's number.
     Path("sheet.csv").write_text(
         "Identifier,Full name,ID number,Group,Grade\n"
-        "Participant 7,Heron,3,,\nParticipant 1,狐,2,,\nParticipant 9,Équipe,1,,\n",
+        "Participant 7,Heron,3,Red,\nParticipant 1,狐,2,,\nParticipant 9,Équipe,1,,\n",
         "utf-8",
     )
     before = arena.json("team", "list")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from arena.classroom.clues import Clues, Kind, handles
+from arena.classroom.clues import Clues
 from arena.classroom.directory import Directory
 from arena.classroom.downloads import Item, content
 from arena.classroom.platforms.declaration import Entry, Platform, SheetKind, common_starts, merged
@@ -67,8 +67,7 @@ def _title(starts: Sequence[str], directory: Directory) -> str:
 
 
 def _clues(name: str, login: str, directory: Directory) -> Clues:
-    kind: Kind = "address" if "@" in login else "id"
-    return Clues(name, handles([(directory.first_in_use("login", kind), login)]), team=login)
+    return Clues(name, directory.login(login, "login"), team=login)
 
 
 PLATFORM = Platform(_split, sheets=[SheetKind(_COLUMN)])

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from arena.classroom.clues import Clues, by_hand, handles, is_name_or_address
+from arena.classroom.clues import Clues, by_hand, is_name_or_address
 from arena.classroom.directory import Directory
 from arena.classroom.downloads import Item
 from arena.classroom.headings import Columns
@@ -55,9 +55,10 @@ def _entries(clones: Sequence[Item], prefix: str, directory: Directory) -> list[
 
 def _clues(clone: Item, prefix: str, directory: Directory) -> Clues:
     login = clone.name.removeprefix(prefix)
+    own = directory.login(login, "github", "login")
     # The 1 of `group-1` is nobody's ID.
-    kind = directory.first_in_use("github", "login", "login" if login.isdigit() else "id")
-    return Clues(handles=handles([(kind, login)]), team=login)
+    is_a_count = login.isdigit() and ("id", login) in own
+    return Clues(handles=frozenset() if is_a_count else own, team=login)
 
 
 def _columns(rows: Rows, columns: Columns) -> Columns | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from html.entities import codepoint2name
 
-from arena.classroom.clues import Clues, handles, spelling
+from arena.classroom.clues import Clues, spelling
 from arena.classroom.directory import Directory
 from arena.classroom.downloads import Item
 from arena.classroom.matching import match_all
@@ -59,9 +59,9 @@ def _entries(folder: Item, users: Sequence[Item], directory: Directory) -> list[
 
 def _clues(start: str, directory: Directory) -> Clues:
     """A login may have underscores, and so has a name for each byte that is not ASCII."""
-    words, kind = start.split("_"), directory.first_in_use("login", "id")
+    words = start.split("_")
     readings = [
-        Clues(" ".join(words[1:cut] + words[:1]), handles([(kind, "_".join(words[cut:]))]))
+        Clues(" ".join(words[1:cut] + words[:1]), directory.login("_".join(words[cut:]), "login"))
         for cut in range(2, len(words))
     ]
     for clues in readings:

@@ -69,12 +69,13 @@ CREATE TABLE remade (
     is_missing BOOLEAN NOT NULL,
     version_id INTEGER REFERENCES version (id), hash VARCHAR REFERENCES source (hash),
     file VARCHAR NOT NULL, late BOOLEAN NOT NULL, verdict JSON NOT NULL,
-    entry VARCHAR NOT NULL, version_entry VARCHAR NOT NULL, set_aside BOOLEAN NOT NULL,
+    entry VARCHAR NOT NULL, person_id INTEGER REFERENCES person (id), made_by JSON NOT NULL,
+    set_aside BOOLEAN NOT NULL,
     taken_back JSON NOT NULL, disowned JSON NOT NULL, PRIMARY KEY (team_id, after_run)
 );
 INSERT INTO remade
 SELECT team_id, 0, 0, version_id, hash, file, late,
-    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output), '', '', 0, '[]', '[]'
+    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output), '', NULL, '{}', 0, '[]', '[]'
 FROM hand_in;
 DROP TABLE hand_in;
 ALTER TABLE remade RENAME TO hand_in;
