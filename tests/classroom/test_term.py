@@ -223,8 +223,9 @@ def test_each_tournament_keeps_the_teams_and_the_entries_that_it_had(arena):
 
 @pytest.mark.slow
 def test_under_a_corrected_roster_a_result_goes_with_whoever_handed_the_bot_in(arena):
-    take(arena, bots(ILKA, TOMO), in_teams("", "Reds", "Reds"))
-    arena("tournament", "--all", "--table-size", 2, "--rounds", 1, "--games", 1, "--seed", "s" * 32)
+    lowest = {MOODLE.path(TOMO): GOOD.replace("turn.rng.choice(turn.legal)", "turn.legal[0]")}
+    take(arena, bots(ILKA) | lowest, in_teams("", "Reds", "Reds"))
+    arena("tournament", "--all", "--table-size", 2, "--seed", "s" * 32, *QUICK)
     ilka, tomo, _ = marks(arena)
     enrol(arena, in_teams("Reds", "Blues", "Reds"))
     assert marks(arena, "--current-teams") == [ilka, tomo, ilka] != [tomo] * 3

@@ -106,6 +106,14 @@ def test_a_releases_people_are_found_by_the_next_roster_and_graded(arena):
     assert "on 3 lines" in arena("grades", "cup", "--sheet", "sheet.csv").err
 
 
+def test_whoever_joined_a_team_in_a_release_can_go_back_to_their_own(arena):
+    restore(arena, 2)
+    arena.sql("UPDATE person SET team_id = 3 WHERE id = 2")
+    Path("roster.csv").write_text("ID,Name,Team\n2,狐,\n", "utf-8")
+    arena("team", "import", "roster.csv")
+    assert arena.sql("SELECT team_id FROM person WHERE id = 2") == [(2,)]
+
+
 def test_an_entry_that_a_release_gave_to_the_wrong_person_can_be_taken_back(arena):
     restore(arena, 2)
     arena("sources", "marking")

@@ -48,6 +48,12 @@ CREATE TABLE remade (
 INSERT INTO remade SELECT id, "key", name, address, logins, team_id, '{}', '[]' FROM person;
 DROP TABLE person;
 ALTER TABLE remade RENAME TO person;
+-- So is one that they have left, if it had an entry and nobody else has its name.
+UPDATE team SET person_id = (SELECT id FROM person WHERE name = title)
+WHERE id IN (SELECT team_id FROM hand_in) AND id NOT IN (SELECT team_id FROM person) AND title IN (
+    SELECT name FROM person GROUP BY name
+    HAVING count(*) = 1 AND min(id) NOT IN (SELECT person_id FROM team WHERE person_id)
+);
 
 CREATE TABLE remade (
     id INTEGER NOT NULL PRIMARY KEY, name VARCHAR COLLATE NOCASE NOT NULL UNIQUE,
