@@ -34,8 +34,7 @@ class Participant(NamedTuple):
     @property
     def failure(self) -> Verdict | None:
         """The verdict on the latest entry that was imported, if it cannot play."""
-        verdict = Verdict._make(self.hand_in.verdict) if self.hand_in else None
-        return None if verdict is None or verdict.ok else verdict
+        return hand_ins.failure(self.hand_in)
 
 
 def participants(session: Session, run: Run | None) -> list[Participant]:

@@ -89,10 +89,7 @@ class Seating:
         if not (team := self._listed.get(key := caseless(name))):
             called = self._called.get(key, [])
             called = [each for each in called if caseless(each.name) == key] or called
-            if called[1:]:
-                names = ", ".join(each.name for each in called)
-                raise InputError(f"Several teams are called '{name}'. Give a short name: {names}.")
-            team = self._listed[key] = called[0] if called else teams.add(self._session, name)
+            team = self._listed[key] = teams.only(called, name) or teams.add(self._session, name)
             team.listed_as, team.person_id = name, None
         if team.signed_up:
             raise InputError(

@@ -11,7 +11,6 @@ from arena.reports.standings import standings
 from arena.store import bots, hand_ins, people, runs, teams
 from arena.store.database import Database
 from arena.store.schema import HandIn, Run
-from arena.verdict import Verdict
 
 _BY_STAGE = (
     "score",
@@ -71,7 +70,7 @@ def _result(rows: Sequence[Standing], barred: str | None, hand_in: HandIn | None
     remarks = ["Graded by the best of their team's bots"] if scores[1:] else []
     if hand_in and hand_in.late:
         remarks.append("Marked late by the import, with nothing taken off")
-    if hand_in and (hand_in.is_missing or not Verdict._make(hand_in.verdict).ok):
+    if hand_in and (hand_in.is_missing or hand_ins.failure(hand_in)):
         remarks.append("Missing or failed in the last import, and so graded by an earlier bot")
     return Result(max(scores), remarks=remarks)
 

@@ -12,7 +12,7 @@ from arena.records import Player
 from arena.store import pauses, pseudonyms, teams
 from arena.store.held_game import plugin_of
 from arena.store.schema import Bot, Run, Source, Team, Version
-from arena.submissions.files import pack
+from arena.submissions.files import Files, pack
 from arena.submissions.manifest import Recipe
 from arena.submissions.names import check_name, unused
 from arena.submissions.submission import Submission, bundled, bundled_names, is_reserved
@@ -107,6 +107,12 @@ def ids_of(session: Session, label: str) -> list[int]:
 def source(session: Session, content_hash: str) -> bytes:
     """A version's files, as `submissions.files.pack` made them."""
     return session.get_one(Source, content_hash).zip
+
+
+def keep_source(session: Session, content_hash: str, files: Files) -> None:
+    if session.get(Source, content_hash) is None:
+        session.add(Source(hash=content_hash, zip=pack(files)))
+        session.flush()
 
 
 def check_claim(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> None:
@@ -257,9 +263,7 @@ def _is_bundled(session: Session, submission: Submission) -> bool:
 
 
 def _new_version(session: Session, bot: Bot, submission: Submission) -> Version:
-    if session.get(Source, submission.hash) is None:
-        session.add(Source(hash=submission.hash, zip=pack(submission.files)))
-        session.flush()
+    keep_source(session, submission.hash, submission.files)
     earlier = session.exec(select(func.count()).where(Version.bot_id == bot.id)).one()
     version = Version(
         bot_id=bot.id,

@@ -4,8 +4,8 @@ from sqlmodel import Session, col, select
 
 from arena.store import bots, runs, teams
 from arena.store.bots import BotVersion
-from arena.store.schema import Bot, HandIn, Run, Source, Team
-from arena.submissions.files import Files, pack
+from arena.store.schema import Bot, HandIn, Run, Team
+from arena.submissions.files import Files
 from arena.submissions.submission import content_hash
 from arena.verdict import Verdict
 
@@ -31,6 +31,12 @@ def accepted(session: Session, record: HandIn | None) -> BotVersion | None:
     return bots.with_id(session, record.version_id) if record and record.version_id else None
 
 
+def failure(record: HandIn | None) -> Verdict | None:
+    """The verdict on its entry, if that cannot play."""
+    verdict = Verdict._make(record.verdict) if record else None
+    return None if verdict is None or verdict.ok else verdict
+
+
 def playing(session: Session, team_id: int) -> BotVersion | None:
     """The version that now plays for the team's imported bot, unless that was set aside."""
     record = of_team(session, team_id)
@@ -42,9 +48,8 @@ def playing(session: Session, team_id: int) -> BotVersion | None:
 
 def save(session: Session, hand_in: HandIn, files: Files) -> None:
     content = content_hash(files) if files else None
-    if content and session.get(Source, content) is None:
-        session.add(Source(hash=content, zip=pack(files)))
-        session.flush()
+    if content:
+        bots.keep_source(session, content, files)
     hand_in.hash, hand_in.is_missing = content, False
     session.add(hand_in)
     session.flush()

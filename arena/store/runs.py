@@ -28,7 +28,7 @@ def tournaments(session: Session) -> list[Run]:
 
 def last_id(session: Session) -> int:
     """0 before the first."""
-    return int(sql(session).execute("SELECT coalesce(max(id), 0) FROM run").fetchone()[0])
+    return number_from(session, "SELECT max(id) FROM run")
 
 
 def find(session: Session, name: str | None) -> Run:

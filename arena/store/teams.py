@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Sequence
 
 from sqlmodel import Session, col, func, select
 
@@ -132,11 +133,15 @@ def _add(session: Session, team: Team) -> Team:
 def _team(session: Session, name: str) -> Team | None:
     if team := named(session, name):
         return team
-    titled = [team for team in all_teams(session) if is_called(team, name)]
-    if titled[1:]:
-        names = ", ".join(team.name for team in titled)
+    return only([team for team in all_teams(session) if is_called(team, name)], name)
+
+
+def only(called: Sequence[Team], name: str) -> Team | None:
+    """Of the teams with that display name. Raises InputError if there are several."""
+    if called[1:]:
+        names = ", ".join(team.name for team in called)
         raise InputError(f"Several teams are called '{name}'. Give a short name: {names}.")
-    return next(iter(titled), None)
+    return next(iter(called), None)
 
 
 def named(session: Session, name: str) -> Team | None:

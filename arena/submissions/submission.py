@@ -93,9 +93,14 @@ def from_files(files: Files, name: str) -> Submission:
     """Take in files that have been read. Its complaints do not say whose they are."""
     if len(files) == 1:
         ((path, data),) = files.items()
-        if is_archive(path, data) or language_of(path) or path.endswith(notebooks.SUFFIX):
+        if may_be_whole_bot(path, data):
             return _from_file(PurePath(PurePath(path).name), data, name, None)
     return _assemble(files, name, [], None)
+
+
+def may_be_whole_bot(name: str, data: bytes = b"") -> bool:
+    """Whether one file is an archive, a source file or a notebook."""
+    return bool(is_archive(name, data) or language_of(name) or name.endswith(notebooks.SUFFIX))
 
 
 def bundled_names(game: Game) -> tuple[str, ...]:

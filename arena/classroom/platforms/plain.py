@@ -7,15 +7,14 @@ from functools import partial
 from arena.classroom.clues import by_hand
 from arena.classroom.downloads import Item
 from arena.classroom.platforms.declaration import Entry, merged
-from arena.submissions import archives, notebooks
+from arena.submissions import archives
 from arena.submissions.languages import language_of
 from arena.submissions.manifest import MANIFEST
+from arena.submissions.submission import may_be_whole_bot
 
 
 def is_entry(item: Item) -> bool:
-    name = item.name
-    is_bot = language_of(name) or archives.is_archive(name) or name.endswith(notebooks.SUFFIX)
-    return bool(item.is_folder or is_bot)
+    return item.is_folder or may_be_whole_bot(item.name)
 
 
 def is_one_bot(folder: Item) -> bool:
