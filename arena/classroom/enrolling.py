@@ -1,6 +1,6 @@
 """Bring the stored people up to date with a roster."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
 from sqlmodel import Session
@@ -32,7 +32,7 @@ def enrol(session: Session, roster: Sequence[Listed]) -> Enrolment:
     lines, notes = _identified(Directory(known), roster)
     found = [(line, stored[key] if key else None) for line, key in lines]
     seating, enrolled = Seating(session, found), []
-    _take_handles([person for person, _ in known], found)
+    _take_handles(stored.values(), [line for line, _ in lines])
     for line, person in found:
         person, team = seating.seat(line, person)
         if team.person_id == person.id and line.name and team.title == public(person.name):
@@ -112,9 +112,9 @@ def _is_lasting(line: Listed) -> bool:
     return any(kind != "moodle" for kind, _ in line.clues.handles)
 
 
-def _take_handles(stored: Sequence[Person], found: Sequence[tuple[Listed, Person | None]]) -> None:
+def _take_handles(stored: Iterable[Person], lines: Sequence[Listed]) -> None:
     """What the roster says is somebody's is no longer anybody else's."""
-    given = {handle for line, _ in found for handle in line.clues.handles if handle[0] != "id"}
+    given = {handle for line in lines for handle in line.clues.handles if handle[0] != "id"}
     for person in (each for each in stored if each.key):
         person.logins = [e for e in person.logins if given.isdisjoint(handles([("login", e)]))]
         person.handles = {

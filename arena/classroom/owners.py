@@ -26,6 +26,8 @@ Said = Mapping[str, tuple[int | None, int | None]]
 
 def parse(texts: Sequence[str], entries: Sequence[Entry], directory: Directory) -> Said:
     """Each is `ENTRY=ID`."""
+    if not texts:
+        return {}
     labels = defaultdict(set)
     for entry in entries:
         for text in (entry.clues.name, entry.clues.team, *(item.name for item in entry.items)):
@@ -103,16 +105,14 @@ class Ownership:
             self.matches |= {label: Match(self.directory.people[key]) for label, key in new.items()}
 
     def _matches(self, entries: Sequence[Entry]) -> dict[str, Match]:
-        said = {
-            e.label: self.directory.owners[e.label]
-            for e in entries
-            if e.label in self.directory.owners
-        }
+        said = self.directory.owners
         # One that is somebody's by --owner is still a rival of a namesake's.
         wanted = [each for each in entries if each.label not in said or said[each.label]]
         found = match_all(self.directory, [entry.clues for entry in wanted])
         matches = {entry.label: match for entry, match in zip(wanted, found, strict=True)}
-        return matches | {label: Match(person, "owner") for label, person in said.items()}
+        return matches | {
+            e.label: Match(said[e.label], "owner") for e in entries if e.label in said
+        }
 
     def why_unknown(self, entry: Entry) -> Verdict:
         match = self.matches[entry.label]

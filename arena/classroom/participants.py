@@ -60,8 +60,9 @@ def participants(session: Session, run: Run | None) -> list[Participant]:
         found.append(Participant(file_name, name, person, team, versions, playing, hand_in))
 
     for team in teams.all_teams(session):
-        persons: list[Person | None] = [] if team.id in peopled else [None]
-        persons = [*members[team.id][1]] if team.id in members else persons
+        if team.id in peopled and team.id not in members:
+            continue  # Its people are in other teams.
+        persons: list[Person | None] = [*members[team.id][1]] if team.id in members else [None]
         for person in persons:
             name = (person and person.name) or team.title or team.name
             add(name, person, team, by_owner[team.name, ""])

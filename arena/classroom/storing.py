@@ -50,11 +50,8 @@ def hand_in(
             taken = admit(session, entrant)
             taken = taken._replace(revived=taken.revived and not record.set_aside)
         status = "changed" if taken.replaced else "new" if taken.new else "unchanged"
-        record.version_id, record.person_id, record.set_aside = (
-            taken.version.player.id,
-            author,
-            False,
-        )
+        record.version_id, record.person_id = taken.version.player.id, author
+        record.set_aside = False
         record.made_by = record.made_by | {str(record.version_id): label}
         record.taken_back = [key for key in record.taken_back if key != record.version_id]
         record.disowned = [key for key in record.disowned if key in record.taken_back]
