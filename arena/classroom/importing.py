@@ -61,6 +61,7 @@ def take_in(machine: Machine, settings: RunSettings, asked: Import) -> Outcome:
                 session, asked.owners, entries, {e.entry.label: e.hash for e in checked}
             )
             rows = intake.store(session, asked.roster, checked, asked.deadline)
+    warnings += [row.warning for row in rows if row.warning]
     if ignored:
         names = one_line(listed(ignored, _MOST_IGNORED))
         warnings.append(f"Not an entry, and so left out: {names}.")

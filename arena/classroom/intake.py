@@ -40,6 +40,7 @@ class Imported(NamedTuple):
     matched_by: str | None = None
     is_untimed: bool = False
     """Whether it has an entry, and neither the download nor the roster says when that came."""
+    warning: str = ""
 
     def to_json(self) -> dict[str, Any]:
         who = {key: getattr(self, key) for key in ("id", "name", "team", "file", "bot", "version")}
@@ -92,7 +93,8 @@ class _Intake:
         entry, why = checked.entry, self._ownership.why_unknown(checked.entry)
         name = one_line(entry.clues.name or entry.clues.team) or entry.label
         late, by = bool(entry.marked_late), self._matches[entry.label].in_words
-        return Imported(name, "unknown", why, checked.file, late, entry=entry.label, matched_by=by)
+        row = Imported(name, "unknown", why, checked.file, late, entry=entry.label, matched_by=by)
+        return row._replace(warning=self._ownership.displaced(entry))
 
     def take(self, team: Team, handed: Sequence[Checked]) -> Iterator[Imported]:
         """The rows of one team's members."""

@@ -132,6 +132,22 @@ class Ownership:
         advice = f"Add them to the roster, or say whose it is:\n{owner_flag(entry, None)}"
         return Verdict("broken", "It fits nobody on the roster.", advice)
 
+    def displaced(self, entry: Entry) -> str:
+        """A warning if an entry is unknown because --owner gave its namesake another."""
+        if self.matches[entry.label].is_stranger:
+            for known in sorted(self.directory.named(entry.clues).keys() & self._given.keys()):
+                return (
+                    f"--owner gives {self._given[known]} to {known}, so {entry.label} is nobody's. "
+                    "If that ID was a mistake, give --owner again with the right one."
+                )
+        return ""
+
+    @cached_property
+    def _given(self) -> dict[Known, str]:
+        return {
+            m.person: label for label, m in self.matches.items() if m.person and m.by == "owner"
+        }
+
     @cached_property
     def _lookalikes(self) -> Lookalikes:
         return Lookalikes(self.directory)

@@ -71,7 +71,10 @@ class Seating:
             why = "Everybody has left these bots' teams"
             yield f"{why}, so they are retired until a new entry comes: {listed(retired)}."
         if revoked:
-            yield f"These teams' tokens have ended, as everybody has left them: {listed(revoked)}."
+            yield (
+                f"These teams' tokens have ended, as everybody has left them: {listed(revoked)}. "
+                "`arena team import` issues one to each team that has none."
+            )
 
     def _team_for(self, line: Listed, person: Person | None) -> Team:
         now = self._teams[person.team_id] if person else None

@@ -22,6 +22,7 @@ _BY_STAGE = (
     "rank_low",
     "rank_high",
 )
+_NO_BOT = "had no bot in it"
 
 
 class Result(NamedTuple):
@@ -39,16 +40,21 @@ def results(
     run = runs.find(session, report.name)
     first = standings(database, session, run, 1) if report.stage > 1 else report
     ranked, barred, disowned = defaultdict(list), dict[str | None, str](), _disowned(session, run)
-    for why in "withdrawn", "disqualified":
-        barred |= {bots.find(session, name).team: f"is {why}" for name in getattr(report, why)}
     teams_now = {person.id: team.name for person, team in people.everyone(session)}
+
+    def credited(name: str | None) -> tuple[str | None, HandIn | None]:
+        """The team that gets this one's result, which goes with whoever handed the bot in."""
+        own = teams.named(session, name or "")
+        hand_in = hand_ins.of_team(session, own.id, run) if own else None
+        author = (hand_in and hand_in.person_id) or (own and own.person_id)
+        return teams_now[author] if current_teams and author else name, hand_in
+
+    for why in "withdrawn", "disqualified":
+        for bot in getattr(report, why):
+            barred[credited(bots.find(session, bot).team)[0]] = f"is {why}"
     entries = dict[str | None, HandIn | None]()
     for row in first.rows:
-        own = teams.named(session, row.team or "")
-        hand_in = hand_ins.of_team(session, own.id, run) if own else None
-        # The result goes with whoever handed the bot in.
-        author = (hand_in and hand_in.person_id) or (own and own.person_id)
-        name = teams_now[author] if current_teams and author else row.team
+        name, hand_in = credited(row.team)
         if row.bot in disowned:
             barred[name] = "played with an entry that a later import says is not theirs"
         else:
@@ -66,7 +72,7 @@ def _result(rows: Sequence[Standing], barred: str | None, hand_in: HandIn | None
     if not (scores := [row.score for row in rows if row.games and not row.missed_rounds]):
         if any(row.missed_rounds for row in rows):
             return Result(None, "has games to make up")
-        return Result(None, "has no game that counts" if rows else barred or "had no bot in it")
+        return Result(None, "has no game that counts" if rows else barred or _NO_BOT)
     remarks = ["Graded by the best of their team's bots"] if scores[1:] else []
     if hand_in and hand_in.late:
         remarks.append("Marked late by the import, with nothing taken off")
@@ -76,7 +82,7 @@ def _result(rows: Sequence[Standing], barred: str | None, hand_in: HandIn | None
 
 
 def _since_moved(result: Result) -> Result:
-    if result.score is None:
+    if result.why_none == _NO_BOT:
         advice = "(--current-teams gives the mark of the team that they have joined since)"
         return Result(None, f"{result.why_none} {advice}")
     remark = "Graded with the team that they had when the tournament began"

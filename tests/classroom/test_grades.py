@@ -145,6 +145,14 @@ def test_whoever_is_ruled_out_or_unclear_gets_no_mark(arena, scores):
     assert "nobody on it has a result" in grades(arena, "ID,Name,Grade\n1,Ann,\n", status=2).err
 
 
+def test_whoever_has_changed_teams_since_is_still_told_of_a_ruling(arena, scores):
+    arena("disqualify", "runa-oske")
+    Path("later.csv").write_text("ID,Name,Team\n880014,Runa Oske,Herons\n")
+    arena("team", "import", "later.csv")
+    for flags in (), ("--current-teams",):
+        assert "(880014) is disqualified.\n" in grades(arena, worksheet(CLASS), *flags).err
+
+
 def test_marks_lie_on_straight_lines_and_stay_level_beyond_them():
     points = parse_marks("0.7:1, 0.2:4,.5:2")
     assert [mark_for(s, points) for s in (0, 0.35, 0.6, 1)] == pytest.approx([4, 3, 1.5, 1])

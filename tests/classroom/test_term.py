@@ -243,6 +243,12 @@ def test_a_class_with_another_systems_ids_is_the_same_class(arena):
     assert teams(arena) == {ILKA.id: "ilka-varnay", TOMO.id: "tomo-brask"}
 
 
+def test_an_owner_that_displaces_somebodys_own_entry_is_warned_of(arena):
+    take(arena, bots(ILKA, RUNA), plain_roster([ILKA, TOMO]))
+    told = arena("import", "download.zip", "--owner", "Runa Oske_503=880011", *QUICK).err
+    assert "Runa Oske_503 to Ilka Varnay (880011), so Ilka Varnay_501 is nobody's" in told
+
+
 def test_a_choice_between_teammates_ends_when_that_entry_changes(arena):
     take(arena, bots(ILKA, TOMO), in_teams("Otters", "Otters"), "--owner", "Ilka Varnay=880011")
     later = MOODLE.download([ILKA, TOMO], lambda student: GOOD.format(student.login))
