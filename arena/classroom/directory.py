@@ -7,7 +7,7 @@ from typing import NamedTuple, Self, cast
 from sqlmodel import Session
 
 from arena.classroom import clues as words
-from arena.classroom.clues import LASTING, WRITTEN, Clues, Handle, Kind, handles
+from arena.classroom.clues import LASTING, WEAK, WRITTEN, Clues, Handle, Kind, handles
 from arena.store import people
 from arena.store.schema import Owner, Person, Team
 from arena.text import listed
@@ -55,6 +55,7 @@ class Directory:
         self._unlisted: defaultdict[str, set[Known]] = defaultdict(set)
         self._aliases: defaultdict[str, set[tuple[Known, frozenset[Handle]]]] = defaultdict(set)
         self._teams: defaultdict[str, set[Known]] = defaultdict(set)
+        self._said: defaultdict[str | Handle, dict[str, Known]] = defaultdict(dict)
         for person, team in persons:
             self._add(person, team)
         self._kinds = {kind for each in self.people.values() for kind, _ in each.handles}
@@ -104,6 +105,11 @@ class Directory:
         fitting = self._aliases.get(words.spelling(clues.name), ())
         return {known for known, own in fitting if not words.differ(own, clues.handles, LASTING)}
 
+    def said_of(self, clues: Clues) -> dict[str, Known]:
+        """By label, whom the organiser gave the entries that had this name or one such handle."""
+        keys: list[str | Handle] = [*map(words.spelling, (clues.name, clues.team)), *clues.handles]
+        return {label: known for key in keys for label, known in self._said.get(key, {}).items()}
+
     def in_team(self, name: str) -> set[Known]:
         return self._teams.get(words.spelling(name), set())
 
@@ -128,15 +134,22 @@ class Directory:
                     self._teams[text].add(known)
 
     def _add_owner(self, owner: Owner) -> Known | None:
+        name = words.spelling(owner.name)
+        own = handles((cast(Kind, kind), text) for kind, text in owner.handles)
         if members := self.members.get(owner.team_id or 0):
-            for text in words.spellings(words.spelling(owner.name)):
+            known = members[0]
+            for text in words.spellings(name):
                 self._teams[text].update(members)
-            return members[0]
-        if known := self.people.get(owner.person_id or 0):
-            own = handles((cast(Kind, kind), text) for kind, text in owner.handles)
+        elif owner.person_id:
+            known = self.people[owner.person_id]
             self._index(known, "", own)
-            if name := words.spelling(owner.name):
+            if name:
                 self._aliases[name].add((known, own))
+        else:
+            return None
+        keys: list[str | Handle] = [name, *(each for each in own if each[0] not in WEAK)]
+        for key in filter(None, keys):
+            self._said[key][owner.entry] = known
         return known
 
     def _index(self, known: Known, name: str, own: Iterable[Handle]) -> None:

@@ -69,7 +69,7 @@ def _identified(
             "The roster has only participant numbers, and none is known here, so it cannot tell "
             "who is who. Give one with names, or keep this assignment in other results."
         )
-    _check_not_renumbered(directory, roster, matches)
+    check_not_renumbered(directory, roster, matches)
     lines, notes = [], []
     for line, match in zip(roster, matches, strict=True):
         if person := match.person:
@@ -92,7 +92,7 @@ def _identified(
     return lines, notes
 
 
-def _check_not_renumbered(
+def check_not_renumbered(
     directory: Directory, roster: Sequence[Listed], matches: Sequence[Match]
 ) -> None:
     """Then an ID would hand one person's bots and grades to another."""
@@ -102,7 +102,7 @@ def _check_not_renumbered(
     for line, match in unsure:
         if match.by == "id" and moved & {match.person, *directory.named(line.clues)}:
             raise InputError(
-                f"The roster has {line}, but that ID is {match.person and match.person.name}'s, "
+                f"The sheet has {line}, but that ID is {match.person and match.person.name}'s, "
                 "and one of the two now has another. Were its lines numbered anew? Give everybody "
                 "the ID that they had. Nothing was changed."
             )

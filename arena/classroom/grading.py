@@ -8,6 +8,7 @@ from typing import NamedTuple
 from arena.classroom import headings
 from arena.classroom.clues import are_alike
 from arena.classroom.directory import Directory, either
+from arena.classroom.enrolling import check_not_renumbered
 from arena.classroom.marks import Points, mark_for
 from arena.classroom.matching import Match, match_all
 from arena.classroom.platforms.declaration import SheetKind
@@ -48,6 +49,7 @@ def fill(
     # A sheet that has decimal commas goes back to somebody whose platform expects them.
     with_comma = any(re.fullmatch(r"\d+,\d\d?", each) for each in (highest, *before.values()))
     matches = match_all(directory, [line.clues for line in sheet.lines.values()])
+    check_not_renumbered(directory, [*sheet.lines.values()], matches)
     marks, blank, remarks = {}, [], defaultdict(list)
     for (row, line), match in zip(sheet.lines.items(), matches, strict=True):
         who = str(line)

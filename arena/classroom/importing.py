@@ -60,15 +60,17 @@ def take_in(machine: Machine, settings: RunSettings, asked: Import) -> Outcome:
             owners.remember(
                 session, asked.owners, entries, {e.entry.label: e.hash for e in checked}
             )
-            rows = intake.store(session, asked.roster, checked, asked.deadline)
-    warnings += [row.warning for row in rows if row.warning]
+            rows, more = intake.store(session, asked.roster, checked, asked.deadline)
+    warnings += more
     if ignored:
         names = one_line(listed(ignored, _MOST_IGNORED))
         warnings.append(f"Not an entry, and so left out: {names}.")
-    if asked.deadline and (untimed := {row.team for row in rows if row.is_untimed}):
+    asks_who_is_late = asked.deadline or any(line.is_timed for line in asked.roster)
+    if asks_who_is_late and (untimed := {row.team for row in rows if row.is_untimed}):
         warnings.append(
-            f"The download does not say when {counted(len(untimed), 'team')} handed in, so the "
-            "deadline makes none of them late. A clone's commits would say, and so would Moodle's "
-            "grading worksheet as --roster, if it is in English, German, French or Spanish."
+            f"The download does not say when {counted(len(untimed), 'team')} handed in, so none of "
+            "them becomes late. A clone's commits would say, and so would Moodle's grading "
+            "worksheet for this very assignment as --roster, if it is in English, German, French "
+            "or Spanish."
         )
     return Outcome(rows, warnings)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from sqlmodel import Session
@@ -12,7 +13,8 @@ from arena.classroom.directory import Known
 from arena.classroom.lateness import with_roster_times
 from arena.classroom.owners import Ownership, owner_flag
 from arena.classroom.roster import Listed
-from arena.classroom.storing import Change, hand_in, take_back
+from arena.classroom.storing import Change, hand_in
+from arena.classroom.taking_back import take_back
 from arena.store import hand_ins, people, teams
 from arena.store.eligibility import Eligibility
 from arena.store.schema import Team
@@ -40,7 +42,6 @@ class Imported(NamedTuple):
     matched_by: str | None = None
     is_untimed: bool = False
     """Whether it has an entry, and neither the download nor the roster says when that came."""
-    warning: str = ""
 
     def to_json(self) -> dict[str, Any]:
         who = {key: getattr(self, key) for key in ("id", "name", "team", "file", "bot", "version")}
@@ -53,8 +54,8 @@ def store(
     roster: Sequence[Listed],
     checked: Sequence[Checked],
     deadline: datetime | None,
-) -> list[Imported]:
-    """A row for each person, by name, then one for each entry that is nobody's."""
+) -> tuple[list[Imported], list[str]]:
+    """A row for each person, by name, then one for each entry that is nobody's; and warnings."""
     ownership = Ownership(session, [each.entry for each in checked])
     by_team, strays = defaultdict(list), []
     for each in with_roster_times(checked, roster, ownership):
@@ -62,11 +63,18 @@ def store(
             by_team[person.team_id].append(each)
         else:
             strays.append(each)
+    stopped, warnings = take_back(session, ownership, checked)
     intake, rows = _Intake(session, ownership, checked, deadline), list[Imported]()
     # In the order of their content, so that no id or time gives away whose a bot is.
     for key in sorted(ownership.directory.members, key=lambda k: [e.hash for e in by_team[k]]):
-        rows += intake.take(teams.get(session, key), by_team[key])
-    return [*sorted(rows, key=lambda each: each.name.casefold()), *map(intake.stray, strays)]
+        rows += intake.take(teams.get(session, key), by_team[key], stopped.get(key, ""))
+    if names := listed(sorted(intake.went_back), most=5):
+        warnings.append(
+            f"These teams are back at an earlier version: {names}. If this is an earlier "
+            "assignment's download, import the latest one again when you are done with it."
+        )
+    rows.sort(key=lambda each: each.name.casefold())
+    return [*rows, *map(intake.stray, strays)], [*ownership.slips(), *warnings]
 
 
 class _Intake:
@@ -85,21 +93,17 @@ class _Intake:
             each.entry for each in people.owners(session) if each.hash == hashes.get(each.entry)
         )
         self._said = {label: order for order, label in enumerate(chosen)}
-        self._with_hash: defaultdict[str, list[str]] = defaultdict(list)
-        for each in checked:
-            self._with_hash[each.hash].append(each.entry.label)
+        self.went_back: list[str] = []
 
     def stray(self, checked: Checked) -> Imported:
         entry, why = checked.entry, self._ownership.why_unknown(checked.entry)
         name = one_line(entry.clues.name or entry.clues.team) or entry.label
         late, by = bool(entry.marked_late), self._matches[entry.label].in_words
-        row = Imported(name, "unknown", why, checked.file, late, entry=entry.label, matched_by=by)
-        return row._replace(warning=self._ownership.displaced(entry))
+        return Imported(name, "unknown", why, checked.file, late, entry=entry.label, matched_by=by)
 
-    def take(self, team: Team, handed: Sequence[Checked]) -> Iterator[Imported]:
+    def take(self, team: Team, handed: Sequence[Checked], taken_back: str) -> Iterator[Imported]:
         """The rows of one team's members."""
         members = self._ownership.directory.members[team.id]
-        taken_back = take_back(self._session, team, self._matches, self._with_hash)
         if not handed:
             hand_ins.note_missing(self._session, team.id)
             why = (
@@ -115,10 +119,15 @@ class _Intake:
             hand_ins.note_missing(self._session, team.id)
             yield from self._undecided(members, handed, best, taken_back)
             return
-        author = None if self._matches[chosen.entry.label].by == "team" else self._owner(chosen).id
-        status, verdict, late = hand_in(self._session, self._eligibility, team, chosen, author)
+        status, verdict, late, went_back = hand_in(
+            self._session, self._eligibility, self._ownership, team, chosen
+        )
+        if went_back and not taken_back:
+            self.went_back.append(team.name)
         if status == "failed":
             verdict = verdict.adding(taken_back)
+        elif status == "new":
+            verdict = verdict.adding(self._former_rulings(members))
         if chosen.entry.group and members[0].is_alone:
             verdict = verdict.adding(
                 f"It is filed under '{one_line(chosen.entry.group)}'. If that is a group, a column "
@@ -128,6 +137,15 @@ class _Intake:
         yield from (self._row(p, status, verdict, same.get(p, chosen), late) for p in members)
         for each in (each for each in handed if each.hash != chosen.hash):
             yield self._row(self._owner(each), "passed over", self._passed_over(each, chosen), each)
+
+    def _former_rulings(self, members: Sequence[Known]) -> str:
+        """A ruling is about a bot, so a change of team escapes it."""
+        former = {key for each in members for key in each.former_teams}
+        own = (teams.bots_of(self._session, teams.get(self._session, key)) for key in former)
+        names = listed(
+            sorted(bot.name for bot in chain(*own) if not self._eligibility.by_name(bot.id).counts)
+        )
+        return names and f"The disqualification of their former {names} does not cover this bot."
 
     def _owner(self, checked: Checked) -> Known:
         person = self._matches[checked.entry.label].person
@@ -171,7 +189,7 @@ class _Intake:
         return Verdict("broken", why, self._to_choose(other))
 
     def _to_choose(self, checked: Checked) -> str:
-        return f"To choose this one, add\n{owner_flag(checked.entry, self._owner(checked))}"
+        return f"To choose this one, add\n{owner_flag(checked.entry.label, self._owner(checked))}"
 
     def _row(
         self,

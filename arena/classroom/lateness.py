@@ -14,7 +14,7 @@ def with_roster_times(
     checked: Sequence[Checked], roster: Sequence[Listed], ownership: Ownership
 ) -> Iterator[Checked]:
     """Moodle's download has no times, but its grading worksheet does."""
-    if all(line.was_late is None and not line.handed_in_at for line in roster):
+    if not any(line.is_timed for line in roster):
         yield from checked
         return
     matches = match_all(ownership.directory, [line.clues for line in roster], by_id=True)

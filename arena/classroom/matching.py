@@ -36,6 +36,10 @@ class Match(NamedTuple):
         return self.by and _WORDS.get(self.by, self.by)
 
     @property
+    def candidates(self) -> Sequence[Known]:
+        return [self.person] if self.person else self.doubtful
+
+    @property
     def is_stranger(self) -> bool:
         return not (self.person or self.by or self.doubtful)
 

@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from sqlmodel import Session
@@ -78,15 +78,16 @@ def remember(
     for label, (person_id, team_id) in said.items():
         match = matches[label]
         owner = Owner(entry=label, person_id=person_id, team_id=team_id, hash=hashes[label])
-        if not match.person:
-            owner.name = one_line(clues[label].name or (clues[label].team if team_id else ""))
-            owner.handles = [[kind, text] for kind, text in sorted(clues[label].handles)]
-        elif (
-            match.by == "team"
+        if (
+            match.person
+            and match.by == "team"
             and directory.people.get(person_id or 0) in directory.members[match.person.team_id]
         ):
             # A group's entry must not follow that member into their next team.
             owner.person_id, owner.team_id = None, match.person.team_id
+        elif not match.person or directory.said_of(clues[label]):
+            owner.name = one_line(clues[label].name or (clues[label].team if team_id else ""))
+            owner.handles = [[kind, text] for kind, text in sorted(clues[label].handles)]
         session.add(owner)
     session.flush()
 
@@ -95,6 +96,7 @@ class Ownership:
     """With no roster, an entry that fits nobody is that of a new person."""
 
     def __init__(self, session: Session, entries: Sequence[Entry]) -> None:
+        self._session, self._entries = session, entries
         self.directory = Directory.of(session)
         self.matches = self._matches(entries)
         """By label."""
@@ -120,38 +122,67 @@ class Ownership:
             return Verdict("broken", "It is left out, as --owner said that it is nobody's.")
         if match.doubtful:
             detail = f"It is not clear whose it is. It may be {either(match.doubtful)}."
-            flag = owner_flag(entry, match.doubtful[0] if len(match.doubtful) == 1 else None)
+            flag = owner_flag(entry.label, match.doubtful[0] if len(match.doubtful) == 1 else None)
             return Verdict("broken", detail, f"Say whose it is:\n{flag}")
         if namesakes := sorted(self.directory.named(entry.clues)):
             detail = f"It has the name of {either(namesakes)}, but seems to be another account."
-            advice = f"If it is theirs, add\n{owner_flag(entry, namesakes[0])}"
+            advice = f"If it is theirs, add\n{owner_flag(entry.label, namesakes[0])}"
             return Verdict("broken", detail, advice)
         if near := self._lookalikes.nearest(entry.clues.name or entry.clues.team or entry.label):
             detail = f"It fits nobody on the roster. The nearest is {near}."
-            return Verdict("broken", detail, f"If it is theirs, add\n{owner_flag(entry, near)}")
-        advice = f"Add them to the roster, or say whose it is:\n{owner_flag(entry, None)}"
+            return Verdict(
+                "broken", detail, f"If it is theirs, add\n{owner_flag(entry.label, near)}"
+            )
+        advice = f"Add them to the roster, or say whose it is:\n{owner_flag(entry.label, None)}"
         return Verdict("broken", "It fits nobody on the roster.", advice)
 
-    def displaced(self, entry: Entry) -> str:
-        """A warning if an entry is unknown because --owner gave its namesake another."""
-        if self.matches[entry.label].is_stranger:
-            for known in sorted(self.directory.named(entry.clues).keys() & self._given.keys()):
-                return (
-                    f"--owner gives {self._given[known]} to {known}, so {entry.label} is nobody's. "
-                    "If that ID was a mistake, give --owner again with the right one."
-                )
-        return ""
+    def rests_on(self, entry: Entry) -> list[str]:
+        """The labels of earlier entries, if this one has its owner only by --owner for those."""
+        match, said = self.matches[entry.label], self.directory.said_of(entry.clues)
+        if not (said and match.person) or match.by == "owner":
+            return []
+        team_id, unaided = match.person.team_id, self._unaided[entry.label].person
+        if unaided and unaided.team_id == team_id:
+            return []
+        return [label for label, known in said.items() if known.team_id == team_id]
+
+    def slips(self) -> Iterator[str]:
+        """A warning for each --owner that disagrees with another entry, here or earlier."""
+        given = {m.person: label for label, m in self.matches.items() if m.by == "owner"}
+        for entry in self._entries:
+            match = self.matches[entry.label]
+            if match.by == "owner":
+                yield from self._overruled(entry, match.person)
+            elif match.by != "team":
+                own = self.directory.named(entry.clues) if match.is_stranger else [match.person]
+                for known in (each for each in own if each and each in given):
+                    yield (
+                        f"--owner gives {given[known]} to {known}, though {entry.label} seems to "
+                        "be theirs. If that ID was wrong, give --owner again with the right one."
+                    )
+
+    def _overruled(self, entry: Entry, owner: Known | None) -> Iterator[str]:
+        said = self.directory.said_of(entry.clues)
+        earlier = {label: known for label, known in said.items() if label not in self.matches}
+        if owner and any(known.team_id == owner.team_id for known in earlier.values()):
+            return
+        for label, known in earlier.items():
+            yield (
+                f"An earlier --owner gave {label} to {known}, but {entry.label} is not theirs. If "
+                f"that was a mistake, import its download again with {owner_flag(label, owner, '')}"
+            )
 
     @cached_property
-    def _given(self) -> dict[Known, str]:
-        return {
-            m.person: label for label, m in self.matches.items() if m.person and m.by == "owner"
-        }
+    def _unaided(self) -> dict[str, Match]:
+        """As if --owner had never been given."""
+        directory = Directory(people.everyone(self._session))
+        found = match_all(directory, [entry.clues for entry in self._entries])
+        return {entry.label: match for entry, match in zip(self._entries, found, strict=True)}
 
     @cached_property
     def _lookalikes(self) -> Lookalikes:
         return Lookalikes(self.directory)
 
 
-def owner_flag(entry: Entry, owner: Known | None) -> str:
-    return "--owner " + shlex.quote(f"{entry.label}={owner.reference if owner else 'ID'}")
+def owner_flag(label: str, owner: Known | None, otherwise: str = "ID") -> str:
+    return "--owner " + shlex.quote(f"{label}={owner.reference if owner else otherwise}")

@@ -23,6 +23,7 @@ _MOST_TITLE_ROWS = 50
 _LONGEST = 200
 _NAMES = {"name", "first", "last"}
 _KEYS = {"id", "email", "canvas", "login", "github", "participant"}
+_SUMS = ("total", "average", "mean")
 _LATE = re.compile(r"(?i)\blate\b|zu spät|en retard|después|de retraso")
 _HANDED_IN = re.compile(r"(?i)submitted|abgegeben|remis|enviado")
 """A worksheet's status in a language in which `_LATE` would have been found."""
@@ -48,6 +49,10 @@ class Listed(NamedTuple):
         logins: list[Handle] = [("login", each) for each in self.logins]
         own = handles([*self.handles, ("address", self.address), *logins])
         return Clues(self.name, own, source="sheet")
+
+    @property
+    def is_timed(self) -> bool:
+        return self.was_late is not None or bool(self.handed_in_at)
 
     def __str__(self) -> str:
         return f"{self.name} ({self.key})" if self.name else self.key
@@ -152,7 +157,7 @@ def _people(sheet: Sheet, titles: Titles) -> dict[int, Listed]:
     rows, people, first_with = sheet.grid.rows, dict[int, Listed](), dict[str, int]()
     for number, row in enumerate(rows[sheet.heading + 1 :], start=sheet.heading + 1):
         filled = [cell for cell in row if cell.strip()]
-        if not filled or row == rows[sheet.heading] or folded(filled[0]) == "total":
+        if not filled or row == rows[sheet.heading] or folded(filled[0]) in _SUMS:
             continue
         try:
             if not (person := _person(sheet, row, "team" in titles)):

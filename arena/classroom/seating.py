@@ -68,8 +68,8 @@ class Seating:
                 teams.revoke_token(self._session, team.name)
                 revoked.append(team.name)
         if retired:
-            why = "Everybody has left these bots' teams"
-            yield f"{why}, so they are retired until a new entry comes: {listed(retired)}."
+            why = "Everybody has left these bots' teams, so they are retired"
+            yield f"{why}, unless a new entry replaces them: {listed(retired)}."
         if revoked:
             yield (
                 f"These teams' tokens have ended, as everybody has left them: {listed(revoked)}. "

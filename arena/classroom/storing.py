@@ -1,8 +1,7 @@
-"""Store the entry that counts as a team's bot, and take back one that was not the team's."""
+"""Store the entry that counts as a team's bot."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sqlmodel import Session
 
@@ -11,25 +10,32 @@ from arena.admission.entrants import from_submission
 from arena.classroom import checking
 from arena.classroom.checking import Checked
 from arena.classroom.lateness import is_late
-from arena.classroom.matching import Match
+from arena.classroom.owners import Ownership
 from arena.errors import InputError
 from arena.store import bots, hand_ins
 from arena.store.eligibility import Eligibility
 from arena.store.schema import Team
-from arena.text import listed
 from arena.verdict import Verdict
 
 Change = Literal["new", "changed", "unchanged", "failed"]
 
 
+class StoredEntry(NamedTuple):
+    status: Change
+    verdict: Verdict
+    late: bool
+    went_back: bool
+    """Whether an earlier version now plays in place of a later one."""
+
+
 def hand_in(
-    session: Session, eligibility: Eligibility, team: Team, checked: Checked, author: int | None
-) -> tuple[Change, Verdict, bool]:
-    """What became of it, why, and whether it is late."""
+    session: Session, eligibility: Eligibility, ownership: Ownership, team: Team, checked: Checked
+) -> StoredEntry:
     label, content = checked.entry.label, checking.read(checked.entry)
     if content.hash != checked.hash:
         raise InputError(f"{label} changed while it was checked. Nothing was stored. Try again.")
     status: Change = "failed"
+    match, went_back = ownership.matches[label], False
     verdict, record = checked.verdict, hand_ins.of_team(session, team.id)
     late = is_late(checked, team, eligibility, record)
     # The same entry again may correct who is late, also for the tournaments since.
@@ -50,45 +56,15 @@ def hand_in(
             taken = admit(session, entrant)
             taken = taken._replace(revived=taken.revived and not record.set_aside)
         status = "changed" if taken.replaced else "new" if taken.new else "unchanged"
-        record.version_id, record.person_id = taken.version.player.id, author
-        record.set_aside = False
-        record.made_by = record.made_by | {str(record.version_id): label}
+        went_back = (taken.replaced or 0) > taken.version.player.version
+        record.version_id, record.set_aside = taken.version.player.id, False
+        record.person_id = match.person.id if match.person and match.by != "team" else None
+        labels = [label, *ownership.rests_on(checked.entry)]
+        record.made_by = record.made_by | {str(record.version_id): labels}
         record.taken_back = [key for key in record.taken_back if key != record.version_id]
         record.disowned = [key for key in record.disowned if key in record.taken_back]
         verdict = with_eligibility(eligibility, verdict, taken)
     record.entry, record.file, record.late = label, checked.file, late
     record.verdict = list(verdict)
     hand_ins.save(session, record, content.files)
-    return status, verdict, late
-
-
-def take_back(
-    session: Session,
-    team: Team,
-    matches: Mapping[str, Match],
-    with_hash: Mapping[str, Sequence[str]],
-) -> str:
-    """What an earlier import gave to this team may be another's in this one. Returns a sentence.
-
-    `matches` are by label, and `with_hash` has the labels of the entries with the same files.
-    """
-
-    def may_be_own(label: str) -> bool:
-        match = matches[label]
-        return any(each and each.team_id == team.id for each in (match.person, *match.doubtful))
-
-    if not (record := hand_ins.of_team(session, team.id)):
-        return ""
-    if not record.made_by and (version := hand_ins.accepted(session, record)):
-        # An older release did not store which entry it was, but its files tell.
-        same = sorted(with_hash.get(version.player.hash, ()), key=may_be_own)
-        record.made_by = {str(record.version_id): label for label in same[-1:]}
-    stopped = []
-    for label in sorted({record.entry, *record.made_by.values()}):
-        if label in matches and not may_be_own(label):
-            has_left = (owner := matches[label].person) and team.id in owner.former_teams
-            if version := hand_ins.take_back(session, record, label, is_disowned=not has_left):
-                stopped.append(version.player.label)
-    return (
-        f"{listed(stopped)} no longer plays, as its entry is no longer theirs." if stopped else ""
-    )
+    return StoredEntry(status, verdict, late, went_back)

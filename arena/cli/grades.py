@@ -51,6 +51,9 @@ def grades_command(
     """
     points, database = None if marks is None else parse_marks(marks), database_of(context)
     read = read_sheet(sheet, parse_titles(heading or ()))
+    if out and out.suffix.lower() == (".xlsx" if read.grid.is_text else ".csv"):
+        kind = "CSV" if read.grid.is_text else "an xlsx workbook"
+        raise InputError(f"{sheet} is {kind}, and stays so. Give --out another ending.")
     with database.reading() as session:
         report = standings(database, session, runs.find(session, name))
         by_person = results(database, session, report, current_teams)

@@ -74,10 +74,12 @@ def _result(rows: Sequence[Standing], barred: str | None, hand_in: HandIn | None
             return Result(None, "has games to make up")
         return Result(None, "has no game that counts" if rows else barred or _NO_BOT)
     remarks = ["Graded by the best of their team's bots"] if scores[1:] else []
+    if barred:
+        remarks.append(f"Graded by one bot, though another of their team {barred}")
     if hand_in and hand_in.late:
         remarks.append("Marked late by the import, with nothing taken off")
     if hand_in and (hand_in.is_missing or hand_ins.failure(hand_in)):
-        remarks.append("Missing or failed in the last import, and so graded by an earlier bot")
+        remarks.append("Missing or failed in the last import, so graded by a bot from before it")
     return Result(max(scores), remarks=remarks)
 
 

@@ -16,12 +16,18 @@ def of_team(session: Session, team_id: int, run: Run | None = None) -> HandIn | 
     return session.exec(query.where(HandIn.after_run < run.id) if run else query).first()
 
 
-def to_change(session: Session, team_id: int, latest: HandIn | None) -> HandIn:
+def latest(session: Session) -> list[HandIn]:
+    """Each team's."""
+    records = session.exec(select(HandIn).order_by(col(HandIn.after_run)))
+    return [*{each.team_id: each for each in records}.values()]
+
+
+def to_change(session: Session, team_id: int, last: HandIn | None) -> HandIn:
     """The latest, or a copy if something has been played since, which keeps the one it had."""
     after_run = runs.last_id(session)
-    if latest and latest.after_run == after_run:
-        return latest
-    record = HandIn(**{name: getattr(latest, name) for name in HandIn.model_fields if latest})
+    if last and last.after_run == after_run:
+        return last
+    record = HandIn(**{name: getattr(last, name) for name in HandIn.model_fields if last})
     record.team_id, record.after_run = team_id, after_run
     return record
 
@@ -56,8 +62,8 @@ def save(session: Session, hand_in: HandIn, files: Files) -> None:
 
 
 def note_missing(session: Session, team_id: int) -> None:
-    if (latest := of_team(session, team_id)) and not latest.is_missing:
-        session.add(record := to_change(session, team_id, latest))
+    if (last := of_team(session, team_id)) and not last.is_missing:
+        session.add(record := to_change(session, team_id, last))
         record.is_missing = True
 
 
@@ -76,11 +82,12 @@ def take_back(session: Session, record: HandIn, entry: str, is_disowned: bool) -
     if record.entry == entry and is_disowned:
         record.entry, record.file, record.hash, record.late = "", "", None, False
         record.verdict = list(Verdict("accepted"))
-    made = {int(key) for key, label in record.made_by.items() if label == entry}
+    made = {int(key) for key, labels in record.made_by.items() if entry in labels}
+    if is_disowned:
+        record.disowned = sorted({*record.disowned, *made})
     if not (new := sorted(made - {*record.taken_back})):
         return None
     record.taken_back = [*record.taken_back, *new]
-    record.disowned = [*record.disowned, *new] if is_disowned else record.disowned
     record.set_aside = record.set_aside or record.version_id in new
     versions = bots.versions_of(session, bots.with_id(session, new[0]).player.name)
     stopped = next((each for each in versions if each.latest and each.player.id in new), None)
@@ -95,7 +102,4 @@ def take_back(session: Session, record: HandIn, entry: str, is_disowned: bool) -
 
 def disowned(session: Session) -> set[int]:
     """The ids of the versions that were stored for the wrong people."""
-    records = session.exec(select(HandIn).order_by(col(HandIn.after_run)))
-    return {
-        key for own in {each.team_id: each.disowned for each in records}.values() for key in own
-    }
+    return {key for record in latest(session) for key in record.disowned}

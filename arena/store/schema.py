@@ -240,8 +240,9 @@ class HandIn(_Row, table=True):
     """What the download calls the latest entry."""
     person_id: int | None = Field(default=None, foreign_key="person.id")
     """Whose entry made the version, unless that was filed under the team."""
-    made_by: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
-    """For each imported version, by its id: what the download called its entry."""
+    made_by: dict[str, list[str]] = Field(default_factory=dict, sa_type=JSON)
+    """For each imported version, by its id: what the download called its entry, and then any
+    earlier entries whose `Owner` told whose it is. Empty where an older release imported it."""
     set_aside: bool = False
     """Whether an import or a roster stopped that version, so that the same files bring it back."""
     taken_back: list[int] = Field(default_factory=list, sa_type=JSON)

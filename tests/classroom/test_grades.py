@@ -153,6 +153,17 @@ def test_whoever_has_changed_teams_since_is_still_told_of_a_ruling(arena, scores
         assert "(880014) is disqualified.\n" in grades(arena, worksheet(CLASS), *flags).err
 
 
+def test_a_sheet_that_was_numbered_anew_is_refused(arena, scores):
+    sheet = "ID,Name,Grade\n880013,Abe Aa,\n880014,Jörg Müller,\n"
+    assert "numbered anew" in grades(arena, sheet, status=2).err
+
+
+def test_a_line_of_averages_stays_and_a_text_is_not_called_a_workbook(arena, scores):
+    sheet = "ID,Name,Grade\n880013,Jörg Müller,{}\n,Average,6\n"
+    assert grades(arena, sheet.format("")).out == sheet.format(f"{scores[2]:.3f}")
+    assert "is CSV" in grades(arena, sheet.format(""), "--out", "a.xlsx", status=2).err
+
+
 def test_marks_lie_on_straight_lines_and_stay_level_beyond_them():
     points = parse_marks("0.7:1, 0.2:4,.5:2")
     assert [mark_for(s, points) for s in (0, 0.35, 0.6, 1)] == pytest.approx([4, 3, 1.5, 1])

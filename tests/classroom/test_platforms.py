@@ -97,7 +97,7 @@ def test_canvas_numbers_a_file_that_comes_again(code, handed_in, expected):
 
 def test_a_canvas_name_may_end_in_a_number():
     files = named("team_1_4102_90001_bot.py", "studenttest_4999_90002_bot.py")
-    found = matched(files, gradebook([ILKA, TOMO]))["team_1_4102"]
+    (found,) = matched(files, gradebook([ILKA, TOMO])).values()
     assert (found.owner, [*found.files], found.entry.group) == (TOMO.id, ["bot.py"], "team_1")
     assert owners_of(named("varnayilka_4101_4102_90001_bot.py")) == {"varnayilka_4101_4102": None}
 

@@ -34,12 +34,24 @@ def in_teams(*teams):
     return as_csv([("ID", "Name", "Team"), *rows])
 
 
-def take(arena, files, roster=None, *flags):
+def import_words(files, roster=None, *flags):
     Path("download.zip").write_bytes(zipped(files))
     if roster:
         Path("roster.csv").write_text(roster, "utf-8")
         flags = ("--roster", "roster.csv", *flags)
-    return arena.json("import", "download.zip", *flags, *QUICK)
+    return "import", "download.zip", *flags, *QUICK
+
+
+def take(arena, *download):
+    return arena.json(*import_words(*download))
+
+
+def warnings(arena, *download):
+    return " ".join(arena(*import_words(*download)).err.split())
+
+
+def play(arena, name):
+    arena("tournament", "--all", "--name", name, "--table-size", 2, *QUICK)
 
 
 def verdicts(rows):
@@ -106,7 +118,7 @@ def test_a_roster_that_was_numbered_anew_is_refused(arena, lines):
 
 def test_a_team_of_wholly_new_people_does_not_inherit_the_bot_of_its_name(arena):
     take(arena, bots(ILKA), in_teams("A", "B"))
-    assert "a new entry comes: A." in enrol(arena, in_teams("B", "A"))
+    assert "unless a new entry replaces them: A." in enrol(arena, in_teams("B", "A"))
     assert playing(arena) == set()
 
 
@@ -196,15 +208,12 @@ def test_whoever_had_anothers_entry_gets_their_own_back_and_no_grade_for_it(aren
 
 @pytest.mark.slow
 def test_each_tournament_keeps_the_teams_and_the_entries_that_it_had(arena):
-    def play(name):
-        arena("tournament", "--all", "--name", name, "--table-size", 2, *QUICK)
-
     canvas = LAYOUTS["canvas"]
     take(arena, bots(ILKA, layout=canvas), in_teams("Reds", "", "Pinks"))
     take(arena, {"brasktomo_LATE_502_1_bot.py": GOOD.format(0)} | bots(ILKA, layout=canvas))
-    play("first")
+    play(arena, "first")
     take(arena, {"brasktomo_502_2_bot.py": "def ("}, in_teams("Reds", "", "Reds"))
-    play("second")
+    play(arena, "second")
     take(arena, bots(ILKA, TOMO, layout=canvas))
 
     assert [*map(bool, marks(arena, "first"))] == [True, True, False]
@@ -213,8 +222,8 @@ def test_each_tournament_keeps_the_teams_and_the_entries_that_it_had(arena):
     assert ilka == runa != ""
     assert "nothing taken off: Tomo" in told(arena, "first")
     assert "late" not in told(arena, "second")
-    assert "an earlier bot" not in told(arena, "first")
-    assert "an earlier bot: Ilka Varnay (880011); Tomo Brask (880012); Runa" in told(
+    assert "from before it" not in told(arena, "first")
+    assert "from before it: Ilka Varnay (880011); Tomo Brask (880012); Runa" in told(
         arena, "second"
     )
     arena("sources", "marking", "--tournament", "second")
@@ -243,10 +252,12 @@ def test_a_class_with_another_systems_ids_is_the_same_class(arena):
     assert teams(arena) == {ILKA.id: "ilka-varnay", TOMO.id: "tomo-brask"}
 
 
-def test_an_owner_that_displaces_somebodys_own_entry_is_warned_of(arena):
-    take(arena, bots(ILKA, RUNA), plain_roster([ILKA, TOMO]))
-    told = arena("import", "download.zip", "--owner", "Runa Oske_503=880011", *QUICK).err
-    assert "Runa Oske_503 to Ilka Varnay (880011), so Ilka Varnay_501 is nobody's" in told
+@pytest.mark.parametrize("export", [plain_roster, worksheet])
+def test_an_owner_that_displaces_somebodys_own_entry_is_warned_of(arena, export):
+    warned = warnings(
+        arena, bots(ILKA, RUNA), export([ILKA, TOMO]), "--owner", "Runa Oske=" + ILKA.name
+    )
+    assert "though Ilka Varnay_501 seems to be theirs" in warned
 
 
 def test_a_choice_between_teammates_ends_when_that_entry_changes(arena):
@@ -294,6 +305,8 @@ def test_a_zips_times_make_nobody_late_but_the_worksheets_do(arena):
     assert late(None) == []
     told = arena("import", "download.zip", "--deadline", "2020-12-15", *QUICK).err
     assert "does not say when 3 teams handed in" in told
+    another = roster.replace("Participant 5", "Participant 9")
+    assert "for this very assignment" in warnings(arena, bots(ILKA, TOMO, RUNA), another)
     foreign = "Identifier,Full name,Status\nParticipant 502,Tomo Brask,Leadva - 2 óra késés\n"
     assert late(roster) == late(None) == late(foreign) == ["Tomo"]
     assert late(roster, "2020-12-15T20:00") == ["Ilka", "Tomo"]

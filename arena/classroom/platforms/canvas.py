@@ -127,4 +127,5 @@ def _maximum(rows: Rows, column: int) -> str:
     return next((row[column] for row in points), "")
 
 
-PLATFORM = Platform(_split, sheets=[SheetKind(r"(?P<title>.+) \(\d+\)", _columns, _line, _maximum)])
+_GRADEBOOK = SheetKind(r"(?P<title>.+) \(\d+\)", _columns, _line, _maximum)
+PLATFORM = Platform(_split, f"(?:{'|'.join(_TEST_STUDENT)})_.+", [_GRADEBOOK])

@@ -81,7 +81,10 @@ CREATE TABLE remade (
 );
 INSERT INTO remade
 SELECT team_id, 0, 0, version_id, hash, file, late,
-    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output), '', NULL, '{}', 0, '[]', '[]'
+    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output), '', NULL, (
+        SELECT json_group_object(CAST(own.id AS TEXT), json_array())
+        FROM version AS last JOIN version AS own USING (bot_id) WHERE last.id = version_id
+    ), 0, '[]', '[]'
 FROM hand_in;
 DROP TABLE hand_in;
 ALTER TABLE remade RENAME TO hand_in;

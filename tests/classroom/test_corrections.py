@@ -1,0 +1,114 @@
+"""A corrected owner reaches every team and every assignment that the mistake had reached."""
+
+import pytest
+
+from tests.classroom.downloads import GOOD
+from tests.classroom.platforms import LAYOUTS, Student, owners_of, plain_roster
+from tests.classroom.test_term import (
+    ILKA,
+    RUNA,
+    TOMO,
+    bots,
+    enrol,
+    in_teams,
+    marks,
+    play,
+    playing,
+    take,
+    told,
+    warnings,
+)
+
+pytestmark = pytest.mark.slow
+
+NICKNAME = Student("Ru", "O", "first", "ru", "505")
+LATER = NICKNAME._replace(id="second", number="605")
+WRONG, RIGHT = ("--owner", "Ru O_505=880011"), ("--owner", "Ru O_505=880013")
+
+
+def marked(arena, name):
+    return [*map(bool, marks(arena, name))]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (("", "", ""), ("Reds", "", "")),
+        (("", "", ""), ("Reds", "", "Reds")),
+        (("Reds", "", ""), ("", "", "")),
+    ],
+)
+def test_a_team_that_has_parted_since_loses_its_mark(arena, before, after):
+    files = bots(TOMO, NICKNAME)
+    take(arena, files, in_teams(*before), *WRONG)
+    play(arena, "first")
+    take(arena, files, in_teams(*after))
+    assert marked(arena, "first") == [True, True, False]
+    assert "@1 played for the wrong people" in warnings(arena, files, None, *RIGHT)
+    assert marked(arena, "first") == [False, True, False]
+
+
+def test_so_does_one_that_the_wrong_owner_has_left(arena):
+    others = "4,Al Wu,Reds\n"
+    files = bots(TOMO, NICKNAME)
+    take(arena, files, in_teams("Reds", "", "") + others, *WRONG)
+    play(arena, "first")
+    take(arena, files, in_teams("", "", "") + others)
+    take(arena, files, None, *RIGHT)
+    assert marked(arena, "first") == [False, True, False, False]
+
+
+def test_a_group_that_has_parted_keeps_the_mark_of_its_own_entry(arena):
+    files = bots(TOMO) | {"Reds_7_assignsubmission_file/bot.py": GOOD.format("reds")}
+    take(arena, files, in_teams("Reds", "", "Reds"))
+    play(arena, "first")
+    assert "wrong people" not in warnings(arena, files, in_teams("", "", ""))
+    assert marked(arena, "first") == [True, True, True]
+
+
+@pytest.mark.parametrize("platform", ["moodle", "github"])
+def test_a_later_entry_that_followed_the_mistake_is_taken_back_too(arena, platform):
+    first, second = (bots(TOMO, each, layout=LAYOUTS[platform]) for each in (NICKNAME, LATER))
+    second = {path.replace("bot-cup", "rematch"): text for path, text in second.items()}
+    label = "Ru O_505" if platform == "moodle" else "bot-cup-ru"
+    take(arena, first, plain_roster([ILKA, TOMO, RUNA]), "--owner", f"{label}=880011")
+    take(arena, second)
+    play(arena, "second")
+    take(arena, first, None, "--owner", f"{label}=880013")
+    assert marked(arena, "second") == [False, True, False]
+    assert playing(arena) == {"tomo-brask", "runa-oske"}
+
+
+def test_but_not_one_that_the_roster_gives_to_the_same_person(arena):
+    first = bots(TOMO, NICKNAME)
+    take(arena, first, in_teams("", "", ""), *WRONG)
+    take(arena, bots(TOMO, LATER), in_teams("", "", "").replace(ILKA.name, NICKNAME.name))
+    play(arena, "second")
+    take(arena, first, None, *RIGHT)
+    assert marked(arena, "second") == [True, True, False]
+
+
+def test_a_correction_in_a_later_assignment_points_to_the_earlier_one(arena):
+    take(arena, bots(NICKNAME), in_teams("", "", ""), *WRONG)
+    warned = warnings(arena, bots(LATER), None, "--owner", "Ru O_605=880013")
+    assert "gave Ru O_505 to Ilka Varnay" in warned and "--owner 'Ru O_505=880013'" in warned
+    third = bots(NICKNAME._replace(number="705"))
+    assert owners_of(third) == {"Ru O_705": None}
+    assert "earlier --owner" not in warnings(arena, bots(NICKNAME), None, *RIGHT)
+    assert owners_of(third) == {"Ru O_705": RUNA.id}
+
+
+def test_an_earlier_download_says_that_it_brings_its_versions_back(arena):
+    take(arena, bots(ILKA), in_teams(""))
+    assert "earlier version" not in warnings(arena, bots(ILKA._replace(id="second")))
+    assert "back at an earlier version: ilka-varnay." in warnings(arena, bots(ILKA))
+
+
+def test_a_disqualification_is_named_when_its_person_joins_a_team(arena):
+    take(arena, bots(ILKA, TOMO, RUNA), in_teams("", "", ""))
+    play(arena, "first")
+    arena("disqualify", "ilka-varnay")
+    ilka, *_ = take(arena, bots(ILKA), in_teams("Reds", "Reds", ""))
+    assert "disqualification of their former ilka-varnay" in ilka["detail"]
+    enrol(arena, in_teams("Reds", "Reds", ""))
+    assert "their team is disqualified: Ilka" in told(arena, "first", "--current-teams")
