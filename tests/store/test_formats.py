@@ -33,6 +33,10 @@ def restore(arena, version):
         database.executescript((FORMATS / f"{version}.sql").read_text("utf-8"))
 
 
+def columns(database, table):
+    return [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
+
+
 def dump(path):
     with closing(sqlite3.connect(path)) as database:
         return [*database.iterdump(), database.execute("PRAGMA user_version").fetchone()]
@@ -121,6 +125,25 @@ def test_an_entry_that_a_release_gave_to_the_wrong_person_can_be_taken_back(aren
     rows = {row["id"]: row for row in arena.json("import", "entries", *QUICK)}
     assert (rows["3"]["bot"], rows[None]["verdict"]) == (None, "unknown")
     assert rows["1"]["bot"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("others", "is_taken_back"), [("", True), (", (98, 2, 3)", False)])
+def test_so_can_an_earlier_one_unless_other_bots_have_had_its_files(arena, others, is_taken_back):
+    restore(arena, 2)
+    with closing(sqlite3.connect(arena.results / "arena.db")) as database:
+        database.executescript(f"""
+            CREATE TEMP TABLE more AS SELECT version.*, column1 AS new, column2 AS bot
+            FROM version JOIN (VALUES (99, 3, 5){others}) ON id = column3;
+            UPDATE more SET id = new, bot_id = bot, number = 2;
+            INSERT INTO version SELECT {", ".join(columns(database, "version"))} FROM more;
+            UPDATE hand_in SET version_id = 99 WHERE team_id = 3;
+            UPDATE bot SET latest = 2 WHERE id = 3;
+        """)
+    arena("sources", "marking", "--all-versions")
+    shutil.copytree(next(Path("marking").glob("heron-3/*-v1")), "entries/Stranger")
+    told = arena("import", "entries", *QUICK).err
+    assert ("@1 played for the wrong people" in told) == is_taken_back
 
 
 @pytest.mark.parametrize("version", SAVED)
