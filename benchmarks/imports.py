@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from arena.classroom import checking, downloads, intake, platforms
 from arena.classroom.directory import Directory
 from arena.classroom.enrolling import enrol
-from arena.classroom.owners import Ownership
+from arena.classroom.ownership import Ownership
 from arena.classroom.roster import read_roster
 from arena.store.database import Database
 
@@ -53,7 +53,7 @@ def seconds(folder: Path) -> list[float]:
         enrol(session, roster := read_roster(folder / "roster.csv"))
         times.append(time.perf_counter())
         entries, _ = platforms.split(download, Directory.of(session))
-        ownership = Ownership(session, entries)
+        ownership = Ownership(session, entries, {each.label: "" for each in entries})
         unknown = [each for each in entries if not ownership.matches[each.label].person]
         assert all(map(ownership.why_unknown, unknown)) and len(unknown) == len(entries) // 10
         times.append(time.perf_counter())

@@ -43,6 +43,21 @@ class Known(NamedTuple):
         return self.reference
 
 
+class Given(NamedTuple):
+    """What one --owner said."""
+
+    id: int
+    """Higher for a later one."""
+    label: str
+    hash: str
+    person: Known | None
+    """For a team, its first member."""
+    people: frozenset[Known]
+    """Those who shared the entry at the time. Empty for nobody."""
+    is_stale: bool
+    """Whether it may be a group's, and that has changed. Then it tells nothing of other files."""
+
+
 class Directory:
     def __init__(self, persons: Iterable[tuple[Person, Team]], owners: Iterable[Owner] = ()):
         self.people: dict[int, Known] = {}
@@ -55,13 +70,15 @@ class Directory:
         self._unlisted: defaultdict[str, set[Known]] = defaultdict(set)
         self._aliases: defaultdict[str, set[tuple[Known, frozenset[Handle]]]] = defaultdict(set)
         self._teams: defaultdict[str, set[Known]] = defaultdict(set)
-        self._said: defaultdict[str | Handle, dict[str, Known]] = defaultdict(dict)
+        self.given: dict[str, list[Given]] = {}
+        """By the entry's label."""
+        self._given_to: defaultdict[str | Handle, set[Given]] = defaultdict(set)
         for person, team in persons:
             self._add(person, team)
         self._kinds = {kind for each in self.people.values() for kind, _ in each.handles}
         self.has_roster = any(each.key for each in self.people.values())
-        self.owners = {each.entry: self._add_owner(each) for each in owners}
-        """What the organiser has said, by entry. None stands for nobody."""
+        for owner in owners:
+            self._add_owner(owner)
 
     @classmethod
     def of(cls, session: Session) -> Self:
@@ -105,10 +122,10 @@ class Directory:
         fitting = self._aliases.get(words.spelling(clues.name), ())
         return {known for known, own in fitting if not words.differ(own, clues.handles, LASTING)}
 
-    def said_of(self, clues: Clues) -> dict[str, Known]:
-        """By label, whom the organiser gave the entries that had this name or one such handle."""
+    def given_like(self, clues: Clues) -> set[Given]:
+        """What --owner said of entries with this name or such a handle, which fitted nobody."""
         keys: list[str | Handle] = [*map(words.spelling, (clues.name, clues.team)), *clues.handles]
-        return {label: known for key in keys for label, known in self._said.get(key, {}).items()}
+        return {each for key in keys for each in self._given_to.get(key, ())}
 
     def in_team(self, name: str) -> set[Known]:
         return self._teams.get(words.spelling(name), set())
@@ -133,24 +150,29 @@ class Directory:
                 for text in (*words.spellings(name), member):
                     self._teams[text].add(known)
 
-    def _add_owner(self, owner: Owner) -> Known | None:
+    def _add_owner(self, owner: Owner) -> None:
+        person = self.people.get(owner.person_id or 0)
+        members = self.members.get(person.team_id if person else owner.team_id or 0, [])
+        then = [self.people[key] for key in owner.members]
+        is_stale = bool(then) and then != members
+        shared_by = frozenset(then or filter(None, [person]))
+        first = person or next(iter(members), None)
+        given = Given(owner.id, owner.entry, owner.hash, first, shared_by, is_stale)
+        self.given.setdefault(owner.entry, []).append(given)
         name = words.spelling(owner.name)
         own = handles((cast(Kind, kind), text) for kind, text in owner.handles)
-        if members := self.members.get(owner.team_id or 0):
-            known = members[0]
+        keys: list[str | Handle] = [name, *(each for each in own if each[0] not in WEAK)]
+        for key in filter(None, keys if shared_by else ()):
+            self._given_to[key].add(given)
+        if is_stale:
+            return
+        if person:
+            self._index(person, "", own)
+            if name:
+                self._aliases[name].add((person, own))
+        else:
             for text in words.spellings(name):
                 self._teams[text].update(members)
-        elif owner.person_id:
-            known = self.people[owner.person_id]
-            self._index(known, "", own)
-            if name:
-                self._aliases[name].add((known, own))
-        else:
-            return None
-        keys: list[str | Handle] = [name, *(each for each in own if each[0] not in WEAK)]
-        for key in filter(None, keys):
-            self._said[key][owner.entry] = known
-        return known
 
     def _index(self, known: Known, name: str, own: Iterable[Handle]) -> None:
         for handle in own:

@@ -11,11 +11,12 @@ from sqlmodel import Session
 from arena.classroom.checking import Checked
 from arena.classroom.directory import Known
 from arena.classroom.lateness import with_roster_times
-from arena.classroom.owners import Ownership, owner_flag
+from arena.classroom.owners import owner_flag
+from arena.classroom.ownership import Ownership
 from arena.classroom.roster import Listed
 from arena.classroom.storing import Change, hand_in
 from arena.classroom.taking_back import take_back
-from arena.store import hand_ins, people, teams
+from arena.store import hand_ins, teams
 from arena.store.eligibility import Eligibility
 from arena.store.schema import Team
 from arena.text import listed, one_line
@@ -56,15 +57,21 @@ def store(
     deadline: datetime | None,
 ) -> tuple[list[Imported], list[str]]:
     """A row for each person, by name, then one for each entry that is nobody's; and warnings."""
-    ownership = Ownership(session, [each.entry for each in checked])
+    hashes = {each.entry.label: each.hash for each in checked}
+    ownership = Ownership(session, [each.entry for each in checked], hashes)
     by_team, strays = defaultdict(list), []
     for each in with_roster_times(checked, roster, ownership):
         if person := ownership.matches[each.entry.label].person:
             by_team[person.team_id].append(each)
         else:
             strays.append(each)
-    stopped, warnings = take_back(session, ownership, checked)
-    intake, rows = _Intake(session, ownership, checked, deadline), list[Imported]()
+    stopped, regrouped, warnings = take_back(session, ownership)
+    if regrouped and not roster:
+        warnings.append(
+            f"Teams have changed since these entries were imported: {listed(regrouped, most=5)}. "
+            "They go to today's teams. For an earlier assignment, give the roster of the time."
+        )
+    intake, rows = _Intake(session, ownership, deadline), list[Imported]()
     # In the order of their content, so that no id or time gives away whose a bot is.
     for key in sorted(ownership.directory.members, key=lambda k: [e.hash for e in by_team[k]]):
         rows += intake.take(teams.get(session, key), by_team[key], stopped.get(key, ""))
@@ -78,21 +85,15 @@ def store(
 
 
 class _Intake:
-    def __init__(
-        self,
-        session: Session,
-        ownership: Ownership,
-        checked: Sequence[Checked],
-        deadline: datetime | None,
-    ) -> None:
+    def __init__(self, session: Session, ownership: Ownership, deadline: datetime | None) -> None:
         self._session, self._ownership, self._matches = session, ownership, ownership.matches
         self._eligibility = Eligibility(session, deadline)
         self._doubted = {each.team_id for m in self._matches.values() for each in m.doubtful}
-        hashes = {each.entry.label: each.hash for each in checked}
-        chosen = (
-            each.entry for each in people.owners(session) if each.hash == hashes.get(each.entry)
-        )
-        self._said = {label: order for order, label in enumerate(chosen)}
+        self._said = {
+            label: given.id
+            for label, content in ownership.hashes.items()
+            if (given := ownership.given(label)) and given.hash == content
+        }
         self.went_back: list[str] = []
 
     def stray(self, checked: Checked) -> Imported:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from arena.classroom.checking import Checked
 from arena.classroom.matching import match_all
-from arena.classroom.owners import Ownership
+from arena.classroom.ownership import Ownership
 from arena.classroom.roster import Listed
 from arena.store.eligibility import Eligibility
 from arena.store.schema import HandIn, Team

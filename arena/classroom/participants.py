@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
-from arena.store import bots, hand_ins, people, runs, teams
+from arena.store import bots, hand_ins, origins, people, runs, teams
 from arena.store.bots import BotVersion
 from arena.store.schema import HandIn, Person, Run, Team
 from arena.submissions.names import simplified, unused
@@ -40,7 +40,7 @@ class Participant(NamedTuple):
 def participants(session: Session, run: Run | None) -> list[Participant]:
     entered = {entry.version_id for entry in runs.entries(session, run.id)} if run else None
     members, by_owner = people.by_team(session, run), defaultdict(list)
-    peopled, disowned = people.teams_ever(session), hand_ins.disowned(session)
+    peopled, disowned = people.teams_ever(session), origins.disowned(session)
     for version in bots.versions(session):
         if not (version.bundled or version.player.id in disowned):
             by_owner[version.team, "" if version.team else version.player.name].append(version)

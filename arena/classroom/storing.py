@@ -10,11 +10,11 @@ from arena.admission.entrants import from_submission
 from arena.classroom import checking
 from arena.classroom.checking import Checked
 from arena.classroom.lateness import is_late
-from arena.classroom.owners import Ownership
+from arena.classroom.ownership import Ownership
 from arena.errors import InputError
 from arena.store import bots, hand_ins
 from arena.store.eligibility import Eligibility
-from arena.store.schema import Team
+from arena.store.schema import Origin, Team
 from arena.verdict import Verdict
 
 Change = Literal["new", "changed", "unchanged", "failed"]
@@ -59,10 +59,10 @@ def hand_in(
         went_back = (taken.replaced or 0) > taken.version.player.version
         record.version_id, record.set_aside = taken.version.player.id, False
         record.person_id = match.person.id if match.person and match.by != "team" else None
-        labels = [label, *ownership.rests_on(checked.entry)]
-        record.made_by = record.made_by | {str(record.version_id): labels}
-        record.taken_back = [key for key in record.taken_back if key != record.version_id]
-        record.disowned = [key for key in record.disowned if key in record.taken_back]
+        origin = Origin(version_id=record.version_id, team_id=team.id)
+        origin.entries = [label, *ownership.rests_on(checked.entry)]
+        origin.people = [each.id for each in ownership.directory.members[team.id]]
+        session.merge(origin)
         verdict = with_eligibility(eligibility, verdict, taken)
     record.entry, record.file, record.late = label, checked.file, late
     record.verdict = list(verdict)

@@ -2,90 +2,110 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sqlmodel import Session
 
-from arena.classroom.checking import Checked
 from arena.classroom.matching import Match
-from arena.classroom.owners import Ownership
-from arena.store import bots, hand_ins, runs, teams
-from arena.store.schema import HandIn, Team
+from arena.classroom.ownership import Ownership
+from arena.store import bots, hand_ins, origins, runs, teams
+from arena.store.bots import BotVersion
+from arena.store.schema import Origin
 from arena.text import listed
 
 
 class TakenBack(NamedTuple):
     stopped: dict[int, str]
-    """By team, a sentence on the versions that no longer play."""
+    """By team, a sentence on the version that no longer plays."""
+    regrouped: list[str]
+    """The labels of the entries that were stored for other people than now share them."""
     warnings: list[str]
 
 
-def take_back(session: Session, ownership: Ownership, checked: Sequence[Checked]) -> TakenBack:
+def take_back(session: Session, ownership: Ownership) -> TakenBack:
     """From every team, also one that has parted since, as its grades may still be asked for."""
-    records, before = hand_ins.latest(session), hand_ins.disowned(session)
-    _recognise_files(session, records, ownership.matches, checked)
-    stopped = {}
-    for record in records:
-        lost = _lost_entries(session, record, ownership)
-        versions = (hand_ins.take_back(session, record, *each) for each in lost)
-        if labels := listed(each.player.label for each in versions if each):
-            stopped[record.team_id] = f"{labels} no longer plays, as its entry is no longer theirs."
-    return TakenBack(stopped, [*_without_marks(session, hand_ins.disowned(session) - before)])
+    stored, versions = origins.every(session), bots.by_id(session)
+    _recognise_files(stored, versions, ownership)
+    lost, disowned, shared_by = set[int](), set[int](), defaultdict(list)
+    for origin in (each for each in stored if each.entries and not each.is_disowned):
+        label = origin.entries[0]
+        is_here = ownership.hashes.get(label) == versions[origin.version_id].player.hash
+        if is_here and not origin.is_taken_back:
+            shared_by[label].append({*origin.people})
+        if fate := _fate(session, origin, is_here, ownership):
+            if not origin.is_taken_back:
+                lost.add(origin.team_id)
+            origin.is_taken_back, origin.is_disowned = True, fate == "never theirs"
+            if origin.is_disowned:
+                disowned.add(origin.version_id)
+    for record in hand_ins.latest(session):
+        match = ownership.matches.get(record.entry)
+        if match and not any(
+            record.team_id in {e.team_id, *e.former_teams} for e in match.candidates
+        ):
+            hand_ins.forget_entry(record)
+    stopped = {
+        key: f"{version.player.label} no longer plays, as its entry is no longer theirs."
+        for key in lost
+        if (version := origins.stop_taken_back(session, key))
+    }
+    regrouped = [label for label, own in shared_by.items() if _is_regrouped(label, own, ownership)]
+    return TakenBack(stopped, sorted(regrouped), [*_without_marks(session, disowned, versions)])
 
 
-def _lost_entries(
-    session: Session, record: HandIn, ownership: Ownership
-) -> Iterator[tuple[str, bool]]:
-    """Each one's label, and whether it never was theirs, rather than gone with a member."""
-    team_id, matches = record.team_id, ownership.matches
-    for label in sorted({record.entry, *chain(*record.made_by.values())}):
-        if label not in matches or _may_be_of(team_id, match := matches[label]):
+def _fate(
+    session: Session, origin: Origin, is_here: bool, ownership: Ownership
+) -> Literal["never theirs", "gone with a member"] | None:
+    """`is_here` if the download has its very files."""
+    has_members = origin.team_id in ownership.directory.members
+    for label in origin.entries[: 1 if is_here else None]:
+        if label not in ownership.matches or _may_be_of(origin, match := ownership.matches[label]):
             continue
-        has_left = any(team_id in each.former_teams for each in match.candidates)
-        if team_id in ownership.directory.members:
-            yield label, not has_left
-        elif not (has_left or _may_be_its_name(teams.get(session, team_id), match)):
-            yield label, True
+        if any(each.id in origin.people for each in match.candidates):
+            return "gone with a member" if has_members else None
+        # An entry that is filed under a group fits nobody once that has parted.
+        is_groups = not (has_members or teams.get(session, origin.team_id).person_id)
+        if is_groups and not (match.person or match.by):
+            continue
+        if is_here or not ownership.vouches(label, origin.people):
+            return "never theirs"
+    return None
 
 
-def _may_be_of(team_id: int, match: Match) -> bool:
-    return any(each.team_id == team_id for each in match.candidates)
+def _may_be_of(origin: Origin, match: Match) -> bool:
+    return any(each.team_id == origin.team_id for each in match.candidates)
 
 
-def _may_be_its_name(team: Team, match: Match) -> bool:
-    """An entry that is filed under a group fits nobody once that has parted."""
-    return not (team.person_id or match.person or match.by)
+def _is_regrouped(label: str, shared_by: Sequence[set[int]], ownership: Ownership) -> bool:
+    owner = ownership.matches[label].person
+    if not (owner and any(owner.id in each for each in shared_by)):
+        return False
+    return {each.id for each in ownership.directory.members[owner.team_id]} not in shared_by
 
 
 def _recognise_files(
-    session: Session,
-    records: Sequence[HandIn],
-    matches: Mapping[str, Match],
-    checked: Sequence[Checked],
+    stored: Sequence[Origin], versions: Mapping[int, BotVersion], ownership: Ownership
 ) -> None:
     """An older release did not store which entry made a version, but its files tell."""
-    if not any([] in record.made_by.values() for record in records):
-        return
     labels, holders = defaultdict(list), defaultdict(set)
-    for each in checked:
-        labels[each.hash].append(each.entry.label)
-    for version in (versions := bots.by_id(session)).values():
+    for label, content in ownership.hashes.items():
+        labels[content].append(label)
+    for version in versions.values():
         holders[version.player.hash].add(version.bot_id)
-    for record in records:
-        for key in [key for key, known in record.made_by.items() if not known]:
-            same = labels[content := versions[int(key)].player.hash]
-            own = [label for label in same if _may_be_of(record.team_id, matches[label])]
-            # Files that several bots have had, such as a kit's, are anybody's.
-            if found := own or (same if len(holders[content]) == 1 else []):
-                record.made_by = record.made_by | {key: found[:1]}
+    for origin in (each for each in stored if not each.entries):
+        same = labels[content := versions[origin.version_id].player.hash]
+        own = [label for label in same if _may_be_of(origin, ownership.matches[label])]
+        # Files that several bots have had, such as a kit's, are anybody's.
+        origin.entries = (own or (same if len(holders[content]) == 1 else []))[:1]
 
 
-def _without_marks(session: Session, disowned: set[int]) -> Iterator[str]:
+def _without_marks(
+    session: Session, disowned: set[int], versions: Mapping[int, BotVersion]
+) -> Iterator[str]:
     for run in runs.tournaments(session) if disowned else ():
         if played := disowned & {each.version_id for each in runs.entries(session, run.id)}:
-            labels = listed(bots.with_id(session, key).player.label for key in sorted(played))
+            labels = listed(versions[key].player.label for key in sorted(played))
             yield (
                 f"In {run.name}, {labels} played for the wrong people, who get no mark for it. "
-                "Import that tournament's download, and play it again."
+                "Import that tournament's download with the roster of the time, and play it again."
             )

@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from arena.reports.models import Standing, Standings
 from arena.reports.standings import standings
-from arena.store import bots, hand_ins, people, runs, teams
+from arena.store import bots, hand_ins, origins, people, runs, teams
 from arena.store.database import Database
 from arena.store.schema import HandIn, Run
 
@@ -93,7 +93,7 @@ def _since_moved(result: Result) -> Result:
 
 def _disowned(session: Session, run: Run) -> set[str]:
     """The names of the bots that played it for the wrong people."""
-    entered = hand_ins.disowned(session) & {
+    entered = origins.disowned(session) & {
         each.version_id for each in runs.entries(session, run.id)
     }
     return {bots.with_id(session, key).player.name for key in entered}

@@ -2,7 +2,7 @@
 
 from sqlmodel import Session, col, select
 
-from arena.store import bots, runs, teams
+from arena.store import bots, runs
 from arena.store.bots import BotVersion
 from arena.store.schema import Bot, HandIn, Run, Team
 from arena.submissions.files import Files
@@ -74,32 +74,7 @@ def set_aside(session: Session, team: Team, bot: Bot) -> None:
         record.set_aside = True
 
 
-def take_back(session: Session, record: HandIn, entry: str, is_disowned: bool) -> BotVersion | None:
-    """Undo the imports of this entry for its team. Returns the version that this stops.
-
-    The bot goes back to its last other version, or else is retired.
-    """
-    if record.entry == entry and is_disowned:
-        record.entry, record.file, record.hash, record.late = "", "", None, False
-        record.verdict = list(Verdict("accepted"))
-    made = {int(key) for key, labels in record.made_by.items() if entry in labels}
-    if is_disowned:
-        record.disowned = sorted({*record.disowned, *made})
-    if not (new := sorted(made - {*record.taken_back})):
-        return None
-    record.taken_back = [*record.taken_back, *new]
-    record.set_aside = record.set_aside or record.version_id in new
-    versions = bots.versions_of(session, bots.with_id(session, new[0]).player.name)
-    stopped = next((each for each in versions if each.latest and each.player.id in new), None)
-    others = [each.player.id for each in versions if each.player.id not in record.taken_back]
-    if stopped and others:
-        teams.choose_version(session, others[-1])
-    elif stopped:
-        teams.set_retired(session, stopped.bot_id, True)
-        record.set_aside = True
-    return stopped
-
-
-def disowned(session: Session) -> set[int]:
-    """The ids of the versions that were stored for the wrong people."""
-    return {key for record in latest(session) for key in record.disowned}
+def forget_entry(record: HandIn) -> None:
+    """It was not this team's."""
+    record.entry, record.file, record.hash, record.late = "", "", None, False
+    record.verdict = list(Verdict("accepted"))

@@ -1,8 +1,6 @@
 """The people behind the teams. Their IDs and addresses are for the organiser alone."""
 
-from collections.abc import Collection
-
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, col, select
 
 from arena.store import runs
 from arena.store.schema import Owner, Person, Run, Team
@@ -45,5 +43,9 @@ def owners(session: Session) -> list[Owner]:
     return list(session.exec(select(Owner).order_by(col(Owner.id))))
 
 
-def forget_owners(session: Session, entries: Collection[str]) -> None:
-    session.execute(delete(Owner).where(col(Owner.entry).in_(entries)))
+def forget_owner(session: Session, entry: str, content_hash: str) -> None:
+    """For these files, and for any where it told whose account this is."""
+    for each in session.exec(select(Owner).where(Owner.entry == entry)):
+        is_of_account = not each.members and (each.name or each.handles or not each.hash)
+        if each.hash == content_hash or is_of_account:
+            session.delete(each)

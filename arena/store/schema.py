@@ -147,7 +147,7 @@ class Owner(_Row, table=True):
     """Whose the organiser has said that an entry is: a person's, a team's or nobody's."""
 
     id: int = _id()
-    entry: str = Field(unique=True)
+    entry: str = Field(index=True)
     person_id: int | None = Field(default=None, foreign_key="person.id")
     team_id: int | None = Field(default=None, foreign_key="team.id")
     hash: str = ""
@@ -155,6 +155,8 @@ class Owner(_Row, table=True):
     name: str = ""
     handles: list[list[str]] = Field(default_factory=list, sa_type=JSON)
     """With `name`, what later downloads may call the owner, if the entry fitted nobody."""
+    members: list[int] = Field(default_factory=list, sa_type=JSON)
+    """The ids of the team's people at that time, if the entry may be the whole team's."""
 
 
 class Bot(_Row, table=True):
@@ -240,15 +242,24 @@ class HandIn(_Row, table=True):
     """What the download calls the latest entry."""
     person_id: int | None = Field(default=None, foreign_key="person.id")
     """Whose entry made the version, unless that was filed under the team."""
-    made_by: dict[str, list[str]] = Field(default_factory=dict, sa_type=JSON)
-    """For each imported version, by its id: what the download called its entry, and then any
-    earlier entries whose `Owner` told whose it is. Empty where an older release imported it."""
     set_aside: bool = False
     """Whether an import or a roster stopped that version, so that the same files bring it back."""
-    taken_back: list[int] = Field(default_factory=list, sa_type=JSON)
-    """The ids of the versions whose entries have since gone to somebody else, or to nobody."""
-    disowned: list[int] = Field(default_factory=list, sa_type=JSON)
-    """Those of them that were not just taken along by a member who left."""
+
+
+class Origin(_Row, table=True):
+    """The entry that an imported version came from."""
+
+    version_id: int = Field(primary_key=True, foreign_key="version.id")
+    team_id: int = Field(foreign_key="team.id", index=True)
+    people: list[int] = Field(default_factory=list, sa_type=JSON)
+    """The ids of the team's members at the time."""
+    entries: list[str] = Field(default_factory=list, sa_type=JSON)
+    """What the download called it, and then any earlier entries whose `Owner` told whose it is.
+    Older releases did not store this."""
+    is_taken_back: bool = False
+    """Whether the entry has since gone to somebody else, or to nobody."""
+    is_disowned: bool = False
+    """Whether it never was theirs, rather than taken along by a member who left."""
 
 
 class Challenge(_Row, table=True):

@@ -21,6 +21,8 @@ _PATIENCE = 3
 _SUMS_SINCE = 2
 """The last format that changed the sums. To rebuild them can take minutes."""
 _CONTESTS_SINCE = 3
+_HAD_TEAMS = """SELECT EXISTS (SELECT 1 FROM run WHERE kind = 'tournament')
+    AND EXISTS (SELECT 1 FROM person GROUP BY team_id HAVING count(*) > 1)"""
 _WAS_SERVED = "SELECT EXISTS (SELECT * FROM upload) OR EXISTS (SELECT * FROM last_server)"
 
 
@@ -46,12 +48,19 @@ def upgrade(
             rating_tables.rebuild(session)
         reopened = tournaments.reopen(session)
         had_flags = version < _CONTESTS_SINCE and number_from(session, _WAS_SERVED)
+        had_teams = version < _CONTESTS_SINCE and number_from(session, _HAD_TEAMS)
         connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
         session.commit()
     if had_flags:
         tell(
             "The earlier release did not store its server's --deadline or --pseudonyms. If it had "
             "them, give them again, or set them in a contest's file: `arena contest new FILE`."
+        )
+    if had_teams:
+        tell(
+            "The earlier release kept no record of former teams. If they changed after a "
+            "tournament, give `arena team import` the roster of the time, and grade that "
+            "tournament with --current-teams."
         )
     for name in reopened:
         tell(

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from arena.classroom import checking, downloads, owners, platforms
 from arena.classroom.directory import Directory
 from arena.classroom.enrolling import enrol
+from arena.classroom.ownership import Ownership
 from arena.classroom.roster import read_roster
 from arena.store.database import Database
 from tests.classroom.downloads import zipped
@@ -170,8 +171,9 @@ def matched(files, roster=None, said=(), results="results", keep=True):
     ):
         enrol(session, read_roster(Path("roster.csv")) if roster else [])
         entries, _ = platforms.split(download, Directory.of(session))
-        owners.remember(session, said, entries, {entry.label: "" for entry in entries})
-        ownership, found = owners.Ownership(session, entries), {}
+        hashes = {entry.label: checking.read(entry).hash for entry in entries}
+        owners.remember(session, said, entries, hashes)
+        ownership, found = Ownership(session, entries, hashes), {}
         for entry in entries:
             match = ownership.matches[entry.label]
             why = "" if match.person else ownership.why_unknown(entry).message

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.classroom.downloads import GOOD
-from tests.classroom.platforms import LAYOUTS, Student, owners_of, plain_roster
+from tests.classroom.platforms import LAYOUTS, Student, gradebook, owners_of, plain_roster
 from tests.classroom.test_term import (
     ILKA,
     RUNA,
@@ -24,6 +24,10 @@ pytestmark = pytest.mark.slow
 NICKNAME = Student("Ru", "O", "first", "ru", "505")
 LATER = NICKNAME._replace(id="second", number="605")
 WRONG, RIGHT = ("--owner", "Ru O_505=880011"), ("--owner", "Ru O_505=880013")
+
+
+def of_group(label, tag):
+    return {f"{label}_assignsubmission_file/bot.py": GOOD.format(tag)}
 
 
 def marked(arena, name):
@@ -58,9 +62,19 @@ def test_so_does_one_that_the_wrong_owner_has_left(arena):
     assert marked(arena, "first") == [False, True, False, False]
 
 
-def test_a_group_that_has_parted_keeps_the_mark_of_its_own_entry(arena):
-    files = bots(TOMO) | {"Reds_7_assignsubmission_file/bot.py": GOOD.format("reds")}
-    take(arena, files, in_teams("Reds", "", "Reds"))
+def test_and_one_that_the_true_author_had_left_before(arena):
+    enrol(arena, in_teams("Reds", "", "Reds"))
+    files = bots(TOMO, NICKNAME)
+    take(arena, files, in_teams("Reds", "", ""), *WRONG)
+    play(arena, "first")
+    take(arena, files, None, *RIGHT)
+    assert marked(arena, "first") == [False, True, False]
+
+
+@pytest.mark.parametrize(("name", "flags"), [("Reds", ()), ("Rot", ("--owner", "Rot_7=Reds"))])
+def test_a_group_that_has_parted_keeps_the_mark_of_its_own_entry(arena, name, flags):
+    files = bots(TOMO) | of_group(f"{name}_7", "first")
+    take(arena, files, in_teams("Reds", "", "Reds"), *flags)
     play(arena, "first")
     assert "wrong people" not in warnings(arena, files, in_teams("", "", ""))
     assert marked(arena, "first") == [True, True, True]
@@ -91,11 +105,51 @@ def test_but_not_one_that_the_roster_gives_to_the_same_person(arena):
 def test_a_correction_in_a_later_assignment_points_to_the_earlier_one(arena):
     take(arena, bots(NICKNAME), in_teams("", "", ""), *WRONG)
     warned = warnings(arena, bots(LATER), None, "--owner", "Ru O_605=880013")
-    assert "gave Ru O_505 to Ilka Varnay" in warned and "--owner 'Ru O_505=880013'" in warned
+    assert "download to Ilka Varnay" in warned and "--owner 'Ru O_505=880013'" in warned
+    assert "theirs too, add --owner 'Ru O_505=880013'" in warnings(arena, bots(NICKNAME))
     third = bots(NICKNAME._replace(number="705"))
     assert owners_of(third) == {"Ru O_705": None}
-    assert "earlier --owner" not in warnings(arena, bots(NICKNAME), None, *RIGHT)
+    assert "another download" not in warnings(arena, bots(NICKNAME), None, *RIGHT)
     assert owners_of(third) == {"Ru O_705": RUNA.id}
+
+
+@pytest.mark.parametrize("label", ["Rot_7", "Rot_8"])
+def test_a_groups_name_does_not_follow_a_member_into_another_team(arena, label):
+    take(arena, of_group("Rot_7", "first"), in_teams("Reds", "Reds", ""), "--owner", "Rot_7=880011")
+    assert take(arena, of_group(label, "again"))[0]["verdict"] == "changed"
+    *_, stray = take(arena, of_group(label, "second"), in_teams("", "Reds", "Reds"))
+    assert (stray["verdict"], "Teams have changed" in stray["detail"]) == ("unknown", True)
+
+
+def test_one_label_can_be_of_two_teams_in_two_assignments(arena):
+    downloads = {tag: bots(TOMO) | of_group("Rot_7", tag) for tag in ("first", "second")}
+    roster = in_teams("Reds", "", "Blues") + "4,Al Wu,Reds\n5,Bo Ek,Blues\n"
+    for (tag, files), team in zip(downloads.items(), ("Reds", "Blues"), strict=True):
+        take(arena, files, roster, "--owner", f"Rot_7={team}")
+        play(arena, tag)
+    for files in downloads.values():
+        assert "wrong people" not in warnings(arena, files)
+    assert marked(arena, "first") == [True, True, False, True, False]
+    assert marked(arena, "second")[2::2] == [True, True]
+
+
+def test_to_overrule_an_account_once_leaves_its_other_entries_alone(arena):
+    first, second = (
+        bots(TOMO, ILKA._replace(id=tag), layout=LAYOUTS["canvas"]) for tag in ("first", "second")
+    )
+    take(arena, first, gradebook([ILKA, TOMO, RUNA]))
+    play(arena, "first")
+    take(arena, second, None, "--owner", "varnayilka_501=880013")
+    assert take(arena, first)[-1]["verdict"] == "unknown"
+    enrol(arena, plain_roster([ILKA, TOMO, RUNA]))
+    assert marked(arena, "first") == [True, True, False]
+
+
+def test_a_download_that_is_imported_again_under_other_teams_says_so(arena):
+    take(arena, bots(ILKA), in_teams("", "", ""))
+    enrol(arena, in_teams("Reds", "", "Reds"))
+    assert "give the roster of the time" in warnings(arena, bots(ILKA))
+    assert "roster of the time" not in warnings(arena, bots(ILKA))
 
 
 def test_an_earlier_download_says_that_it_brings_its_versions_back(arena):

@@ -114,8 +114,21 @@ def test_whoever_joined_a_team_in_a_release_can_go_back_to_their_own(arena):
     restore(arena, 2)
     arena.sql("UPDATE person SET team_id = 3 WHERE id = 2")
     Path("roster.csv").write_text("ID,Name,Team\n2,狐,\n", "utf-8")
-    arena("team", "import", "roster.csv")
+    assert "no record of former teams" in arena("team", "import", "roster.csv").err
     assert arena.sql("SELECT team_id FROM person WHERE id = 2") == [(2,)]
+
+
+@pytest.mark.slow
+def test_and_loses_no_mark_when_their_own_entry_is_imported_again(arena):
+    restore(arena, 2)
+    arena.sql("UPDATE person SET team_id = 3 WHERE id = 2")
+    (content,) = arena.sql("SELECT zip FROM source JOIN version USING (hash) WHERE id = 1")[0]
+    Path("entries").mkdir()
+    Path("entries/2.zip").write_bytes(content)
+    assert "wrong people" not in arena("import", "entries", *QUICK).err
+    assert arena.sql("SELECT entries, is_disowned FROM origin WHERE version_id = 1") == [
+        ('["2"]', 0)
+    ]
 
 
 def test_an_entry_that_a_release_gave_to_the_wrong_person_can_be_taken_back(arena):

@@ -75,19 +75,28 @@ CREATE TABLE remade (
     is_missing BOOLEAN NOT NULL,
     version_id INTEGER REFERENCES version (id), hash VARCHAR REFERENCES source (hash),
     file VARCHAR NOT NULL, late BOOLEAN NOT NULL, verdict JSON NOT NULL,
-    entry VARCHAR NOT NULL, person_id INTEGER REFERENCES person (id), made_by JSON NOT NULL,
-    set_aside BOOLEAN NOT NULL,
-    taken_back JSON NOT NULL, disowned JSON NOT NULL, PRIMARY KEY (team_id, after_run)
+    entry VARCHAR NOT NULL, person_id INTEGER REFERENCES person (id), set_aside BOOLEAN NOT NULL,
+    PRIMARY KEY (team_id, after_run)
 );
 INSERT INTO remade
 SELECT team_id, 0, 0, version_id, hash, file, late,
-    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output), '', NULL, (
-        SELECT json_group_object(CAST(own.id AS TEXT), json_array())
-        FROM version AS last JOIN version AS own USING (bot_id) WHERE last.id = version_id
-    ), 0, '[]', '[]'
+    json_array(iif(ok, 'accepted', 'broken'), detail, cure, output), '', NULL, 0
 FROM hand_in;
 DROP TABLE hand_in;
 ALTER TABLE remade RENAME TO hand_in;
+
+CREATE TABLE origin (
+    version_id INTEGER NOT NULL PRIMARY KEY REFERENCES version (id),
+    team_id INTEGER NOT NULL REFERENCES team (id), people JSON NOT NULL, entries JSON NOT NULL,
+    is_taken_back BOOLEAN NOT NULL, is_disowned BOOLEAN NOT NULL
+);
+CREATE INDEX ix_origin_team_id ON origin (team_id);
+INSERT OR IGNORE INTO origin
+SELECT own.id, team.id, (
+    SELECT json_group_array(id) FROM person WHERE team_id = team.id OR id = team.person_id
+), '[]', 0, 0
+FROM hand_in JOIN team ON team.id = hand_in.team_id JOIN version AS last ON last.id = version_id
+JOIN version AS own USING (bot_id);
 
 -- All games so far are of the first season.
 ALTER TABLE run ADD COLUMN season INTEGER;
@@ -105,9 +114,10 @@ CREATE TABLE pause (
     tried_at VARCHAR NOT NULL
 );
 CREATE TABLE owner (
-    id INTEGER NOT NULL PRIMARY KEY, entry VARCHAR NOT NULL UNIQUE,
+    id INTEGER NOT NULL PRIMARY KEY, entry VARCHAR NOT NULL,
     person_id INTEGER REFERENCES person (id), team_id INTEGER REFERENCES team (id),
-    hash VARCHAR NOT NULL, name VARCHAR NOT NULL, handles JSON NOT NULL
+    hash VARCHAR NOT NULL, name VARCHAR NOT NULL, handles JSON NOT NULL, members JSON NOT NULL
 );
+CREATE INDEX ix_owner_entry ON owner (entry);
 CREATE TABLE last_server (id INTEGER NOT NULL PRIMARY KEY, flags JSON NOT NULL);
 CREATE TABLE identity (id INTEGER NOT NULL PRIMARY KEY, mark VARCHAR NOT NULL);
