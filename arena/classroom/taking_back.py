@@ -78,9 +78,8 @@ def _may_be_of(origin: Origin, match: Match) -> bool:
 
 def _is_regrouped(label: str, shared_by: Sequence[set[int]], ownership: Ownership) -> bool:
     owner = ownership.matches[label].person
-    if not (owner and any(owner.id in each for each in shared_by)):
-        return False
-    return {each.id for each in ownership.directory.members[owner.team_id]} not in shared_by
+    members = {each.id for each in ownership.directory.members[owner.team_id]} if owner else set()
+    return members not in shared_by and any(members & each for each in shared_by)
 
 
 def _recognise_files(

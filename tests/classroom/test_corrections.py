@@ -145,11 +145,15 @@ def test_to_overrule_an_account_once_leaves_its_other_entries_alone(arena):
     assert marked(arena, "first") == [True, True, False]
 
 
-def test_a_download_that_is_imported_again_under_other_teams_says_so(arena):
-    take(arena, bots(ILKA), in_teams("", "", ""))
+@pytest.mark.parametrize(
+    ("files", "before"),
+    [(bots(ILKA), ("", "", "")), (of_group("Reds_7", ""), ("", "Reds", "Reds"))],
+)
+def test_a_download_that_is_imported_again_under_other_teams_says_so(arena, files, before):
+    take(arena, files, in_teams(*before))
     enrol(arena, in_teams("Reds", "", "Reds"))
-    assert "give the roster of the time" in warnings(arena, bots(ILKA))
-    assert "roster of the time" not in warnings(arena, bots(ILKA))
+    assert "give the roster of the time" in warnings(arena, files)
+    assert "roster of the time" not in warnings(arena, files)
 
 
 def test_an_earlier_download_says_that_it_brings_its_versions_back(arena):
