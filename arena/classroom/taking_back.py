@@ -38,12 +38,7 @@ def take_back(session: Session, ownership: Ownership) -> TakenBack:
             origin.is_taken_back, origin.is_disowned = True, fate == "never theirs"
             if origin.is_disowned:
                 disowned.add(origin.version_id)
-    for record in hand_ins.latest(session):
-        match = ownership.matches.get(record.entry)
-        if match and not any(
-            record.team_id in {e.team_id, *e.former_teams} for e in match.candidates
-        ):
-            hand_ins.forget_entry(record)
+    _forget_entries(session, ownership)
     stopped = {
         key: f"{version.player.label} no longer plays, as its entry is no longer theirs."
         for key in lost
@@ -51,6 +46,20 @@ def take_back(session: Session, ownership: Ownership) -> TakenBack:
     }
     regrouped = [label for label, own in shared_by.items() if _is_regrouped(label, own, ownership)]
     return TakenBack(stopped, sorted(regrouped), [*_without_marks(session, disowned, versions)])
+
+
+def _forget_entries(session: Session, ownership: Ownership) -> None:
+    """A team's latest entry may have failed, and so have made no version."""
+    ever = defaultdict(list)
+    for known in ownership.directory.people.values():
+        for team_id in known.team_id, *known.former_teams:
+            ever[team_id].append(known.id)
+    for record in hand_ins.latest(session):
+        origin = Origin(version_id=0, team_id=record.team_id, entries=[record.entry])
+        origin.people = ever[record.team_id]
+        is_here = ownership.hashes.get(record.entry) == record.hash
+        if _fate(session, origin, is_here, ownership) == "never theirs":
+            hand_ins.forget_entry(record)
 
 
 def _fate(

@@ -80,6 +80,16 @@ def test_a_group_that_has_parted_keeps_the_mark_of_its_own_entry(arena, name, fl
     assert marked(arena, "first") == [True, True, True]
 
 
+def test_an_entry_that_failed_stays_with_its_parted_group_but_leaves_a_wrong_owner(arena):
+    files = bots(TOMO) | {
+        f"{name}_assignsubmission_file/bot.py": "def (" for name in ("Reds_7", "Ru O_505")
+    }
+    take(arena, files, in_teams("", "", "Reds"), *WRONG)
+    take(arena, files, in_teams("", "", ""), "--owner", "Ru O_505=")
+    entries = {entry for (entry,) in arena.sql("SELECT entry FROM hand_in")}
+    assert entries == {"", "Reds_7", "Tomo Brask_502"}
+
+
 @pytest.mark.parametrize("platform", ["moodle", "github"])
 def test_a_later_entry_that_followed_the_mistake_is_taken_back_too(arena, platform):
     first, second = (bots(TOMO, each, layout=LAYOUTS[platform]) for each in (NICKNAME, LATER))
