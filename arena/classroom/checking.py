@@ -75,6 +75,11 @@ def checked(entry: Entry, content: Content, verdict: Verdict) -> Checked:
     )
 
 
+def hashes_of(entries: Sequence[Checked]) -> dict[str, str]:
+    """By label."""
+    return {each.entry.label: each.hash for each in entries}
+
+
 def read(entry: Entry) -> Content:
     """Whatever is wrong with it is its verdict, so that it cannot stop the others."""
     files: Files = {}

@@ -127,6 +127,11 @@ class Directory:
         keys: list[str | Handle] = [*map(words.spelling, (clues.name, clues.team)), *clues.handles]
         return {each for key in keys for each in self._given_to.get(key, ())}
 
+    def meant_by(self, owner: Owner) -> tuple[Known | None, list[Known]]:
+        """Its person, if it names one, and today's members of their team or of the one it names."""
+        person = self.people.get(owner.person_id or 0)
+        return person, self.members.get(person.team_id if person else owner.team_id or 0, [])
+
     def in_team(self, name: str) -> set[Known]:
         return self._teams.get(words.spelling(name), set())
 
@@ -151,8 +156,7 @@ class Directory:
                     self._teams[text].add(known)
 
     def _add_owner(self, owner: Owner) -> None:
-        person = self.people.get(owner.person_id or 0)
-        members = self.members.get(person.team_id if person else owner.team_id or 0, [])
+        person, members = self.meant_by(owner)
         then = [self.people[key] for key in owner.members]
         is_stale = bool(then) and then != members
         shared_by = frozenset(then or filter(None, [person]))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.classroom import downloads, intake, owners, platforms
-from arena.classroom.checking import check_entries
+from arena.classroom.checking import check_entries, hashes_of
 from arena.classroom.directory import Directory
 from arena.classroom.enrolling import enrol
 from arena.classroom.intake import Imported
@@ -57,9 +57,7 @@ def take_in(machine: Machine, settings: RunSettings, asked: Import) -> Outcome:
         checked = check_entries(machine, settings, entries)
         with database.trying() if asked.dry_run else database.writing() as session:
             warnings = enrol(session, asked.roster).notes
-            owners.remember(
-                session, asked.owners, entries, {e.entry.label: e.hash for e in checked}
-            )
+            owners.remember(session, asked.owners, entries, hashes_of(checked))
             rows, more = intake.store(session, asked.roster, checked, asked.deadline)
     warnings += more
     if ignored:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlmodel import Session
 
-from arena.classroom.checking import Checked
+from arena.classroom.checking import Checked, hashes_of
 from arena.classroom.directory import Known
 from arena.classroom.lateness import with_roster_times
 from arena.classroom.owners import owner_flag
@@ -57,8 +57,7 @@ def store(
     deadline: datetime | None,
 ) -> tuple[list[Imported], list[str]]:
     """A row for each person, by name, then one for each entry that is nobody's; and warnings."""
-    hashes = {each.entry.label: each.hash for each in checked}
-    ownership = Ownership(session, [each.entry for each in checked], hashes)
+    ownership = Ownership(session, [each.entry for each in checked], hashes_of(checked))
     by_team, strays = defaultdict(list), []
     for each in with_roster_times(checked, roster, ownership):
         if person := ownership.matches[each.entry.label].person:

@@ -71,7 +71,7 @@ def remember(
     for label in said:
         people.forget_owner(session, label, hashes[label])
     directory, clues = Directory.of(session), {entry.label: entry.clues for entry in entries}
-    matches = dict(zip(clues, match_all(directory, [*clues.values()]), strict=True))
+    matches = match_entries(directory, entries)
     for label, (person_id, team_id) in said.items():
         owner = Owner(entry=label, person_id=person_id, team_id=team_id, hash=hashes[label])
         _complete(owner, clues[label], matches[label], directory)
@@ -81,8 +81,7 @@ def remember(
 
 def _complete(owner: Owner, clues: Clues, match: Match, directory: Directory) -> None:
     """`match` is what the entry would be without it."""
-    person = directory.people.get(owner.person_id or 0)
-    members = directory.members.get(person.team_id if person else owner.team_id or 0, [])
+    person, members = directory.meant_by(owner)
     is_theirs = match.person in members
     if match.person and is_theirs and match.by == "team":
         # A group's entry must not follow that member into their next team.
@@ -94,6 +93,12 @@ def _complete(owner: Owner, clues: Clues, match: Match, directory: Directory) ->
         owner.handles = [[kind, text] for kind, text in sorted(clues.handles)]
     if owner.team_id or members[1:]:
         owner.members = [each.id for each in members]
+
+
+def match_entries(directory: Directory, entries: Sequence[Entry]) -> dict[str, Match]:
+    """By label."""
+    clues = {entry.label: entry.clues for entry in entries}
+    return dict(zip(clues, match_all(directory, [*clues.values()]), strict=True))
 
 
 def owner_flag(label: str, owner: Known | None, otherwise: str = "ID") -> str:

@@ -9,8 +9,8 @@ from arena.classroom.clues import LASTING
 from arena.classroom.directory import Directory, Given, either
 from arena.classroom.enrolling import add_unlisted
 from arena.classroom.lookalikes import Lookalikes
-from arena.classroom.matching import Match, match_all
-from arena.classroom.owners import owner_flag
+from arena.classroom.matching import Match
+from arena.classroom.owners import match_entries, owner_flag
 from arena.classroom.platforms.declaration import Entry
 from arena.store import people
 from arena.verdict import Verdict
@@ -40,13 +40,13 @@ class Ownership:
     def _matches(self) -> dict[str, Match]:
         # One that is somebody's by --owner is still a rival of a namesake's.
         wanted = [e for e in self._entries if not (given := self.given(e.label)) or given.people]
-        found = _by_label(self.directory, wanted)
+        found = match_entries(self.directory, wanted)
         return {e.label: self._settled(e, found.get(e.label, Match())) for e in self._entries}
 
     def _settled(self, entry: Entry, found: Match) -> Match:
         if not (given := self.given(entry.label)):
-            stale = self.directory.given_like(entry.clues) if found.is_stranger else ()
-            return Match(doubtful=sorted({e for g in stale for e in g.people})) if stale else found
+            alike = self.directory.given_like(entry.clues) if found.is_stranger else ()
+            return Match(doubtful=sorted({e for g in alike for e in g.people})) if alike else found
         if given.hash != self.hashes[entry.label]:
             unaided = self._unaided[entry.label]
             teams = {each.team_id for each in (given.person, *given.people) if each}
@@ -140,13 +140,8 @@ class Ownership:
     @cached_property
     def _unaided(self) -> dict[str, Match]:
         """As if --owner had never been given."""
-        return _by_label(Directory(people.everyone(self._session)), self._entries)
+        return match_entries(Directory(people.everyone(self._session)), self._entries)
 
     @cached_property
     def _lookalikes(self) -> Lookalikes:
         return Lookalikes(self.directory)
-
-
-def _by_label(directory: Directory, entries: Sequence[Entry]) -> dict[str, Match]:
-    found = match_all(directory, [entry.clues for entry in entries])
-    return {entry.label: match for entry, match in zip(entries, found, strict=True)}
