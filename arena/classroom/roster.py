@@ -23,7 +23,7 @@ _MOST_TITLE_ROWS = 50
 _LONGEST = 200
 _NAMES = {"name", "first", "last"}
 _KEYS = {"id", "email", "canvas", "login", "github", "participant"}
-_SUMS = ("total", "average", "mean")
+_SUMS = ("total", "average")
 _LATE = re.compile(r"(?i)\blate\b|zu spät|en retard|después|de retraso")
 _HANDED_IN = re.compile(r"(?i)submitted|abgegeben|remis|enviado")
 """A worksheet's status in a language in which `_LATE` would have been found."""

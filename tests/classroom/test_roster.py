@@ -124,3 +124,8 @@ def test_the_organiser_says_what_a_heading_means(tmp_path):
         read(tmp_path, text, "id=Номер", "name=Имя")
     with pytest.raises(InputError, match="Did you mean 'name'"):
         read(tmp_path, text, "nme=ФИО")
+
+
+def test_somebody_called_mean_is_no_line_of_sums(tmp_path):
+    (path := tmp_path / "roster.csv").write_text("Last name,First name,ID\nMean,Dara,7\nEk,Bo,8\n")
+    assert [line.name for line in read_roster(path)] == ["Dara Mean", "Bo Ek"]
