@@ -124,7 +124,7 @@ class _Intake:
         )
         if went_back and not taken_back:
             self.went_back.append(team.name)
-        if status == "failed":
+        if status in ("failed", "unchanged"):
             verdict = verdict.adding(taken_back)
         elif status == "new":
             verdict = verdict.adding(self._former_rulings(members))

@@ -18,6 +18,7 @@ from tests.classroom.test_term import (
     told,
     warnings,
 )
+from tests.web.hosting import Server
 
 pytestmark = pytest.mark.slow
 
@@ -164,6 +165,30 @@ def test_a_download_that_is_imported_again_under_other_teams_says_so(arena, file
     enrol(arena, in_teams("Reds", "", "Reds"))
     assert "give the roster of the time" in warnings(arena, files)
     assert "roster of the time" not in warnings(arena, files)
+
+
+def test_a_team_cannot_put_anothers_entry_back_into_play(arena):
+    files, other = bots(NICKNAME) | of_group("Rot_7", ""), ("--owner", "Rot_7=880012")
+    take(arena, bots(ILKA), in_teams("", "", ""))
+    take(arena, files, None, *WRONG, *other)
+    take(arena, files, None, *RIGHT, "--owner", "Rot_7=")
+    server = Server(arena)
+    try:
+        for bot, change in ("ilka-varnay", "version=2"), ("tomo-brask", "retired=false"):
+            token = arena.json("team", "add", bot)["token"]
+            refusal = server.refusal("PATCH", f"team/bots/{bot}?{change}", token, 404)
+            assert "was not your team's" in refusal
+    finally:
+        server.stop()
+    assert playing(arena) == {"ilka-varnay", "runa-oske"}
+
+
+def test_an_entry_that_plays_again_says_which_version_stopped(arena):
+    files = bots(ILKA) | of_group("Rot_7", "")
+    take(arena, files, in_teams("Reds", "Reds", ""), "--owner", "Rot_7=")
+    take(arena, files, None, "--owner", "Rot_7=880012")
+    ilka, *_ = take(arena, files, None, "--owner", "Rot_7=880013")
+    assert (ilka["version"], "Reds@2 no longer plays" in ilka["detail"]) == (1, True)
 
 
 def test_an_earlier_download_says_that_it_brings_its_versions_back(arena):

@@ -9,7 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlmodel import Session
 
 from arena.errors import InputError
-from arena.store import bots, pseudonyms, teams
+from arena.store import bots, origins, pseudonyms, teams
 from arena.store.bots import BotVersion
 from arena.store.schema import Team
 from arena.text import one_line
@@ -51,9 +51,15 @@ def own_version(session: Session, team: Team, label: str) -> BotVersion:
     if all(bot.name.lower() != name.lower() for bot in teams.bots_of(session, team)):
         raise Missing(f"Your team has no bot '{one_line(name)[:60]}'.")
     try:
-        return bots.find(session, label)
+        version = bots.find(session, label)
     except InputError as error:
         raise Missing(one_line(str(error))) from None
+    if version.player.id in origins.disowned(session):
+        raise Missing(
+            f"{version.player.label} came from an entry that was not your team's. Choose or upload "
+            "another version, or ask the organiser."
+        )
+    return version
 
 
 def enforce(refusal: Refusal | None) -> None:
