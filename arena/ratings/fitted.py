@@ -1,12 +1,4 @@
-"""Elo fitted to all games at once: Bradley–Terry over the pairs at each table.
-
-Inside this module a *strength* is a rating in natural log-odds around 0, and players are indices
-into square matrices, in which [i, j] is about i's meetings with j.
-
-In a race, some meetings count for i and not for j. The matrices are then not symmetric, and no
-likelihood has its maximum at the ratings. They still solve the same equations: each player is
-expected to score what it did, in the meetings that count for it.
-"""
+"""Elo fitted to all games at once, over the pairs at each table: the prior, and the intervals."""
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from math import log
@@ -16,6 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.ratings import uncertainty
+from arena.ratings.bradley_terry import (
+    Meetings,
+    as_matrix,
+    bonus_shares,
+    curvature,
+    expected_scores,
+    information,
+    most_likely,
+)
 from arena.ratings.classic import START
 from arena.ratings.lineups import ONE, is_uneven
 from arena.ratings.method import Estimate, Evidence, Method, Ratings
@@ -39,10 +40,6 @@ _LIKENESS = 0.65
 """The leaders of a large field tend to share a style, and so lie closer together than a bell curve
 would put them. Errors count up to this much more for the chance of being first."""
 
-_LONGEST_STEP, _MOST_STEPS = 10.0, 500
-_CLOSE = 1e-4
-"""After a Newton step this short, the error left is about its square."""
-
 
 class Fit(NamedTuple):
     """Ratings with mean 1500. The lists are in the order of `players`, which is ascending."""
@@ -59,15 +56,6 @@ class Fit(NamedTuple):
     groups: list[list[int]]
     """The players linked by chains of games, largest group first. Each has mean 1500."""
     covariance: Floats
-
-
-class _Meetings(NamedTuple):
-    met: Floats
-    one_sided: Floats
-    """The part of `met` that counts for i alone."""
-    points: Floats
-    """By player."""
-    groups: list[NDArray[np.intp]]
 
 
 class _Estimates(NamedTuple):
@@ -99,7 +87,7 @@ def fit(
         np.isin(moments[:, 0], pairs[:, :2]) | np.isin(moments[:, 0], one_sided[:, 0])
     ]
     players, moments = moments[:, 0], moments[:, 1:]
-    meetings = _as_matrix(pairs, one_sided, players)
+    meetings = as_matrix(pairs, one_sided, players)
     kin = [bots[player] for player in players.tolist()] if bots else players.tolist()
 
     # A first fit shows how noisy the results are.
@@ -107,23 +95,23 @@ def fit(
     odds = np.log((meetings.points + 1) / (played - meetings.points + 1))
     prior = (_ELO / _WIDEST_SPREAD) ** 2 * moments[:, 3] / (ONE * moments[:, 0])
     weakest = prior / 4  # Or a long chain of perfect scores would stretch until it overflows.
-    strengths = _most_likely(meetings, prior, odds)
-    noise = _uncertainty(meetings.met, _chances(strengths), moments, kin)
-    inflation = noise.variance * played**2 / _information(meetings.met, strengths, strengths)
+    strengths = most_likely(meetings, prior, odds)
+    noise = _uncertainty(meetings.met, expected_scores(strengths), moments, kin)
+    inflation = noise.variance * played**2 / information(meetings.met, strengths, strengths)
 
     # It overstates the gaps between short records, so the spreads are estimated a second time.
     for _ in range(2):
         # What a bot gains its rivals lose, which tells more in a small field.
-        known = _information(meetings.met, strengths, strengths) / (1 - 1 / len(players))
+        known = information(meetings.met, strengths, strengths) / (1 - 1 / len(players))
         without_prior = strengths * (1 + prior / known)
         # Noisier results give way to the prior by as much.
         prior = inflation * (_ELO / _spreads(without_prior, inflation / known)) ** 2
         prior = np.maximum(prior, weakest)
-        strengths = _most_likely(meetings, prior, strengths)
+        strengths = most_likely(meetings, prior, strengths)
 
     best = _estimates(meetings, prior, strengths, inflation)
     wider = prior / _CAUTION
-    strengths = _most_likely(meetings, wider, strengths)
+    strengths = most_likely(meetings, wider, strengths)
     cautious = _estimates(meetings, wider, strengths, inflation)
     return Fit(
         players=players.tolist(),
@@ -186,95 +174,6 @@ def _rate_all(games: Evidence, players: Sequence[int], ranked: Collection[int]) 
 METHOD = Method("fitted", "fitted to all games at once", _rate_all)
 
 
-def _as_matrix(pairs: Integers, one_sided: Integers, players: Integers) -> _Meetings:
-    mutual, alone = np.zeros((2, len(players), len(players)))
-    points, mirrored = np.zeros(len(players)), pairs[:, [1, 0, 2, 3]] * [1, 1, 1, -1]
-    for matrix, rows in (mutual, pairs), (mutual, mirrored), (alone, one_sided):
-        own, rival = np.searchsorted(players, rows[:, :2].T)
-        matrix[own, rival] = rows[:, 2] / ONE
-        points += np.bincount(own, rows[:, 2] + rows[:, 3], len(players)) / (2 * ONE)
-    return _Meetings(mutual + alone, alone, points, _groups(mutual + alone + alone.T > 0))
-
-
-def _chances(strengths: Floats, bonus: Floats | float = 0.0) -> Floats:
-    """The expected score of i against j."""
-    own = np.exp(strengths + bonus)
-    return own[:, None] / np.add.outer(own, np.exp(strengths))
-
-
-def _information(met: Floats, own: Floats, rivals: Floats) -> Floats:
-    """What each player's meetings would tell of its strength, as coin tosses, if that is `own`."""
-    odds = np.exp(own)[:, None]
-    chances = odds / (odds + np.exp(rivals))
-    return np.asarray((met * chances * (1 - chances)).sum(axis=1), np.float64)
-
-
-def _precision(weights: Floats, prior: Floats) -> Floats:
-    """The curvature of the log posterior, given the information in each pair's meetings."""
-    precision = -weights
-    np.fill_diagonal(precision, weights.sum(axis=1) + prior)
-    return precision
-
-
-def _log_posterior(meetings: _Meetings, prior: Floats, strengths: Floats) -> float:
-    odds = np.exp(strengths)
-    expected = np.vdot(meetings.met, np.log(np.add.outer(odds, odds))) / 2
-    return float(meetings.points @ strengths - expected - prior @ strengths**2 / 2)
-
-
-def _most_likely(meetings: _Meetings, prior: Floats, strengths: Floats) -> Floats:
-    """Newton's method from `strengths`. Thanks to the prior's precisions there is one maximum."""
-    if meetings.one_sided.any():
-        return _balanced(meetings, prior, strengths)
-    while True:
-        chances = _chances(strengths)
-        expected = meetings.met * chances
-        slope = meetings.points - expected.sum(axis=1) - prior * strengths
-        step = np.linalg.solve(_precision(expected * (1 - chances), prior), slope)
-        if np.ptp(step) < _CLOSE:
-            return strengths + step
-        # A step that moves no pair's log-odds by 1 always climbs. A longer one may overshoot.
-        step /= max(np.abs(step).max() / _LONGEST_STEP, 1)
-        if np.ptp(step) > 1:
-            height = _log_posterior(meetings, prior, strengths)
-            while np.ptp(step) > 1 and _log_posterior(meetings, prior, strengths + step) < height:
-                step /= 2
-        strengths = strengths + step
-
-
-def _balanced(meetings: _Meetings, prior: Floats, strengths: Floats) -> Floats:
-    """The same with one-sided meetings, in short steps, as there is no likelihood to climb.
-
-    By luck, those may show more wins than any ratings could explain. A bonus to everybody's odds
-    takes that up. It is whatever keeps a group centred, and short records get the most of it.
-    """
-    bonus, shares = np.zeros(len(prior)), _bonus_shares(meetings)
-    for _ in range(_MOST_STEPS):
-        chances = _chances(strengths, bonus)
-        expected = meetings.met * chances
-        slope, weights = meetings.points - expected.sum(axis=1), expected * (1 - chances)
-        wanted = np.column_stack([slope - prior * strengths, shares * weights.sum(axis=1)])
-        step, shift = np.linalg.solve(_precision(weights, prior), wanted).T
-        more = np.zeros(len(prior))
-        for group in meetings.groups:
-            more[group] = prior[group] @ (strengths + step)[group] / (prior[group] @ shift[group])
-        step -= more * shift
-        longest = max(np.ptp(step), np.abs(more).max(), 1)
-        strengths, bonus = strengths + step / longest, bonus + shares * more / longest
-        if np.ptp(step) < _CLOSE:
-            break
-    return strengths
-
-
-def _bonus_shares(meetings: _Meetings) -> Floats:
-    """No more than for the shortest record in a race, or a newcomer would get nearly all of it."""
-    played, raced = (
-        meetings.met.sum(axis=1),
-        (meetings.one_sided + meetings.one_sided.T).any(axis=1),
-    )
-    return np.asarray((played[raced].min() / played).clip(max=1), np.float64)
-
-
 def _uncertainty(
     met: Floats, chances: Floats, moments: Integers, kin: Sequence[Hashable]
 ) -> uncertainty.Uncertainty:
@@ -316,15 +215,15 @@ def _spreads(strengths: Floats, variances: Floats) -> Floats:
 
 
 def _estimates(
-    meetings: _Meetings, prior: Floats, strengths: Floats, inflation: Floats
+    meetings: Meetings, prior: Floats, strengths: Floats, inflation: Floats
 ) -> _Estimates:
     """`strengths` are the most likely under `prior`. Errors grow by the root of `inflation`."""
-    met, chances, scale = meetings.met, _chances(strengths), np.sqrt(inflation)
-    precision = _precision(met * chances * (1 - chances), prior)
+    met, chances, scale = meetings.met, expected_scores(strengths), np.sqrt(inflation)
+    precision = curvature(met * chances * (1 - chances), prior)
     covariance = np.linalg.inv(precision)
     if meetings.one_sided.any():
         # The bonus passes on a part of each error, and only mutual meetings tie errors together.
-        shift = covariance @ (_bonus_shares(meetings) * (precision.diagonal() - prior))
+        shift = covariance @ (bonus_shares(meetings) * (precision.diagonal() - prior))
         spread = covariance - np.outer(shift, prior @ covariance) / (prior @ shift)
         shared = precision + meetings.one_sided * chances * (1 - chances)
         covariance = spread @ shared @ spread.T
@@ -339,7 +238,7 @@ def _estimates(
     own = np.minimum(error, np.sqrt(inflation / precision.diagonal()))
 
     def end(errors: float) -> Floats:
-        halfway = _information(met, strengths + errors * own / 2, strengths) + prior
+        halfway = information(met, strengths + errors * own / 2, strengths) + prior
         stretched = own * np.sqrt(precision.diagonal() / halfway)
         return np.asarray(elo + _ELO * errors * (error - own + stretched), np.float64)
 
@@ -350,20 +249,6 @@ def _centred(covariance: NDArray[np.floating[Any]]) -> Floats:
     """That of the distances from the mean."""
     means = covariance.mean(axis=0)
     return np.asarray(covariance - np.add.outer(means, means) + means.mean(), np.float64)
-
-
-def _groups(linked: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
-    """The connected components, by breadth-first search."""
-    groups = []
-    left = np.ones(len(linked), dtype=bool)
-    while left.any():
-        before = left.copy()
-        reached = np.flatnonzero(left)[:1]
-        while len(reached):
-            left[reached] = False
-            reached = np.flatnonzero(linked[reached].any(axis=0) & left)
-        groups.append(np.flatnonzero(before & ~left))
-    return sorted(groups, key=len, reverse=True)
 
 
 def _contenders(fit: Fit, chosen: NDArray[np.intp]) -> NDArray[np.intp]:
