@@ -12,12 +12,9 @@ from arena.cli.options import Bots, database_of
 from arena.cli.output import AnyFormat, Format, note, print_rows, say
 from arena.cli.playing import RunOptions, SameDeals, WorkerOptions
 from arena.cli.replay import fault_report, log_report
-from arena.ratings.results import scores
-from arena.ratings.shares import Share
 from arena.records import GameRecord, Player
 from arena.reports.columns import BY_SEAT, Column
 from arena.reports.match import SeatRecord
-from arena.reports.models import AtSeat
 from arena.schedule.stage import MOST_GAMES
 from arena.store.games import stream
 from arena.store.repeats import count_repeats
@@ -95,8 +92,8 @@ def _print_records(records: Iterable[GameRecord], seating: Seating, logs: bool) 
 
 def _seats(record: GameRecord, seating: Seating) -> list[int]:
     """Where each bot sat, in the order given."""
-    size = len(record.players)
-    return [(bot - seating.turn(record.slot.game, size)) % size for bot in range(size)]
+    seated = seating.by_seat(record.slot.game, len(record.players))
+    return [seated.index(bot) for bot in range(len(seated))]
 
 
 def _keep_first_faults(record: GameRecord, seating: Seating, faults: dict[int, str]) -> None:
@@ -110,16 +107,13 @@ def _summarise(
 ) -> None:
     tell = say if style == Format.table else note
     overall: defaultdict[int, SeatRecord] = defaultdict(lambda: SeatRecord(seating.rotations))
-    by_seat: defaultdict[tuple[int, int], Share] = defaultdict(Share)
     faults: dict[int, str] = {}
     first = games = 0
     players: Sequence[Player] = ()
     for record in records:
         first, games, players = first or record.id, games + 1, players or record.players
-        earned = scores([seat.place for seat in record.outcome.seats])
         for bot, seat in enumerate(_seats(record, seating)):
             overall[bot].add(record.outcome.seats, seat)
-            by_seat[bot, seat].add(earned[seat])
         _keep_first_faults(record, seating, faults)
         if logs:
             tell(f"Game {record.id}\n{log_report(record)}\n")
@@ -130,9 +124,8 @@ def _summarise(
     columns: Sequence[Column] = _ONE_GAME if games == 1 else _MANY_GAMES
     if seating.rotates and games > 1:
         columns = [*(each for each in columns if each != _SEAT), BY_SEAT]
-        for (bot, seat), share in sorted(by_seat.items()):
-            at_seat = AtSeat(seat=seat, games=share.games, score=share.mean)
-            rows[bot].setdefault("seats", []).append(at_seat.to_json())
+        for bot, row in enumerate(rows):
+            row["seats"] = [each.to_json() for each in overall[bot].by_seat()]
     print_rows(sorted(rows, key=lambda row: row["place"]), columns, style)
     for report in faults.values():
         tell(f"\n{report}")

@@ -1,5 +1,6 @@
 """How one bot did over the games of a match, or of `arena score`."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from arena.ratings.results import PARTS, scores, win_parts
 from arena.ratings.shares import Share
 from arena.records import SeatResult
+from arena.reports.models import AtSeat
 
 
 class SeatRecord:
@@ -14,6 +16,7 @@ class SeatRecord:
         """So many games in a row have one deal. For the intervals, their mean is one game."""
         self._score, self._wins, self._rotations = Share(), Share(), rotations
         self._deal: list[tuple[float, float]] = []
+        self._seats: defaultdict[int, Share] = defaultdict(Share)
         self._sums: dict[str, float] = dict.fromkeys(("place", "points", "faults", "cpu_ms"), 0)
         self._slowest_ms = self._peak_kib = 0
         self.first_fault: str | None = None
@@ -21,7 +24,9 @@ class SeatRecord:
     def add(self, results: Sequence[SeatResult], seat: int) -> None:
         own, places = results[seat], [each.place for each in results]
         won = win_parts(places, [bool(each.fault) for each in results])[seat] / PARTS
-        self._deal.append((scores(places)[seat], won))
+        score = scores(places)[seat]
+        self._seats[seat].add(score)
+        self._deal.append((score, won))
         if len(self._deal) == self._rotations:
             self._score.add(fmean(score for score, _ in self._deal))
             self._wins.add(fmean(won for _, won in self._deal))
@@ -34,6 +39,10 @@ class SeatRecord:
         self._peak_kib = max(self._peak_kib, own.peak_kib)
         if own.fault and not self.first_fault:
             self.first_fault = own.fault.detail
+
+    def by_seat(self) -> list[AtSeat]:
+        found = sorted(self._seats.items())
+        return [AtSeat(seat=seat, games=each.games, score=each.mean) for seat, each in found]
 
     def figures(self, repeats: int) -> dict[str, Any]:
         """Means, but for wins and faults. Games that repeat others do not narrow the intervals."""

@@ -1,5 +1,6 @@
 """What a schedule draws up."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 Table = tuple[int, ...]
@@ -11,3 +12,8 @@ class Pairing(NamedTuple):
 
     tables: list[Table]
     byes: list[int]
+
+
+def rotated(bots: Sequence[int], game: int) -> list[int]:
+    """By seat, if they move on by one after each game. Games count from 1."""
+    return [bots[(seat + game - 1) % len(bots)] for seat in range(len(bots))]

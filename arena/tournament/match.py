@@ -10,6 +10,7 @@ from arena.admission.entrants import Entrant, resolve_all
 from arena.errors import InputError
 from arena.records import GameSpec, Slot
 from arena.run_settings import RunSettings
+from arena.schedule.tables import rotated
 from arena.store import games as stored_games
 from arena.store import runs
 from arena.store.database import Database
@@ -24,9 +25,9 @@ class Seating(NamedTuple):
     rotations: int = 1
     """How many games in a row have the same deal."""
 
-    def turn(self, game: int, seats: int) -> int:
-        """Which of the bots, in the order given, has seat 0 in a game. Games count from 1."""
-        return (game - 1) % seats if self.rotates else 0
+    def by_seat(self, game: int, bots: int) -> list[int]:
+        """Who sits where in a game, with the bots numbered in the order given."""
+        return rotated(range(bots), game if self.rotates else 1)
 
 
 def play_match(
@@ -61,8 +62,7 @@ def play_match(
             run = runs.start(session, runs.new("match", settings, rated=rated, planned=games))
 
         def spec(game: int) -> GameSpec:
-            turn = seating.turn(game, len(players))
-            seated = players[turn:] + players[:turn]
+            seated = [players[bot] for bot in seating.by_seat(game, len(players))]
             planned = settings.spec(Slot(1, 1, game), seated, seating.rotations)
             return planned._replace(transcript=bool(script))
 

@@ -8,7 +8,7 @@ from arena.ratings.standings import Totals
 from arena.records import derive_number
 from arena.schedule import schedule_of
 from arena.schedule.declaration import AtStake, Field, History
-from arena.schedule.tables import Pairing
+from arena.schedule.tables import Pairing, rotated
 from arena.schedule.turns import Turns
 from arena.store import runs, stages
 from arena.store.schema import Round, Run
@@ -110,9 +110,7 @@ def seating(paired: Round, table: int, game: int, absent: set[int]) -> list[int]
     bots, odd = paired.tables[table - 1], paired.seatings[table - 1] if paired.seatings else ()
     if game <= len(odd):
         return [bots[place] for place in odd[game - 1] if bots[place] not in absent]
-    present = [bot for bot in bots if bot not in absent]
-    turn = (game - 1) % (len(present) or 1)
-    return present[turn:] + present[:turn]
+    return rotated([bot for bot in bots if bot not in absent], game)
 
 
 def _odd_games(
