@@ -107,7 +107,7 @@ class TournamentState:
         return {lines[place].player for place in certainty.contenders}
 
     def room(self, number: int) -> int:
-        """How many more tables a stage with `max_games` may have."""
+        """How many more tables a race may have."""
         stage = self.plan[number - 1][0]
         paired = stages.tables_paired(self._session, self._run.id, number)
         return max((stage.max_games or 0) // stage.games - paired, 0)
@@ -115,15 +115,13 @@ class TournamentState:
     def plays_on(self, number: int) -> bool:
         """Whether a stage that has begun is to be settled, is not yet, and may have more games."""
         stage, field = self.plan[number - 1]
-        if not (stage.settle and self.room(number)):
+        schedule = schedule_of(stage)
+        if not stage.settle or len(self.rounds[number - 1]) >= schedule.most_rounds(stage, field):
             return False
         contenders = self.contenders(number)
-        return (
-            bool(contenders)
-            and contenders.isdisjoint(self.absent)
-            and len(self.ranked(number).lines) >= field.seats[0]
-            and len(self.rounds[number - 1]) < schedule_of(stage).most_rounds(stage, field)
-        )
+        if schedule.has_contenders and (contenders & self.absent or not self.room(number)):
+            return False
+        return bool(contenders) and len(self.ranked(number).lines) >= field.seats[0]
 
     def qualified(self, number: int) -> list[int]:
         """Who makes the cut for a later stage, as the one before it stands now."""

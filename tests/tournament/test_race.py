@@ -108,6 +108,17 @@ def test_a_bot_that_comes_back_to_a_race_is_met_by_the_others_and_can_win(arena)
 
 
 @pytest.mark.slow
+def test_made_up_games_cost_a_round_robin_none_of_its_cycles(arena):
+    endless = {"schedule": "round-robin", "settle": 3, "margin": 0.001, "max_games": 180}
+    hold(arena, SKILLS, endless, batches=0)
+    arena("withdraw", "last", "--reason", "Late")
+    hold(arena, SKILLS, batches=3)
+    arena("undo", 1, "--reason", "In time after all")
+    assert hold(arena, SKILLS)["games"] > 180
+    assert max(game["round"] for game in arena.export()) == 180 // 3  # A cycle has three tables.
+
+
+@pytest.mark.slow
 def test_a_race_that_a_ruling_unsettles_can_be_resumed(arena):
     field = [*write_field(2), write_bot("quitter", "raise SystemExit"), "highest"]
     flags = ("--schedule", "race", "--settle", 1, "--margin", 0.1, "--table-size", 2, "--seed", 1)
