@@ -104,7 +104,7 @@ def add_up(bots: int, tables: np.ndarray, scores: np.ndarray, counts: np.ndarray
         grids += [np.bincount(pairs, each, bots * bots) for each in weights]
     met, *rivals = grids.round().astype(int).reshape(3, bots, bots)
     means = 0.5 + sums[:, 4] / sums[:, 3]
-    lines = [Standing(b, means[b], 0, 0, 0, b + 1, "") for b in (-means).argsort().tolist()]
+    lines = [Standing(b, means[b], 0, 0, 0, 0, b + 1, "") for b in (-means).argsort().tolist()]
     return lines, dict(enumerate(sums.astype(int).tolist())), met, Rivals(*rivals)
 
 

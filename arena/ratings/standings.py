@@ -33,6 +33,7 @@ class Standing(NamedTuple):
     """The mean score of the opponents, each counted as often as it was met."""
     wins: float
     games: int
+    faults: int
     lot: int
     """From 1; the lower wins."""
     decided_by: str
@@ -112,6 +113,7 @@ def rank(
                 opponents=float(merits[lot].opponents),
                 wins=records[lot].wins / PARTS,
                 games=records[lot].games,
+                faults=records[lot].faults,
                 lot=lot + 1,
                 decided_by=_tie_break(merits[lot], [merits[other] for other in neighbours]),
             )

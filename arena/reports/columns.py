@@ -84,8 +84,6 @@ OPPONENTS = Column("opponents", "{opponents:.3f}")
 STAGE = Column("stage", "{stage}", web="folded")
 RIVAL = Column("against", "{opponent}@{opponent_version}", "left", web="always")
 DESCRIPTION = Column("description", lambda row: shorten(row["description"], 90), "left", True)
-TOURNAMENT = Column("name", "{name}", "left", web="always")
-STARTED = Column("started", "{started_at}", "left")
 _VERSION = Column("version", "{version}", web="folded")
 _WHO = (RANK, BOT, _VERSION, remark("team", "{team_title}"))
 _GAMES = Column("games", "{games:,}")
@@ -128,11 +126,11 @@ BOTS = (
     DESCRIPTION,
 )
 TOURNAMENTS = (
-    TOURNAMENT,
+    Column("name", "{name}", "left", web="always"),
     remark("title", lambda row: "" if row["title"] == row["name"] else row["title"]),
     Column("schedule", "{schedule}", "left"),
     Column("bots", "{bots:,}"),
     Column("games", _played, web="always"),
     remark("status", "{status}"),
-    STARTED,
+    Column("started", "{started_at}", "left"),
 )

@@ -91,8 +91,10 @@ def _usual_games(games: Sequence[int]) -> int:
 def _warnings(
     session: Session, scope: int, found: Ratings, stored: Mapping[int, BotVersion]
 ) -> list[str]:
+    titles = bot_titles(session) if found.groups[1:] or found.uneven else {}
+
     def sample(group: Iterable[int]) -> list[str]:
-        titles, short = bot_titles(session), {stored[each].player.name for each in group}
+        short = {stored[each].player.name for each in group}
         names = [unmarked(titles.get(name, name)) for name in sorted(short)]
         return [*names[:3], "others"] if len(names) > 3 else names
 

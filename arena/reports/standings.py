@@ -59,19 +59,16 @@ def standings(database: Database, session: Session, run: Run, only: int | None =
     rows: dict[int, Standing] = {}
     by_seat = {number: ratings.seat_totals(session, run.id, number) for number in ranked}
     for number, (lines, sure) in ranked.items():
-        totals, own = stages.totals(session, run.id, number), defaultdict(list)
-        byes = stages.byes(session, run.id, number)
+        byes, own = stages.byes(session, run.id, number), defaultdict(list)
         for total in by_seat[number]:
             own[total.version_id].append(total)
         for line, scores, ranks in zip(lines, sure.scores, sure.ranks, strict=True):
             if line.player not in rows:
-                faults = totals[line.player].faults if line.player in totals else 0
                 figures = _figures(line, scores, ranks, state.entered[line.player])
                 rows[line.player] = Standing(
                     rank=len(rows) + 1,
                     stage=number,
                     byes=byes[line.player],
-                    faults=faults,
                     missed_rounds=state.missed_rounds(line.player, number),
                     seats=at_seats(own[line.player]),
                     **figures,
@@ -163,6 +160,7 @@ def _figures(
         "lot": line.lot,
         "decided_by": line.decided_by or None,
         "games": line.games,
+        "faults": line.faults,
         "team": version.team,
         "team_title": version.team_title,
         "author": version.author,

@@ -93,6 +93,7 @@ class Contest:
 
     def marks(self) -> Row:
         """What parts.html needs to print a name or a ruling."""
+        ruled = self.rulings()
 
         def gather(session: Session) -> Row:
             rows = listings.bot_rows(session, unplayed=False)
@@ -104,7 +105,7 @@ class Contest:
                 "disqualified": {row.bot for row in rows if row.disqualified},
                 "absent": {row.bot: "paused" for row in rows if row.paused} | left,
                 "wordings": rulings.wordings(session),
-                "replacements": rulings.replacements_by_game(rulings.ruling_rows(session)),
+                "replacements": rulings.replacements_by_game(ruled),
             }
 
         return self._recall("marks", gather, lasting=True)

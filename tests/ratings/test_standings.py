@@ -22,7 +22,7 @@ def ranking(field, games):
 def test_a_whole_line():
     games = [Result((1, 2, 3), (1, 1, 3)), beats(1, 3)]
     assert standings([3, 2, 1], games)[0] == Standing(
-        player=1, score=0.875, opponents=0.25, wins=1.5, games=2, lot=3, decided_by=""
+        player=1, score=0.875, opponents=0.25, wins=1.5, games=2, faults=0, lot=3, decided_by=""
     )
 
 
