@@ -98,6 +98,8 @@ def print_standings(
     if style == Format.table:
         _print_for_people(report)
     else:
+        if style != Format.json:  # These formats hold nothing but the table.
+            note(report.verdict.text)
         columns = [each for each in STANDINGS if each != STAGE or len(report.stages) > 1]
         print_rows(rows, columns, style, whole)
     if report.status == "interrupted" and style == Format.table:

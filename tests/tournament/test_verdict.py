@@ -25,6 +25,8 @@ def test_fifteen_wins_of_fifteen_are_a_clear_win(arena):
     report = hold(arena, {"ace": 99, "a": 0, "b": 0, "c": 0}, PAIRS | {"rounds": 5})
     assert verdict_of(arena, report) == "clear"
     assert report["verdict"]["text"] == "ace won, and is surely the strongest of the 4 bots."
+    markdown = arena("standings", "--format", "markdown")
+    assert markdown.err.startswith("ace won") and markdown.out.startswith("|")
 
 
 @pytest.mark.parametrize("schedule", ["round-robin", "race"])
