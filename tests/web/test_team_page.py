@@ -127,13 +127,15 @@ def test_all_games_and_logs_can_be_reached(page, server, tmp_path):
 
 def test_a_challenge_is_played_and_linked(page, arena):
     give(arena, "otters", "otter", "old", "new")
+    give(arena, "王伟", "wangwei")
     server = Server(arena, "--ladder", "--workers", 1, "--no-uploads")
     sign_in(page, server.url, server.team("otters"))
     page.get_by_label("Rival 1").select_option("timid")
+    page.get_by_label("Rival 2").select_option("wangwei")
     page.get_by_label("Rival 3").select_option("otter@1")
     click(page, "Challenge")
     expect(page.locator("#challenges").get_by_role("link")).to_have_count(2)
-    expect(page.locator("#challenges")).to_contain_text("otter v2, timid v1, otter v1")
+    expect(page.locator("#challenges")).to_contain_text("otter v2, timid v1, 王伟 v1, otter v1")
     expect(page.locator("#challenges-left")).to_have_text("58")
 
 

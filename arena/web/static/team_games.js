@@ -38,9 +38,15 @@ const ownGames = (() => {
     return element("li", {}, about, element("div", {}, ...results, logsOf(game.id)));
   }
 
+  /** As the choice of rivals names it. */
+  function seatName({ bot, version }) {
+    const title = document.querySelector(`.rival > [value="${CSS.escape(bot)}"]`)?.textContent;
+    return [element("bdi", {}, title ?? bot), ` v${version}`];
+  }
+
   function challengeItem({ game, status, seats, message, received_at: time }) {
     const about = element("div", {}, game ? gameLink(game) : tag(status, status), " ", when(time));
-    const table = element("p", {}, seats.map(versionName).join(", "), message && `\n${message}`);
+    const table = element("p", {}, ...seats.flatMap((seat) => [", ", ...seatName(seat)]).slice(1), message && `\n${message}`);
     return element("li", {}, about, element("div", {}, table, game && logsOf(game)));
   }
 
