@@ -56,13 +56,10 @@ class Proposal:
     def weigh(self, reason: str, keep: bool) -> Effect:
         """Carry it out. Without `keep`, that is rolled back."""
         with self.database.writing(keep) as session:
-            touched = [
-                run
-                for run in runs.tournaments(session)
-                if self.ruling.bears_on(run.id, runs.bot_ids(session, run.id))
-            ]
+            held, bears_on = runs.tournaments(session), self.ruling.bears_on
+            touched = [run for run in held if bears_on(run.id, runs.bot_ids(session, run.id))]
             before = leaders(self.database, session, touched)
-            finished = {run.id for run in touched if run.finished_at}
+            finished = {run.id for run in held if run.finished_at}
             row = self.act(session, reason)
             notes = self.notes(session)
             if row and row.undone_at:
@@ -70,9 +67,11 @@ class Proposal:
                 notes += self._still_barred(session, [run.id for run in touched])
             elif row:
                 notes += rulings.value_of(row).notes(session)
-            for run in touched:
-                notes += after_rulings(TournamentState(session, run), run)
-                if run.id in finished and not run.finished_at:
+            for run in held:
+                is_reopened = run.id in finished and not run.finished_at
+                if is_reopened or run in touched:
+                    notes += after_rulings(TournamentState(session, run), run)
+                if is_reopened:
                     notes.append(
                         f"{run.name} is open again: `arena resume {run.name}` finishes it."
                     )

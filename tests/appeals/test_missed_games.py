@@ -61,6 +61,22 @@ def test_it_ends_with_as_many_games_as_without_the_ruling(arena, tmp_path, stage
     assert games_of(arena)["ace"] == games_of(unbroken)["ace"]
 
 
+@pytest.mark.parametrize("stage", [PAIRS, STAGES[2]], ids=str)
+def test_one_that_withdrew_after_the_end_keeps_its_rank_while_another_catches_up(arena, stage):
+    begin(arena, stage)
+    arena("withdraw", "low", *WHY)
+    hold(arena, SKILLS)
+    arena("withdraw", "ace", *WHY)
+    arena("undo", 1, *WHY)
+    report = hold(arena, SKILLS)
+    assert (report["status"], report["rows"][0]["bot"]) == ("finished", "ace")
+    assert not any(row["missed_rounds"] for row in report["rows"])
+    played = games_of(arena)["ace"]
+    assert "arena resume tournament-1" in arena("undo", 2, *WHY).out
+    assert not any(row["missed_rounds"] for row in hold(arena, SKILLS)["rows"])
+    assert games_of(arena)["ace"] > played
+
+
 def test_bots_that_are_away_in_turns_all_meet_as_often_in_the_end(arena):
     begin(arena, PAIRS)
     arena("disqualify", "ace")

@@ -508,6 +508,21 @@ def test_a_bot_that_comes_back_makes_up_its_games_and_is_no_champion_on_one(seas
 
 
 @pytest.mark.slow
+def test_a_bot_that_withdraws_after_the_end_keeps_its_rank_while_another_catches_up(season):
+    season.tournament("final", PAIRS, stop_after=2)
+    season.withdraw("bob", "final")
+    season.resume("final")
+    season.withdraw("ann")
+    season.undo(1)
+    season.resume("final")
+    rows = season.arena.json("standings", "final")["rows"]
+    assert [row["missed_rounds"] for row in rows if row["bot"] == "ann"] == [0]
+    season.grade("final")
+    season.undo(2)
+    season.resume("final")
+
+
+@pytest.mark.slow
 def test_a_race_takes_every_kind_of_ruling(season):
     season.tournament("final", RACE, stop_after=2)
     season.withdraw("bob", "final")

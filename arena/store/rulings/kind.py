@@ -74,7 +74,7 @@ class Ruling(ABC):
         return
 
     def undo(self, session: Session, names: Names) -> None:
-        """The reverse of `apply`. Raises InputError if that is no longer possible."""
+        """Put back what is stored. Raises InputError if that is no longer possible."""
         return
 
     def bar(self, run_id: int | None) -> Bar | None:

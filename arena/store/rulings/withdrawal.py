@@ -7,8 +7,9 @@ from typing import Self
 from sqlmodel import Session
 
 from arena.errors import InputError
-from arena.store import runs
+from arena.store import bots, runs
 from arena.store.rulings.kind import Bar, Names, Ruling
+from arena.store.schema import RulingRow
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +35,14 @@ class Withdrawal(Ruling):
         if self.run_id not in [run.id for run in entered]:
             raise InputError(f"{names.bot} is not in {names.tournament}. Check both names.")
         return self
+
+    def undo(self, session: Session, names: Names) -> None:
+        """A tournament that had finished may since have played on without it."""
+        made_at = session.get_one(RulingRow, self.number).made_at
+        own = {key for key, each in bots.by_id(session).items() if each.bot_id == self.bot_id}
+        for run in (runs.get(session, key) for key in self.keeps):
+            if not run.finished_at or run.finished_at >= made_at:
+                runs.set_absent(session, run.id, own, True)
 
     def bar(self, run_id: int | None) -> Bar | None:
         if self.run_id not in (None, run_id):
