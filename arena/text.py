@@ -70,7 +70,7 @@ def listed(words: Iterable[object], most: int | None = None, joint: str = "and")
 
 def chance(share: float) -> str:
     """In percent, but never as none or as a certainty."""
-    return "<1%" if share < 0.005 else ">99%" if share > 0.995 else f"{share:.0%}"
+    return "<1%" if share <= 0.005 else ">99%" if share >= 0.995 else f"{share:.0%}"
 
 
 def duration(seconds: float) -> str:

@@ -9,7 +9,7 @@ import typer
 from arena.cli.options import AllVersions, InSeason, InTournament, database_of, scope_of
 from arena.cli.output import AnyFormat, Format, note, print_rows, say, warn
 from arena.ratings.methods import DEFAULT_METHOD, METHODS, MethodName
-from arena.reports import seats
+from arena.reports import seats, unsettled
 from arena.reports.columns import (
     BEST,
     BY_SEAT,
@@ -29,7 +29,6 @@ from arena.reports.verdict import places_said
 from arena.schedule import is_race
 from arena.store import runs, seasons
 from arena.store.database import Database
-from arena.store.tournaments import can_race_on
 from arena.text import counted
 
 
@@ -94,7 +93,9 @@ def print_standings(
             grade_rows(database, session, report, stage) if style == Format.csv else whole["rows"]
         )
         absent = ungraded(session, report) if style == Format.csv else []
-        unsettled = not report.settled and can_race_on(session, run)
+        is_over = run.finished_at and report.stage == len(run.stages)
+        is_open = is_over and run.stages[-1].get("settle") and report.open_places
+        next_step = unsettled.advice(session, run) if is_open else None
     if style == Format.table:
         _print_for_people(report)
     else:
@@ -104,8 +105,8 @@ def print_standings(
         print_rows(rows, columns, style, whole)
     if report.status == "interrupted" and style == Format.table:
         note(f"`arena resume {report.name}` plays the games that are left.")
-    if unsettled:
-        note(f"`arena resume {report.name}` races on until the places are settled again.")
+    if next_step:
+        note(next_step)
     if absent:
         note(f"Without a rank, and so without a line: {'; '.join(absent)}.")
     for warning in map(with_advice, report.warnings):
@@ -139,6 +140,7 @@ def _print_for_people(report: Standings) -> None:
             say(f"{what.capitalize()}: {', '.join(names)}")
     for ruling in report.rulings:
         if ruling.kind != "disqualification" and not ruling.undone_at:
-            say(f"Ruling {ruling.id}: {ruling.text} Reason: {ruling.reason}")
+            reason = f" Reason: {ruling.reason}" if ruling.reason else ""
+            say(f"Ruling {ruling.id}: {ruling.text}{reason}")
     say(f"Seed: {report.seed or '(secret until the end)'}")
     say(f"SHA-256 of the seed: {report.seed_hash}")

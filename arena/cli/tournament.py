@@ -171,18 +171,23 @@ def _show(outline: Plan, style: Format) -> None:
     if not outline.stages:
         return
     note(outline.announcement(outline.name))
-    for race in (stage for stage in outline.stages if stage.likely_games):
-        note(
-            f"Bots like a class's need about {race.likely_games:,} games for this race, and bots "
-            f"that are all equal about {race.games_if_equal:,}."
-        )
+    is_staged = len(outline.stages) > 1
+    for number, race in enumerate(outline.stages, start=1):
+        if race.likely_games:
+            note(
+                f"Bots like a class's need about {race.likely_games:,} games for "
+                f"{f'stage {number}' if is_staged else 'this race'}, and bots that are all equal "
+                f"about {race.games_if_equal:,}."
+            )
     is_bounded = any(stage.settle and not stage.likely_games for stage in outline.stages)
     roughly = "at most" if is_bounded else "about"
     note(f"By a short trial, that takes {roughly} {duration(outline.seconds or 0)}.")
     for number, stage in enumerate(outline.stages, start=1):
         if stage.likely_games:  # Its margin says how well the order will be known.
             continue
-        whose = f"After stage {number}" if len(outline.stages) > 1 else "By then"
+        whose = f"After stage {number}" if is_staged else "By then"
+        if stage.settle:
+            whose = f"If {f'stage {number}' if is_staged else 'it'} has to play all its games"
         note(
             f"{whose}, a score is known to about ±{stage.precision:.3f}. Bots closer than "
             f"{min(stage.precision * 2**0.5, 1):.3f} may be in the wrong order."

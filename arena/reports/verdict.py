@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from arena.reports.models import Standings
+from arena.schedule import is_race
 from arena.text import listed
 
 _MOST_NAMED = 4
@@ -36,12 +37,15 @@ def worded(report: Standings, name: Callable[[str], str]) -> str:
             f"{leader} {first}{where}, but it is a tie with {_some(rivals, 'and')}: {they} {bound}."
         )
     why = "there were too few games to tell" if report.finished_at else "the games cannot tell yet"
+    if report.finished_at and report.warnings:  # Then more of the same games might not help.
+        why = "these games cannot tell"
     return f"{leader} {first}{where}, but {why} whether it is stronger than {_some(rivals, 'or')}."
 
 
 def places_said(report: Standings) -> str:
     """What more a stage that plays until it is settled has shown. It follows the verdict."""
-    if not report.stages[report.stage - 1].get("settle") or report.verdict.kind == "none":
+    stage = report.stages[report.stage - 1]
+    if not stage.get("settle") or report.verdict.kind == "none":
         return ""
     if report.open_places:
         return f"{places_are(report.open_places).capitalize()} not settled."
@@ -50,8 +54,10 @@ def places_said(report: Standings) -> str:
     tied = {bot for group in report.ties for bot in group}
     # Within the margin of each other, one may still be surely ahead.
     close = [row.rank for row in report.rows if row.bot in tied and row.rank_low < row.rank_high]
-    order = f"{places_are(close).capitalize()} too close to call" if close else "There is no tie"
-    return f"The first {report.places} places are settled. {order}."
+    # A race's tie may hide a wide lead.
+    doubt = "in no sure order" if is_race(stage) else "too close to call"
+    order = f"{places_are(close).capitalize()} {doubt}, so the table decides" if close else ""
+    return f"The first {report.places} places are settled. {order or 'There is no tie'}."
 
 
 def places_are(places: Sequence[int]) -> str:

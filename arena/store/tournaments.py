@@ -1,6 +1,7 @@
 """A stored tournament as it stands: its field, its stages, and the games that bots have missed."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,6 +14,7 @@ from arena.schedule import is_race, schedule_of
 from arena.schedule.fields import references, with_fields
 from arena.schedule.stage import MARGIN, Stage
 from arena.store import bots, ratings, runs, stages
+from arena.store.bots import BotVersion
 from arena.store.eligibility import Eligibility
 from arena.store.held_game import plugin_of
 from arena.store.schema import Entry, Run
@@ -24,6 +26,13 @@ if TYPE_CHECKING:
 class Ranked(NamedTuple):
     lines: list[ranking.Standing]
     certainty: "Certainty"
+
+
+class Obstacle(Enum):
+    TOO_FEW = auto()
+    MOST_GAMES = auto()
+    WITHDRAWN = auto()
+    """Further games of a race would be against another field than the one that it ranks."""
 
 
 class Missed(NamedTuple):
@@ -114,14 +123,26 @@ class TournamentState:
 
     def plays_on(self, number: int) -> bool:
         """Whether a stage that has begun is to be settled, is not yet, and may have more games."""
+        is_open = self.plan[number - 1][0].settle and self.contenders(number)
+        return bool(is_open) and not self.obstacle(number)
+
+    def obstacle(self, number: int) -> Obstacle | None:
+        """Why a stage that is to be settled can have no further round."""
         stage, field = self.plan[number - 1]
         schedule = schedule_of(stage)
-        if not stage.settle or len(self.rounds[number - 1]) >= schedule.most_rounds(stage, field):
-            return False
-        contenders = self.contenders(number)
-        if schedule.has_contenders and (contenders & self.absent or not self.room(number)):
-            return False
-        return bool(contenders) and len(self.ranked(number).lines) >= field.seats[0]
+        if len(self.ranked(number).lines) < field.seats[0]:
+            return Obstacle.TOO_FEW
+        is_full = schedule.has_contenders and not self.room(number)
+        if is_full or len(self.rounds[number - 1]) >= schedule.most_rounds(stage, field):
+            return Obstacle.MOST_GAMES
+        if schedule.has_contenders and self.ranked_but_absent(number):
+            return Obstacle.WITHDRAWN
+        return None
+
+    def ranked_but_absent(self, number: int) -> list[BotVersion]:
+        """Those that withdrew after the end."""
+        lines = self.ranked(number).lines
+        return [self.entered[line.player] for line in lines if line.player in self.absent]
 
     def qualified(self, number: int) -> list[int]:
         """Who makes the cut for a later stage, as the one before it stands now."""
@@ -165,12 +186,15 @@ class TournamentState:
                         yield Missed(number, at, table, due - played[at, table])
 
 
+def with_seats(session: Session, run: Run) -> TournamentState:
+    """This loads its game, to learn how few bots can still play."""
+    return TournamentState(session, run, runs.settings_of(plugin_of(session), run).rules.seats())
+
+
 def can_race_on(session: Session, run: Run) -> bool:
     """Whether a ruling has unsettled a race that had finished."""
-    if not (run.finished_at and is_race(run.stages[-1])):
-        return False
-    seats = runs.settings_of(plugin_of(session), run).rules.seats()
-    return TournamentState(session, run, seats).plays_on(len(run.stages))
+    is_over = bool(run.finished_at) and is_race(run.stages[-1])
+    return is_over and with_seats(session, run).plays_on(len(run.stages))
 
 
 def reopen(session: Session) -> list[str]:

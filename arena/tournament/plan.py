@@ -40,7 +40,8 @@ class PlannedStage(NamedTuple):
     most_games: int
     likely_games: int | None
     games_if_equal: int | None
-    """Of a race: among bots like a class's, and among bots that are all equally strong."""
+    """Of a race: among bots like a class's, and among bots that are all equally strong.
+    They may be more than `most_games`."""
     same_deals: bool
 
     def __str__(self) -> str:
@@ -76,7 +77,7 @@ class Plan(NamedTuple):
 
     @property
     def likely_games(self) -> int:
-        return sum(stage.likely_games or stage.most_games for stage in self.stages)
+        return sum(min(s.likely_games or s.most_games, s.most_games) for s in self.stages)
 
     @property
     def may_stop_early(self) -> bool:
@@ -141,8 +142,22 @@ def describe(name: str | None, stages: Stages, warnings: list[str]) -> Plan:
         name=name,
         games=sum(stage.most_games for stage in planned),
         stages=planned,
-        warnings=[*warnings, *_rough_cuts(stages), *map(opponents.with_advice, cautions)],
+        warnings=[
+            *warnings,
+            *_cut_short(planned),
+            *_rough_cuts(stages),
+            *map(opponents.with_advice, cautions),
+        ],
     )
+
+
+def _cut_short(planned: Sequence[PlannedStage]) -> Iterator[str]:
+    for race in planned:
+        if (race.likely_games or 0) > race.most_games:
+            yield (
+                f"The race of {race.bots:,} bots may need about {race.likely_games:,} games, but "
+                f"stops at {race.most_games:,}. Raise --max-games, or widen --margin."
+            )
 
 
 def _rough_cuts(stages: Stages) -> Iterator[str]:
@@ -163,7 +178,7 @@ def _describe_stage(stage: Stage, field: Field) -> PlannedStage:
     most, likely, if_equal = schedule.most_games(stage, field), None, None
     if schedule.has_contenders and stage.settle and stage.margin:
         race = len(field.names), stage.table_size, stage.settle, stage.margin
-        likely, if_equal = (min(likely_games(*race, like), most) for like in (A_CLASS, EQUALS))
+        likely, if_equal = (likely_games(*race, like) for like in (A_CLASS, EQUALS))
     return PlannedStage(
         schedule=schedule.name,
         bots=len(field.names),

@@ -11,7 +11,6 @@ from arena.reports.columns import games_so_far, plays_until_settled
 from arena.reports.standings import seed_hash
 from arena.reports.verdict import places_are
 from arena.run_settings import RunSettings
-from arena.schedule import is_race
 from arena.store import runs
 from arena.store.database import Database
 from arena.store.schema import Run
@@ -72,17 +71,10 @@ def resume(machine: Machine, name: str) -> Run:
     with exclusively(database, run):
         with database.reading() as session:
             run = runs.get(session, run.id)
-            entered, is_unsettled = (
-                TournamentState(session, run).entered.values(),
-                can_race_on(session, run),
-            )
+            entered = TournamentState(session, run).entered.values()
+            is_unsettled = can_race_on(session, run)
         if run.finished_at and not is_unsettled:
             note(f"Tournament {run.name} has already finished.")
-            if is_race(run.stages[-1]):
-                note(
-                    "A race goes on only if a place is open, it has games left under --max-games, "
-                    "and no bot in the running has withdrawn."
-                )
             return run
         with machine.open(runs.settings_of(database.plugin(), run), run.python) as venue:
             venue.build([from_store(database, each) for each in entered])

@@ -111,7 +111,11 @@ class Leaderboard(Paged[Rating]):
 
 class Paged_Standing_(Paged[Standing]):  # Generated clients know it by this name.
     settled: bool
-    """Whether each of the first places is certain, or tied."""
+    """Whether each of the first `places` is certain, or tied within `margin`."""
+    places: int
+    margin: float
+    open_places: list[int]
+    """Those of them that are not settled."""
     ties: list[list[str]]
     warnings: list[str]
     verdict: Conclusion

@@ -73,7 +73,38 @@ def test_a_cut_below_the_places_that_a_race_settles_is_warned_of():
 def test_a_race_gives_up_at_its_most_games(arena):
     report = hold(arena, SKILLS, RACE | {"margin": 0.01, "max_games": 70})
     assert (report["settled"], report["status"], report["games"]) == (False, "finished", 70)
-    assert "already finished" in arena("resume", "tournament-1").err
+    said = arena("resume", "tournament-1").err
+    assert "already finished" in said and "It has stopped at --max-games" in said
+
+
+def test_a_race_that_will_hardly_settle_in_its_most_games_is_warned_of():
+    def described(most):
+        stages = plan.checked([Stage(**RACE, max_games=most)], [*SKILLS], SETTINGS.rules)
+        return plan.describe(None, stages, [])
+
+    short, ample = described(20), described(100_000)
+    assert (short.likely_games, ample.warnings) == (20, [])
+    assert f"about {ample.likely_games} games, but stops at 20." in short.warnings[0]
+
+
+@pytest.mark.slow
+def test_a_race_does_not_go_on_without_a_bot_that_it_still_ranks(arena):
+    played = hold(arena, SKILLS, RACE | {"settle": 1})["games"]
+    arena("withdraw", "last", "--reason", "Left")
+    arena("disqualify", "ace")
+    ran = arena("resume", "tournament-1", "--format", "json")
+    assert "cannot go on without last" in ran.err
+    report = json.loads(ran.out)
+    assert (report["games"], by_bot(report)["last"]["missed_rounds"]) == (played, 0)
+    arena("withdraw", "last", "--tournament", "tournament-1", "--reason", "Left")
+    assert "races on" in arena("standings").err
+
+
+@pytest.mark.slow
+def test_a_round_robin_that_a_ruling_unsettles_says_that_it_plays_no_more(arena):
+    hold(arena, SKILLS, {"settle": 1})
+    arena("disqualify", "ace")
+    assert "A round robin that has finished plays no more" in arena("standings").err
 
 
 @pytest.mark.slow

@@ -87,7 +87,8 @@ def test_one_verdict_comes_first_everywhere(cup, folder):
         assert first_verdict(path) == verdict["text"]
         assert not re.search("Winner|champion|certain|--[a-z]", words(path))
     assert verdict["text"] in words("named/tournaments.html")
-    assert Server(cup, "--no-uploads").get("tournaments/cup/standings")["verdict"] == verdict
+    served = Server(cup, "--no-uploads").get("tournaments/cup/standings")
+    assert (served["verdict"], served["open_places"], served["places"]) == (verdict, [1], 1)
 
 
 def test_a_bot_that_went_out_is_apart_and_cannot_finish_first(cup, folder):

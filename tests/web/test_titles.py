@@ -1,4 +1,4 @@
-"""What the pages call a bot, and its points."""
+"""What the pages call a bot, its points and its chances."""
 
 from contextlib import closing
 
@@ -8,6 +8,7 @@ from arena.reports.titles import bot_titles
 from arena.store import bots, teams
 from arena.store.database import Database
 from arena.submissions.submission import from_upload
+from arena.text import chance
 from arena.web import markup
 from tests.web.hosting import source
 
@@ -33,3 +34,7 @@ def test_only_a_bot_named_after_its_team_takes_its_title_and_no_two_look_alike(t
 @pytest.mark.parametrize(("points", "said"), [(0, "0 pts"), (1, "1 pt"), (1.5, "1.5 pts")])
 def test_one_point_is_singular(points, said):
     assert markup.pts(points).split() == said.split()
+
+
+def test_no_chance_is_rounded_to_none_or_to_a_certainty():
+    assert not {chance(share / 10_000) for share in range(10_001)} & {"0%", "100%"}

@@ -38,10 +38,10 @@ const ownGames = (() => {
     return element("li", {}, about, element("div", {}, ...results, logsOf(game.id)));
   }
 
-  /** As the choice of rivals names it. */
+  /** As the choice of rivals names it. The team's own bots have their short names on this page. */
   function seatName({ bot, version }) {
     const title = document.querySelector(`.rival > [value="${CSS.escape(bot)}"]`)?.textContent;
-    return [element("bdi", {}, title ?? bot), ` v${version}`];
+    return [element("bdi", {}, title && !session.team.bots.includes(bot) ? title : bot), ` v${version}`];
   }
 
   function challengeItem({ game, status, seats, message, received_at: time }) {
