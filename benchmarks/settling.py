@@ -1,6 +1,6 @@
 """How many games does `--settle` take, in a race and in a round robin, and how often is it wrong?
 
-    OPENBLAS_NUM_THREADS=1 python benchmarks/settling.py [--only cost|hardest|round-robin|verdicts]
+    OPENBLAS_NUM_THREADS=1 python benchmarks/settling.py [--only PART]
 
 The tables, the looks and the stopping rule are the arena's. Only the adding up of games is done in
 numpy, for speed. It takes about 45 minutes.
@@ -40,9 +40,14 @@ class Coins:
     def __init__(self, bots: int, leads: Sequence[float] = ()) -> None:
         wanted, self._skills = np.pad(leads, (0, bots - len(leads))), np.zeros(bots)
         for _ in range(100):
-            beats = np.vectorize(NormalDist(0, 2**0.5).cdf)(self._skills[:, None] - self._skills)
-            self.strengths = (beats.sum(axis=1) - 0.5) / (bots - 1)
+            self.measure_against(0)
             self._skills += 1.5 * (wanted - self.strengths + self.strengths[-1])
+
+    def measure_against(self, first: int) -> None:
+        """From now on, `strengths` are against the bots from `first` on, and hold for those."""
+        rivals = self._skills[first:]
+        beats = np.vectorize(NormalDist(0, 2**0.5).cdf)(self._skills[:, None] - rivals)
+        self.strengths = (beats.sum(axis=1) - 0.5) / (len(rivals) - 1)
 
     def scores_at(self, tables: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return rng.normal(self._skills[tables]).argsort().argsort() / (tables.shape[1] - 1)
@@ -61,26 +66,37 @@ class Run(NamedTuple):
     sure: Certainty
 
 
-def settle(field: Bots, stage: Stage, rng: np.random.Generator) -> Run:
+def settle(field: Bots, stage: Stage, rng: np.random.Generator, leavers: int = 0) -> Run:
+    """The first `leavers` bots withdraw from a race once it is settled, and it is resumed."""
     schedule, bots = schedule_of(stage), len(field.strengths)
-    planned = declaration.Field([""] * bots, range(2, 6))
+    planned, gone = declaration.Field([""] * bots, range(2, 6)), 0
     stage, contenders, played = schedule.checked(stage, planned), [*range(bots)], []
-    for wave in schedule.waves(stage, planned):
-        room = stage.max_games - sum(len(each[0]) for each in played)
-        at_stake = partial(declaration.AtStake, frozenset(contenders), room)
-        rounds = (planned._replace(round=number, at_stake=at_stake) for number in wave)
-        drawn = [schedule.pair(stage, now, int(rng.integers(2**50))).tables for now in rounds]
-        new = np.sort(np.concatenate(drawn))
-        played.append((new, field.scores_at(new, rng), np.isin(new, contenders)))
-        tables, scores, counts = map(np.concatenate, zip(*played, strict=True))
+
+    def look() -> tuple[list[int], Certainty]:
         lines, moments, met, rivals = add_up(bots, tables, scores, counts, schedule.has_contenders)
+        lines = [line for line in lines if line.player >= gone]
         raced = rivals if schedule.has_contenders else None
         sure = judge(lines, moments, met, None, stage.settle, stage.margin, raced)
-        if raced:
-            contenders = [lines[place].player for place in sure.contenders]
+        return [line.player for line in lines], sure
+
+    for wave in schedule.waves(stage, planned):
+        room = stage.max_games - sum(len(each[0]) for each in played)
+        at_stake = partial(declaration.AtStake, frozenset(bot - gone for bot in contenders), room)
+        present = planned._replace(names=planned.names[gone:], at_stake=at_stake)
+        rounds = (present._replace(round=number) for number in wave)
+        drawn = [schedule.pair(stage, now, int(rng.integers(2**50))).tables for now in rounds]
+        new = np.sort(np.concatenate(drawn)) + gone
+        played.append((new, field.scores_at(new, rng), np.isin(new, contenders)))
+        tables, scores, counts = map(np.concatenate, zip(*played, strict=True))
+        order, sure = look()
+        if not sure.contenders and gone < leavers:
+            gone = leavers
+            order, sure = look()
+        if schedule.has_contenders:
+            contenders = [order[place] for place in sure.contenders]
         if not sure.contenders or len(new) == room:
             break
-    return Run(tables, scores, counts, [line.player for line in lines], sure)
+    return Run(tables, scores, counts, order, sure)
 
 
 def add_up(bots: int, tables: np.ndarray, scores: np.ndarray, counts: np.ndarray, is_race: bool):
@@ -210,6 +226,33 @@ def hardest() -> list[dict[str, str]]:
     return rows
 
 
+def withdrawals() -> list[dict[str, str]]:
+    """The strongest leave a settled race, which then has to tell close bots apart."""
+    return [
+        {"bots": str(bots), "leave": str(leavers), "margin": str(margin)}
+        | {key: f"{share:.1%}" for key, share in resumed(bots, leads, leavers, margin).items()}
+        for bots, leads, leavers, margin in (
+            (6, (0.42, 0.33, 0.06, 0.06, 0.06), 2, 0.1),
+            (7, (0.4, 0.3, 0.09, 0.09), 2, 0.1),
+            (12, (0.3, 0.05, 0.05), 1, 0.05),
+            (24, (0.3, 0.05, 0.05, 0.05), 1, 0.05),
+        )
+    ]
+
+
+def resumed(
+    bots: int, leads: Sequence[float], leavers: int, margin: float, runs: int = 300
+) -> dict[str, float]:
+    field, stage = Coins(bots, leads), Stage(schedule="race", settle=3, margin=margin)
+    field.measure_against(leavers)
+    rng, wrong, held = np.random.default_rng(0), [], []
+    for run in (settle(field, stage, rng, leavers) for _ in range(runs)):
+        (low, high), true = np.array(run.sure.scores).T, field.strengths[run.order]
+        wrong.append(is_wrong(field, stage, run))
+        held.append((low <= true) & (true <= high))
+    return {"wrong": np.mean(wrong), "score holds": np.mean(held)}
+
+
 def round_robin() -> list[dict[str, str]]:
     """Among equal bots, any order that is called certain is wrong."""
     return [
@@ -248,7 +291,10 @@ def is_misjudged(field: Bots, lines: Sequence[Standing], sure: Certainty) -> boo
 
 
 if __name__ == "__main__":
-    parts = {"cost": cost, "hardest": hardest, "round-robin": round_robin, "verdicts": verdicts}
+    parts = {
+        part.__name__.replace("_", "-"): part
+        for part in (cost, hardest, withdrawals, round_robin, verdicts)
+    }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--only", choices=parts)
     only = parser.parse_args().only

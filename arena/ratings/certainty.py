@@ -75,14 +75,14 @@ def judge(
     rows = np.array([moments.get(line.player, nothing) for line in lines], np.int64)
     rows = rows.reshape(-1, len(nothing))
     by_rank = np.ix_(order, order)
+    edges = racing.edges(rivals, order) if rivals else np.zeros(len(lines))
     rivals = rivals and racing.Rivals(rivals.games[by_rank], rivals.score[by_rank])
     variances, uneven = _variances(scores, rows, met[by_rank], lineups, rivals)
-    evidence, leaders = (
-        _Evidence(scores, rows, met[by_rank], variances),
-        min(places or 1, len(lines)),
-    )
+    evidence = _Evidence(scores, rows, met[by_rank], variances)
+    leaders = min(places or 1, len(lines))
     if rivals:
-        pairs, variances = _in_a_race(evidence, leaders, margin), variances * racing.WIDENING**2
+        pairs = _in_a_race(evidence, edges, leaders, margin)
+        variances = variances * racing.WIDENING**2
     else:
         pairs = _in_a_plan(evidence, bool(places), margin)
     below = np.arange(len(lines)) > np.arange(leaders)[:, None]
@@ -90,7 +90,7 @@ def judge(
     open_places, games = np.flatnonzero(unknown.any(axis=1)).tolist(), rows[:, 0]
     best, worst = 1 + pairs.ahead.sum(axis=0), len(lines) - pairs.ahead.sum(axis=1)
     return Certainty(
-        scores=wilson(scores, _closeness(scores, games) / variances, games),
+        scores=_without(edges, wilson(scores, _closeness(scores, games) / variances, games)),
         ranks=list(zip(best.tolist(), worst.tolist(), strict=True)),
         settled=bool(games.any()) and not open_places,
         ties=[[at, *np.flatnonzero(row).tolist()] for at, row in enumerate(tied) if row.any()],
@@ -110,14 +110,24 @@ def _in_a_plan(evidence: _Evidence, is_settling: bool, margin: float) -> _Pairs:
     return _Pairs(ahead, tied, known=ahead | tied)
 
 
-def _in_a_race(evidence: _Evidence, places: int, margin: float) -> _Pairs:
+def _in_a_race(evidence: _Evidence, edges: Floats, places: int, margin: float) -> _Pairs:
+    """The part of a lead that comes from `edges` does not count. It shrinks as both play on."""
     gaps = np.subtract.outer(evidence.scores, evidence.scores)
+    unearned = np.subtract.outer(edges, edges).clip(min=0)
     errors = _gap_errors(evidence, evidence.variances[:, None])
-    promised = gaps + margin >= racing.errors_to_settle(len(gaps), places) * errors
-    ahead = _surely_ahead(evidence, racing.SURE)
+    promised = gaps - unearned + margin >= racing.errors_to_settle(len(gaps), places) * errors
+    ahead = _surely_ahead(evidence, racing.SURE, unearned)
     # A lead of more than the margin is no tie, so it is worth the games that make it sure.
     known = promised & (ahead | (gaps <= margin))
     return _Pairs(ahead, tied=~ahead, known=known)
+
+
+def _without(edges: Floats, intervals: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    """Stretched to hold each score as it would be without its edge too."""
+    return [
+        (max(low - max(edge, 0), 0.0), min(high - min(edge, 0), 1.0))
+        for edge, (low, high) in zip(edges.tolist(), intervals, strict=True)
+    ]
 
 
 def _variances(
@@ -170,7 +180,7 @@ def _gap_errors(evidence: _Evidence, variances: Floats) -> Floats:
     )
 
 
-def _surely_ahead(evidence: _Evidence, errors: float) -> Bools:
+def _surely_ahead(evidence: _Evidence, errors: float, unearned: Floats | float = 0.0) -> Bools:
     """Whether the gap is more than two equal bots would show. So 6–0 is sure, and 5–0 is not.
 
     A one-sided record looks steady, so the variances are as they would be at the pair's mean score.
@@ -184,7 +194,7 @@ def _surely_ahead(evidence: _Evidence, errors: float) -> Bools:
     rivals = (moments[:, 2] / moments[:, 1].clip(min=1) - 1).clip(min=1)
     half_step = 0.5 / (rivals * games.clip(min=1))
     gaps = np.subtract.outer(scores, scores) - np.add.outer(half_step, half_step)
-    return np.asarray(gaps > errors * _gap_errors(evidence, as_equals))
+    return np.asarray(gaps - unearned > errors * _gap_errors(evidence, as_equals))
 
 
 def _settling_errors(bots: int) -> float:

@@ -75,6 +75,19 @@ def variances(moments: Integers, closeness: Floats, rivals: Rivals) -> Floats:
     return np.asarray(found.variance + explained * scale * uneven, np.float64)
 
 
+def edges(rivals: Rivals, present: list[int]) -> Floats:
+    """Roughly what each of those `present` has gained in score from rivals that have withdrawn.
+
+    These are a larger share of the games of a bot that dropped out early. Both arguments are in
+    the order of the lot.
+    """
+    met = rivals.games.sum(axis=1).clip(min=1)
+    scores = rivals.score.sum(axis=1) / (PARTS * met)
+    gone = np.delete(np.arange(len(met)), present)
+    weaker_by = scores[present].sum() / max(len(present), 1) - scores[gone]
+    return np.asarray(rivals.games[present][:, gone] @ weaker_by / met[present], np.float64)
+
+
 def likely_games(bots: int, seats: int, places: int, margin: float, like: Likeness) -> int:
     """Roughly what a race costs. The last bot drops out first, and so on up."""
     of_a_gap = 2 * float(uncertainty.usual_variance(like.closeness, seats))

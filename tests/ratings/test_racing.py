@@ -50,3 +50,9 @@ def test_intervals_hold_for_bots_that_help_and_spoil_each_other(settling):
     _, runs = races(settling, field, 40, margin=0.05)
     held = np.mean([settling.intervals_held(field, run) for run in runs], axis=(0, 2))
     assert held.min() >= 0.92
+
+
+@pytest.mark.slow
+def test_a_race_allows_for_strong_rivals_that_have_withdrawn(settling):
+    found = settling.resumed(7, (0.4, 0.3, 0.09, 0.09), leavers=2, margin=0.1, runs=150)
+    assert found["wrong"] <= 0.05 and found["score holds"] >= 0.92

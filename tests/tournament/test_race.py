@@ -100,6 +100,13 @@ def test_a_race_does_not_go_on_without_a_bot_that_it_still_ranks(arena):
     assert "races on" in arena("standings").err
 
 
+def test_a_race_that_everybody_has_left_has_no_leader(arena):
+    hold(arena, {"a": 9, "b": 0}, RACE | {"settle": 1, "table_size": 2})
+    for bot in "ab":
+        arena("withdraw", bot, "--tournament", "tournament-1", "--reason", "Left")
+        assert arena.json("standings")["verdict"]["kind"] == "none"
+
+
 @pytest.mark.slow
 def test_a_round_robin_that_a_ruling_unsettles_says_that_it_plays_no_more(arena):
     hold(arena, SKILLS, {"settle": 1})
