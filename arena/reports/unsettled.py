@@ -17,7 +17,7 @@ def advice(session: Session, run: Run) -> str:
         state = with_seats(session, run)
     match state.obstacle(last):
         case Obstacle.TOO_FEW:
-            return "Too few bots are left to play on."
+            return "Too few bots are left to play on, so the table decides."
         case Obstacle.MOST_GAMES:
             return (
                 "It has stopped at --max-games. To settle the places, hold a new tournament with "
