@@ -116,7 +116,7 @@ def _unranked_as(reason: str, state: TournamentState) -> list[str]:
     return sorted(
         state.entered[key].player.name
         for key, answer in state.answers.items()
-        if any(bar.reason == reason and not bar.ranked for bar in answer.bars)
+        if reason in answer.reasons
     )
 
 
@@ -130,7 +130,7 @@ def after_rulings(state: TournamentState, run: Run) -> list[str]:
                 f"{name} missed games of {run.name} under a ruling that has been undone."
                 + ("" if name in state.references else " It has no rank until they are made up.")
             )
-        if name in state.references and not answer.ranked:
+        if name in state.references and not answer.plays:
             lost = "plays no more games" if answer.counts else "its games do not count"
             said.append(
                 f"The scores of {run.name} rest on the reference {name}, but that is "

@@ -5,7 +5,6 @@ from sqlmodel import Session
 from arena.schedule import is_race
 from arena.store.schema import Run
 from arena.store.tournaments import Obstacle, TournamentState, with_seats
-from arena.text import listed
 
 
 def advice(session: Session, run: Run) -> str:
@@ -22,13 +21,6 @@ def advice(session: Session, run: Run) -> str:
             return (
                 "It has stopped at --max-games. To settle the places, hold a new tournament with "
                 "a higher --max-games or a wider --margin."
-            )
-        case Obstacle.WITHDRAWN:
-            gone = state.ranked_but_absent(last)
-            return (
-                f"The race cannot go on without {listed([each.player.name for each in gone])}. "
-                "Undo the withdrawal, or give up the rank in it too: "
-                f"`arena withdraw {gone[0].player.name} --tournament {run.name}`."
             )
     if can_resume:
         return f"`arena resume {run.name}` races on until the places are settled again."

@@ -78,15 +78,16 @@ class Eligibility:
     def in_tournament(self, bot_id: int | None, run_id: int | None) -> Answer:
         """In one that it has entered, where its team no longer has a say."""
         bars = filter(None, (ruling.bar(run_id) for ruling in self._rulings.get(bot_id, ())))
-        return Answer(sorted(bars, key=lambda bar: (bar.counts, bar.ranked)))
+        return Answer(sorted(bars, key=lambda bar: bar.counts))
 
     def on_leaderboard(self, bot_id: int, scope: int) -> Answer:
         """That of a tournament ranks whom its standings do. Leaving costs no rank in the past."""
-        since = [_RETIRED._replace(ranked=True)] if bot_id in self._retired else []
         if not seasons.is_season(scope):
-            return Answer([*self.in_tournament(bot_id, scope).bars, *since])
+            own, everywhere = self.in_tournament(bot_id, scope).bars, self.in_general(bot_id).bars
+            return Answer([*own, *(b._replace(ranked=True) for b in everywhere if b not in own)])
         if not (ending := self.ending_of(scope)):
             return self.in_general(bot_id)
+        since = [_RETIRED._replace(ranked=True)] if bot_id in self._retired else []
         bars = [
             bar._replace(ranked=bar.counts and (bar.ruling or 0) > ending["rulings"])
             for bar in self.by_name(bot_id).bars

@@ -14,7 +14,6 @@ from arena.schedule import is_race, schedule_of
 from arena.schedule.fields import references, with_fields
 from arena.schedule.stage import MARGIN, Stage
 from arena.store import bots, ratings, runs, stages
-from arena.store.bots import BotVersion
 from arena.store.eligibility import Eligibility
 from arena.store.held_game import plugin_of
 from arena.store.schema import Entry, Run
@@ -31,8 +30,6 @@ class Ranked(NamedTuple):
 class Obstacle(Enum):
     TOO_FEW = auto()
     MOST_GAMES = auto()
-    WITHDRAWN = auto()
-    """Further games of a race would be against another field than the one that it ranks."""
 
 
 class Missed(NamedTuple):
@@ -94,9 +91,9 @@ class TournamentState:
         if number in self._ranked:
             return self._ranked[number]
         (stage, planned), members = self.plan[number - 1], self.members(number)
-        field = [key for key in members if self.answers[key].ranked]
+        field = [key for key in members if key not in self.absent]
         # A bot without a rank may still count as an opponent.
-        gone = [k for k in members if self.answers[k].counts and not self.answers[k].ranked]
+        gone = [key for key in members if key in self.absent and self.answers[key].counts]
         everyone, where = field + self.rivals(number) + gone, (self._session, self._run.id, number)
         schedule, met = schedule_of(stage), stages.meetings(*where, everyone)
         rivals = Rivals(*stages.rivals(*where, everyone)) if schedule.has_contenders else None
@@ -135,14 +132,7 @@ class TournamentState:
         is_full = schedule.has_contenders and not self.room(number)
         if is_full or len(self.rounds[number - 1]) >= schedule.most_rounds(stage, field):
             return Obstacle.MOST_GAMES
-        if schedule.has_contenders and self.ranked_but_absent(number):
-            return Obstacle.WITHDRAWN
         return None
-
-    def ranked_but_absent(self, number: int) -> list[BotVersion]:
-        """Those that withdrew after the end."""
-        lines = self.ranked(number).lines
-        return [self.entered[line.player] for line in lines if line.player in self.absent]
 
     def qualified(self, number: int) -> list[int]:
         """Who makes the cut for a later stage, as the one before it stands now."""
@@ -152,8 +142,7 @@ class TournamentState:
     @cached_property
     def missed(self) -> dict[int, list[Missed]]:
         """For each that has its rank back, what it missed of the games that are due by now."""
-        back = (key for key in self.were_absent if self.answers[key].ranked)
-        finished = bool(self._run.finished_at)
+        back, finished = self.were_absent - self.absent, bool(self._run.finished_at)
         return {key: found for key in back if (found := list(self.missed_by(key, finished)))}
 
     def missed_rounds(self, key: int, stage: int | None = None) -> int:
@@ -204,9 +193,9 @@ def reopen(session: Session) -> list[str]:
     reopened = []
     for run in session.exec(query).all():
         state = TournamentState(session, run)
-        if back := state.missed.keys() - state.absent:
+        if state.missed:
             run.finished_at = None
-            owed = sum(each.games for key in back for each in state.missed[key])
+            owed = sum(each.games for missed in state.missed.values() for each in missed)
             run.planned = max(run.planned, run.played + owed)
             reopened.append(str(run.name))
     return reopened

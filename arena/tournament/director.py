@@ -68,13 +68,10 @@ class Director:
     def _follow_rulings(self) -> None:
         with self._database.reading() as session:
             ask, run_id = Eligibility(session).in_tournament, self._run.id
-        answers = {key: ask(each.bot_id, run_id) for key, each in self._entered.items()}
-        absent = {key for key, answer in answers.items() if not answer.plays}
+        absent = {key for key, each in self._entered.items() if not ask(each.bot_id, run_id).plays}
         if absent - self._absent:
-            # One that withdrew after the end keeps its rank. It owes games only if that is undone.
-            unranked = {key for key in absent if not answers[key].ranked}
             with self._database.writing() as session:
-                runs.set_absent(session, run_id, unranked, True)
+                runs.set_absent(session, run_id, absent, True)
         self._absent = absent
         self._catching_up -= absent
 

@@ -62,19 +62,31 @@ def test_it_ends_with_as_many_games_as_without_the_ruling(arena, tmp_path, stage
 
 
 @pytest.mark.parametrize("stage", [PAIRS, STAGES[2]], ids=str)
-def test_one_that_withdrew_after_the_end_keeps_its_rank_while_another_catches_up(arena, stage):
+def test_one_that_withdrew_after_the_end_keeps_its_rank_and_meets_one_that_is_back(arena, stage):
     begin(arena, stage)
     arena("withdraw", "low", *WHY)
     hold(arena, SKILLS)
-    arena("withdraw", "ace", *WHY)
+    played = games_of(arena)["ace"]
+    assert "It stays in tournament-1" in arena("withdraw", "ace", *WHY).out
     arena("undo", 1, *WHY)
     report = hold(arena, SKILLS)
     assert (report["status"], report["rows"][0]["bot"]) == ("finished", "ace")
     assert not any(row["missed_rounds"] for row in report["rows"])
-    played = games_of(arena)["ace"]
-    assert "arena resume tournament-1" in arena("undo", 2, *WHY).out
-    assert not any(row["missed_rounds"] for row in hold(arena, SKILLS)["rows"])
     assert games_of(arena)["ace"] > played
+    leader = arena.json("leaderboard", "--tournament", "tournament-1")["rows"][0]
+    assert (leader["bot"], leader["ranked"], leader["withdrawn"]) == ("ace", True, True)
+    assert "open again" not in arena("undo", 2, *WHY).out
+
+
+def test_one_that_withdrew_while_disqualified_can_make_up_its_games(arena):
+    begin(arena, PAIRS)
+    arena("disqualify", "ace")
+    hold(arena, SKILLS)
+    arena("withdraw", "ace", *WHY)
+    assert "open again" in arena("disqualify", "ace", "--undo").out
+    assert "It leaves tournament-1" in arena("withdraw", "low", *WHY).out
+    report = hold(arena, SKILLS)
+    assert (report["rows"][0]["bot"], report["withdrawn"]) == ("ace", ["low"])
 
 
 def test_bots_that_are_away_in_turns_all_meet_as_often_in_the_end(arena):

@@ -142,7 +142,9 @@ class Model:
 
     def players(self, name):
         entered = self.tournaments[name].entered
-        return {bot for bot in entered if not (self.is_barred(bot) or self.withdrawals(bot, name))}
+        return {
+            bot for bot in entered if not (self.is_disqualified(bot) or self.has_left(name, bot))
+        }
 
     def has_left(self, name, bot):
         """Whether a withdrawal takes its row."""

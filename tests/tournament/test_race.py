@@ -88,16 +88,14 @@ def test_a_race_that_will_hardly_settle_in_its_most_games_is_warned_of():
 
 
 @pytest.mark.slow
-def test_a_race_does_not_go_on_without_a_bot_that_it_still_ranks(arena):
-    played = hold(arena, SKILLS, RACE | {"settle": 1})["games"]
+def test_a_race_goes_on_with_a_bot_that_withdrew_after_its_end(arena):
+    before = hold(arena, SKILLS, RACE | {"settle": 1})
     arena("withdraw", "last", "--reason", "Left")
     arena("disqualify", "ace")
-    ran = arena("resume", "tournament-1", "--format", "json")
-    assert "cannot go on without last" in ran.err
-    report = json.loads(ran.out)
-    assert (report["games"], by_bot(report)["last"]["missed_rounds"]) == (played, 0)
-    arena("withdraw", "last", "--tournament", "tournament-1", "--reason", "Left")
     assert "races on" in arena("standings").err
+    report = hold(arena, SKILLS)
+    assert report["settled"] and report["games"] > before["games"]
+    assert (report["withdrawn"], by_bot(report)["last"]["missed_rounds"]) == ([], 0)
 
 
 def test_a_race_that_everybody_has_left_has_no_leader(arena):

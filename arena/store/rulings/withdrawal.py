@@ -7,9 +7,9 @@ from typing import Self
 from sqlmodel import Session
 
 from arena.errors import InputError
-from arena.store import bots, runs
+from arena.store import runs
 from arena.store.rulings.kind import Bar, Names, Ruling
-from arena.store.schema import RulingRow
+from arena.store.schema import Bot
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +17,8 @@ class Withdrawal(Ruling):
     kind = "withdrawal"
 
     keeps: Sequence[int] = ()
-    """The ids of the tournaments that had finished, in which it keeps its rank."""
+    """The ids of the tournaments that had finished. It keeps its rank in them, and so plays if
+    they are opened again: a rival could otherwise pass it without meeting it."""
 
     def describe(self, session: Session, names: Names) -> str:
         where = f" from {names.tournament}" if self.run_id else ""
@@ -36,25 +37,20 @@ class Withdrawal(Ruling):
             raise InputError(f"{names.bot} is not in {names.tournament}. Check both names.")
         return self
 
-    def undo(self, session: Session, names: Names) -> None:
-        """A tournament that had finished may since have played on without it."""
-        made_at = session.get_one(RulingRow, self.number).made_at
-        own = {key for key, each in bots.by_id(session).items() if each.bot_id == self.bot_id}
-        for run in (runs.get(session, key) for key in self.keeps):
-            if not run.finished_at or run.finished_at >= made_at:
-                runs.set_absent(session, run.id, own, True)
-
     def bar(self, run_id: int | None) -> Bar | None:
-        if self.run_id not in (None, run_id):
-            return None
-        return Bar("withdrawn", self.number, ranked=run_id in self.keeps)
+        is_spared = self.run_id not in (None, run_id) or run_id in self.keeps
+        return None if is_spared else Bar("withdrawn", self.number)
 
     def bears_on(self, run_id: int, entered: Collection[int]) -> bool:
         return super().bears_on(run_id, entered) and run_id not in self.keeps
 
     def notes(self, session: Session) -> list[str]:
+        entered = (
+            [] if self.run_id else runs.entered_by(session, session.get_one(Bot, self.bot_id).name)
+        )
         return [
-            f"It keeps its rank in {runs.get(session, key).name}, which has finished. To change "
-            "that, add --tournament."
-            for key in self.keeps
+            f"It stays in {run.name}, which has finished. To change that, add --tournament."
+            if run.id in self.keeps
+            else f"It leaves {run.name}, which is not finished, and has no rank there."
+            for run in entered
         ]
