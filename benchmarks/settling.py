@@ -3,7 +3,7 @@
     OPENBLAS_NUM_THREADS=1 python benchmarks/settling.py [--only PART]
 
 The tables, the looks and the stopping rule are the arena's. Only the adding up of games is done in
-numpy, for speed. It takes about 45 minutes.
+numpy, for speed. It takes about 50 minutes.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from statistics import NormalDist
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from class_field import LiveField, as_elo, class_field
+from class_field import Field, LiveField, as_elo, class_field
 from in_memory import certainty, fit, play_stage
 from tabulate import tabulate
 
@@ -54,6 +54,22 @@ class Coins:
 
     def play(self, table: tuple[int, ...], rng: np.random.Generator) -> Result:
         return Result(table, tuple((-rng.normal(self._skills[list(table)])).tolist()))
+
+
+class Reduced:
+    """A field with its strongest first. `strengths` are against those who stay, and for those."""
+
+    def __init__(self, field: Field, leavers: int) -> None:
+        self._field, self._bots = field, (-field.strengths).argsort()
+        stays = ~np.isin(field.tables, self._bots[:leavers]).any(axis=1)
+        seated, scores = field.tables[stays].ravel(), field.scores[stays].mean(axis=1).ravel()
+        sums, tables = (np.bincount(seated, each, field.bots) for each in (scores, None))
+        self.strengths = (sums / tables.clip(min=1))[self._bots]
+
+    def scores_at(self, tables: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        seated = self._bots[tables]
+        scores = self._field.scores_at(np.sort(seated), rng)
+        return np.take_along_axis(scores, seated.argsort().argsort(), axis=1)
 
 
 class Run(NamedTuple):
@@ -227,29 +243,41 @@ def hardest() -> list[dict[str, str]]:
 
 
 def withdrawals() -> list[dict[str, str]]:
-    """The strongest leave a settled race, which then has to tell close bots apart."""
+    """The strongest leave a settled race: of close bots that are all luck, and of Sioux bots."""
+    found = {}
+    for bots, leads, leavers, margin in (
+        (6, (0.42, 0.33, 0.06, 0.06, 0.06), 2, 0.1),
+        (7, (0.4, 0.3, 0.09, 0.09), 2, 0.1),
+        (12, (0.3, 0.05, 0.05), 1, 0.05),
+        (24, (0.3, 0.05, 0.05, 0.05), 1, 0.05),
+    ):
+        field = Coins(bots, leads)
+        field.measure_against(leavers)
+        found["luck", bots, leavers, margin] = resumed([field], leavers, margin, 300)
+    for bots, stock, cases in (
+        (6, 400, {1: 0.05, 2: 0.1}),
+        (8, 100, {1: 0.05, 3: 0.1, 4: 0.05}),
+        (24, 4, {1: 0.05, 3: 0.05}),
+    ):
+        whole = [class_field(seed, bots, stock) for seed in range(20)]
+        for leavers, margin in cases.items():
+            fields = [Reduced(field, leavers) for field in whole]
+            found["Sioux", bots, leavers, margin] = resumed(fields, leavers, margin, 15)
     return [
-        {"bots": str(bots), "leave": str(leavers), "margin": str(margin)}
-        | {key: f"{share:.1%}" for key, share in resumed(bots, leads, leavers, margin).items()}
-        for bots, leads, leavers, margin in (
-            (6, (0.42, 0.33, 0.06, 0.06, 0.06), 2, 0.1),
-            (7, (0.4, 0.3, 0.09, 0.09), 2, 0.1),
-            (12, (0.3, 0.05, 0.05), 1, 0.05),
-            (24, (0.3, 0.05, 0.05, 0.05), 1, 0.05),
-        )
+        dict(zip(("kind", "bots", "leave", "margin"), map(str, case), strict=True))
+        | {key: f"{share:.1%}" for key, share in shares.items()}
+        for case, shares in found.items()
     ]
 
 
-def resumed(
-    bots: int, leads: Sequence[float], leavers: int, margin: float, runs: int = 300
-) -> dict[str, float]:
-    field, stage = Coins(bots, leads), Stage(schedule="race", settle=3, margin=margin)
-    field.measure_against(leavers)
+def resumed(fields: Sequence[Bots], leavers: int, margin: float, runs: int) -> dict[str, float]:
+    stage = Stage(schedule="race", settle=3, margin=margin)
     rng, wrong, held = np.random.default_rng(0), [], []
-    for run in (settle(field, stage, rng, leavers) for _ in range(runs)):
-        (low, high), true = np.array(run.sure.scores).T, field.strengths[run.order]
-        wrong.append(is_wrong(field, stage, run))
-        held.append((low <= true) & (true <= high))
+    for field in fields:
+        for run in (settle(field, stage, rng, leavers) for _ in range(runs)):
+            (low, high), true = np.array(run.sure.scores).T, field.strengths[run.order]
+            wrong.append(is_wrong(field, stage, run))
+            held.append((low <= true) & (true <= high))
     return {"wrong": np.mean(wrong), "score holds": np.mean(held)}
 
 

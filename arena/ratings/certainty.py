@@ -75,14 +75,16 @@ def judge(
     rows = np.array([moments.get(line.player, nothing) for line in lines], np.int64)
     rows = rows.reshape(-1, len(nothing))
     by_rank = np.ix_(order, order)
-    edges = racing.edges(rivals, order) if rivals else np.zeros(len(lines))
+    edges, doubt = np.zeros(len(lines)), np.ones(len(lines))
+    if rivals:
+        edges, doubt = racing.edges(rivals, order, scores, rows[:, 0])
     rivals = rivals and racing.Rivals(rivals.games[by_rank], rivals.score[by_rank])
     variances, uneven = _variances(scores, rows, met[by_rank], lineups, rivals)
     evidence = _Evidence(scores, rows, met[by_rank], variances)
     leaders = min(places or 1, len(lines))
     if rivals:
         pairs = _in_a_race(evidence, edges, leaders, margin)
-        variances = variances * racing.WIDENING**2
+        variances = variances * doubt * racing.WIDENING**2
     else:
         pairs = _in_a_plan(evidence, bool(places), margin)
     below = np.arange(len(lines)) > np.arange(leaders)[:, None]

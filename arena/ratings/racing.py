@@ -45,6 +45,14 @@ class Rivals(NamedTuple):
     """Of i in those games, in PARTS."""
 
 
+class Edges(NamedTuple):
+    """What each bot's score owes to rivals that have withdrawn."""
+
+    gained: Floats
+    doubt: Floats
+    """The variance of a score without that gain, as a multiple of the score's own."""
+
+
 def errors_to_settle(bots: int, places: int) -> float:
     """The risk is shared by the pairs that the promise is about, each of which can fail one way."""
     pairs = comb(bots, 2) - comb(max(bots - places, 0), 2)
@@ -75,17 +83,19 @@ def variances(moments: Integers, closeness: Floats, rivals: Rivals) -> Floats:
     return np.asarray(found.variance + explained * scale * uneven, np.float64)
 
 
-def edges(rivals: Rivals, present: list[int]) -> Floats:
-    """Roughly what each of those `present` has gained in score from rivals that have withdrawn.
+def edges(rivals: Rivals, present: list[int], scores: Floats, games: Integers) -> Edges:
+    """By the regression of each one's score on how many withdrawn bots sat at its table.
 
-    These are a larger share of the games of a bot that dropped out early. Both arguments are in
-    the order of the lot.
+    Styles help and spoil each other, so one rival is worth more to some than to others. `present`
+    gives the rest by their rows in `rivals`, which is in the order of the lot.
     """
-    met = rivals.games.sum(axis=1).clip(min=1)
-    scores = rivals.score.sum(axis=1) / (PARTS * met)
-    gone = np.delete(np.arange(len(met)), present)
-    weaker_by = scores[present].sum() / max(len(present), 1) - scores[gone]
-    return np.asarray(rivals.games[present][:, gone] @ weaker_by / met[present], np.float64)
+    gone, games = np.delete(np.arange(len(rivals.games)), present), games.clip(min=1)
+    met, scored = (each[present][:, gone].sum(axis=1) for each in rivals)
+    at_a_table, seated = met / games, rivals.games[present].sum(axis=1) / games
+    beside_one = (len(gone) - 1) * (seated - 1) / max(len(rivals.games) - 2, 1)
+    # The variance of that number over its mean. It is 0 if every table had all of them.
+    spread = (1 - at_a_table + beside_one).clip(min=0.05)
+    return Edges((scored / PARTS - met * scores) / games / spread, 1 + at_a_table / spread)
 
 
 def likely_games(bots: int, seats: int, places: int, margin: float, like: Likeness) -> int:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from arena.ratings import racing
 from arena.ratings.lineups import Sums
 from arena.ratings.results import Result
 from arena.ratings.standings import by_rival
@@ -21,6 +22,16 @@ def settling(monkeypatch):
 def races(settling, field, runs, **settings):
     rng, stage = np.random.default_rng(0), Stage(schedule="race", settle=3, **settings)
     return stage, [settling.settle(field, stage, rng) for _ in range(runs)]
+
+
+def test_without_its_edge_a_score_is_that_of_the_games_without_the_withdrawn_bot(settling):
+    _, [run] = races(settling, settling.Coins(7, [0.3, 0.2]), 1, margin=0.15)
+    *_, rivals = settling.add_up(7, run.tables, run.scores, run.counts, True)
+    own = [run.counts & (run.tables == bot) for bot in range(1, 7)]
+    scores = np.array([run.scores[each].mean() for each in own])
+    gained, _ = racing.edges(rivals, [*range(1, 7)], scores, np.sum(own, axis=(1, 2)))
+    without = [run.scores[each & (run.tables[:, :1] > 0)].mean() for each in own]
+    assert scores - gained == pytest.approx(without)
 
 
 def test_the_benchmark_adds_up_as_the_arena_does(settling):
@@ -54,5 +65,9 @@ def test_intervals_hold_for_bots_that_help_and_spoil_each_other(settling):
 
 @pytest.mark.slow
 def test_a_race_allows_for_strong_rivals_that_have_withdrawn(settling):
-    found = settling.resumed(7, (0.4, 0.3, 0.09, 0.09), leavers=2, margin=0.1, runs=150)
-    assert found["wrong"] <= 0.05 and found["score holds"] >= 0.92
+    close = settling.Coins(7, (0.4, 0.3, 0.09, 0.09))
+    close.measure_against(2)
+    sioux = [settling.Reduced(settling.class_field(seed, 8, 30), 2) for seed in range(10)]
+    for fields, runs in ([close], 150), (sioux, 10):
+        found = settling.resumed(fields, leavers=2, margin=0.1, runs=runs)
+        assert found["wrong"] <= 0.05 and found["score holds"] >= 0.92
