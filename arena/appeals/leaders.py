@@ -37,7 +37,9 @@ def leaders(database: Database, session: Session, among: Iterable[Run]) -> Leade
         None: [row.bot for row in leaderboard(session).rows[:_PLACES] if row.ranked]
     }
     for run in among:
-        found[run.name] = [row.bot for row in standings(database, session, run).rows[:_PLACES]]
+        report = standings(database, session, run)
+        has_leader = report.verdict.bots or report.stage > 1
+        found[run.name] = [row.bot for row in report.rows[:_PLACES] if has_leader]
     return found
 
 

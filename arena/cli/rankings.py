@@ -100,7 +100,7 @@ def print_standings(
         _print_for_people(report)
     else:
         if style != Format.json:  # These formats hold nothing but the table.
-            note(report.verdict.text)
+            note(_in_words(report))
         columns = [each for each in STANDINGS if each != STAGE or len(report.stages) > 1]
         print_rows(rows, columns, style, whole)
     if report.status == "interrupted" and style == Format.table:
@@ -114,8 +114,12 @@ def print_standings(
             warn(warning)
 
 
+def _in_words(report: Standings) -> str:
+    return f"{report.verdict.text}\n{places_said(report)}".strip()
+
+
 def _print_for_people(report: Standings) -> None:
-    say(f"{report.verdict.text}\n{places_said(report)}".strip())
+    say(_in_words(report))
     games = counted(report.games, "game")
     if not report.finished_at:
         games = f"{games_so_far(report.games, report.planned_games, report.stages)} games"

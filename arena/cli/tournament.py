@@ -29,7 +29,7 @@ from arena.schedule.stage import (
     Stage,
 )
 from arena.store.contest import in_force
-from arena.text import duration
+from arena.text import counted, duration
 from arena.tournament import running
 from arena.tournament.config import Config, expand, read_config
 from arena.tournament.plan import Plan
@@ -181,7 +181,8 @@ def _show(outline: Plan, style: Format) -> None:
             )
     is_bounded = any(stage.settle and not stage.likely_games for stage in outline.stages)
     roughly = "at most" if is_bounded else "about"
-    note(f"By a short trial, that takes {roughly} {duration(outline.seconds or 0)}.")
+    games, time = counted(outline.likely_games, "game"), duration(outline.seconds or 0)
+    note(f"By a short trial, playing {games} takes {roughly} {time}.")
     for number, stage in enumerate(outline.stages, start=1):
         if stage.likely_games:  # Its margin says how well the order will be known.
             continue

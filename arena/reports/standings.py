@@ -88,7 +88,7 @@ def standings(database: Database, session: Session, run: Run, only: int | None =
         places=stage.settle or 1,
         margin=stage.margin or MARGIN,
         ties=[[names[place] for place in group] for group in sure.ties],
-        warnings=after_rulings(state, run) + opponents.warnings(causes),
+        warnings=after_rulings(state, run) + _open_cuts(state, ranked) + opponents.warnings(causes),
         withdrawn=_unranked_as("withdrawn", state),
         rulings=ruling_rows(session, run),
         open_places=[place + 1 for place in sure.open_places],
@@ -118,6 +118,14 @@ def _unranked_as(reason: str, state: TournamentState) -> list[str]:
         for key, answer in state.answers.items()
         if reason in answer.reasons
     )
+
+
+def _open_cuts(state: TournamentState, ranked: dict[int, Ranked]) -> list[str]:
+    return [
+        f"Stage {number} was to settle its first places, but did not. The cut after it is not sure."
+        for number, (_, sure) in sorted(ranked.items())
+        if number < state.last_stage and state.plan[number - 1][0].settle and sure.open_places
+    ]
 
 
 def after_rulings(state: TournamentState, run: Run) -> list[str]:

@@ -14,6 +14,8 @@ def worded(report: Standings, name: Callable[[str], str]) -> str:
     kind, is_staged = report.verdict.kind, len(report.stages) > 1
     where = f" in stage {report.stage}" if is_staged else ""
     if not report.verdict.bots:
+        if report.finished_at:
+            return f"No game{where} counts, so nobody is first."
         return f"No game{where} counts yet, so nobody leads."
     leader, *rivals = map(name, report.verdict.bots)
     if kind == "none" and report.stages[report.stage - 1].get("reference"):
@@ -56,8 +58,13 @@ def places_said(report: Standings) -> str:
     close = [row.rank for row in report.rows if row.bot in tied and row.rank_low < row.rank_high]
     # A race's tie may hide a wide lead.
     doubt = "in no sure order" if is_race(stage) else "too close to call"
-    order = f"{places_are(close).capitalize()} {doubt}, so the table decides" if close else ""
-    return f"The first {report.places} places are settled. {order or 'There is no tie'}."
+    settled = f"The first {report.places} places are settled"
+    if not close:
+        return f"{settled}. There is no tie."
+    return (
+        f"{settled} to within {report.margin:g} in score. {places_are(close).capitalize()} "
+        f"{doubt}, so the table decides."
+    )
 
 
 def places_are(places: Sequence[int]) -> str:

@@ -152,11 +152,14 @@ def describe(name: str | None, stages: Stages, warnings: list[str]) -> Plan:
 
 
 def _cut_short(planned: Sequence[PlannedStage]) -> Iterator[str]:
-    for race in planned:
+    for number, race in enumerate(planned, start=1):
         if (race.likely_games or 0) > race.most_games:
+            what, remedy = "The race", "Raise --max-games, or widen --margin"
+            if len(planned) > 1:  # Only an event file has stages.
+                what, remedy = f"Stage {number}", "Raise 'max_games', or widen 'margin'"
             yield (
-                f"The race of {race.bots:,} bots may need about {race.likely_games:,} games, but "
-                f"stops at {race.most_games:,}. Raise --max-games, or widen --margin."
+                f"{what} may need about {race.likely_games:,} games, but stops at "
+                f"{race.most_games:,}. {remedy}."
             )
 
 

@@ -111,12 +111,17 @@ class Leaderboard(Paged[Rating]):
 
 class Paged_Standing_(Paged[Standing]):  # Generated clients know it by this name.
     settled: bool
-    """Whether each of the first `places` is certain, or tied within `margin`."""
+    """Whether each of the first `places` is certain, or tied within `margin`. In a race: whether no
+    bot is stronger, by more than `margin`, than one above it in them."""
     places: int
+    """How many the stage was to settle, or else 1."""
     margin: float
+    """The gap in score that is too small to matter."""
     open_places: list[int]
-    """Those of them that are not settled."""
+    """Those of the first `places` that are not settled."""
     ties: list[list[str]]
+    """Each is a bot in one of those places, then those within the margin below. In a race: then
+    those below that it is not surely stronger than."""
     warnings: list[str]
     verdict: Conclusion
     stage: int

@@ -77,6 +77,13 @@ def test_a_race_gives_up_at_its_most_games(arena):
     assert "already finished" in said and "It has stopped at --max-games" in said
 
 
+def test_a_cut_after_a_race_that_gave_up_is_warned_of(arena):
+    final = {"top": 2, "table_size": 2, "schedule": "round-robin", "games": 20}
+    report = hold(arena, SKILLS, RACE | {"margin": 0.01, "max_games": 70}, final)
+    assert "Stage 1 was to settle its first places, but did not" in report["warnings"][0]
+    assert "not settled" in arena("standings", "--stage", 1, "--format", "csv").err
+
+
 def test_a_race_that_will_hardly_settle_in_its_most_games_is_warned_of():
     def described(most):
         stages = plan.checked([Stage(**RACE, max_games=most)], [*SKILLS], SETTINGS.rules)
@@ -103,6 +110,7 @@ def test_a_race_that_everybody_has_left_has_no_leader(arena):
     for bot in "ab":
         arena("withdraw", bot, "--tournament", "tournament-1", "--reason", "Left")
         assert arena.json("standings")["verdict"]["kind"] == "none"
+    assert "No game counts, so nobody is first." in arena("standings").out
 
 
 @pytest.mark.slow
