@@ -122,7 +122,7 @@ def _unranked_as(reason: str, state: TournamentState) -> list[str]:
 
 def _open_cuts(state: TournamentState, ranked: dict[int, Ranked]) -> list[str]:
     return [
-        f"Stage {number} was to settle its first places, but did not. The cut after it is not sure."
+        f"The first places of stage {number} are not settled, so the cut after it is not sure."
         for number, (_, sure) in sorted(ranked.items())
         if number < state.last_stage and state.plan[number - 1][0].settle and sure.open_places
     ]

@@ -80,7 +80,7 @@ def test_a_race_gives_up_at_its_most_games(arena):
 def test_a_cut_after_a_race_that_gave_up_is_warned_of(arena):
     final = {"top": 2, "table_size": 2, "schedule": "round-robin", "games": 20}
     report = hold(arena, SKILLS, RACE | {"margin": 0.01, "max_games": 70}, final)
-    assert "Stage 1 was to settle its first places, but did not" in report["warnings"][0]
+    assert "The first places of stage 1 are not settled" in report["warnings"][0]
     assert "not settled" in arena("standings", "--stage", 1, "--format", "csv").err
 
 
