@@ -67,19 +67,19 @@ def add_up(games: Iterable[tuple[Result, Sequence[bool]]]) -> dict[int, Totals]:
     return {player: Totals(*row) for player, row in totals.items()}
 
 
-def scores_by(scores: Iterable[tuple[int, int, int | None]]) -> list[tuple[int, int, int, int]]:
-    """Add up rows of a player, a key and a `score_parts`, into the player, key, games and score."""
+def scores_by(scores: Iterable[tuple[tuple[int, ...], int | None]]) -> list[tuple[int, ...]]:
+    """Add up pairs of a key and a `score_parts`, into rows of the key's parts, games and score."""
     found = defaultdict(list)
-    for player, key, score in scores:
+    for key, score in scores:
         if score is not None:
-            found[player, key].append(score)
-    return [(*where, len(each), sum(each)) for where, each in found.items()]
+            found[key].append(score)
+    return [(*key, len(each), sum(each)) for key, each in found.items()]
 
 
-def by_rival(results: Iterable[Result]) -> list[tuple[int, int, int, int]]:
+def by_rival(results: Iterable[Result]) -> list[tuple[int, ...]]:
     """Each player's games and score with each rival at its table."""
     return scores_by(
-        (player, rival, score)
+        ((player, rival), score)
         for result in results
         for player, score in zip(result.players, score_parts(result), strict=True)
         for rival in result.players

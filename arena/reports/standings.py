@@ -61,7 +61,8 @@ def standings(database: Database, session: Session, run: Run, only: int | None =
     for number, (lines, sure) in ranked.items():
         byes, own = stages.byes(session, run.id, number), defaultdict(list)
         for total in by_seat[number]:
-            own[total.version_id].append(total)
+            if not total.is_filler:
+                own[total.version_id].append(total)
         for line, scores, ranks in zip(lines, sure.scores, sure.ranks, strict=True):
             if line.player not in rows:
                 figures = _figures(line, scores, ranks, state.entered[line.player])

@@ -144,9 +144,10 @@ CREATE TABLE seat_total (
     stage INTEGER NOT NULL,
     version_id INTEGER NOT NULL,
     seat INTEGER NOT NULL,
+    is_filler BOOLEAN NOT NULL,
     games INTEGER NOT NULL,
     score INTEGER NOT NULL,
-    PRIMARY KEY (scope, stage, version_id, seat)
+    PRIMARY KEY (scope, stage, version_id, seat, is_filler)
 ) WITHOUT ROWID;
 
 -- In a race, the same for the games in which a rival sat at its table.

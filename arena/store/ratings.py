@@ -28,6 +28,8 @@ class Record(NamedTuple):
 class SeatTotal(NamedTuple):
     version_id: int
     seat: int
+    is_filler: bool
+    """Games in which it only filled a seat of a race say something of the seat, but not of it."""
     games: int
     score: int
     """In PARTS."""

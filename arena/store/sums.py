@@ -36,7 +36,7 @@ _ADD_PAIR = _adding("pair", "scope, a, b", ("ahead", "level", "behind", *PairSum
 _ADD_ONE_SIDED = _adding("one_sided", "scope, a, b", PairSums._fields)
 _ADD_MOMENTS = _adding("moments", "scope, stage, version_id", Moments._fields)
 _ADD_TOTALS = _adding("stage_total", "scope, stage, version_id", Totals._fields)
-_ADD_SEATS = _adding("seat_total", "scope, stage, version_id, seat", ("games", "score"))
+_ADD_SEATS = _adding("seat_total", "scope, stage, version_id, seat, is_filler", ("games", "score"))
 _ADD_RIVALS = _adding("rival_total", "scope, stage, version_id, rival_id", ("games", "score"))
 _ADD_MEETING = _adding("meeting", "scope, stage, a, b", ("games",))
 _ADD_SEEN = "INSERT OR IGNORE INTO seen (scope, fingerprint) VALUES (?, ?)"
@@ -79,10 +79,13 @@ def add_to_seats(
     connection: sqlite3.Connection, scope: int, stage: int, games: list[Scored]
 ) -> None:
     totals = scores_by(
-        (player, seat, score)
+        ((player, seat, player in (game.result.fillers or ())), score)
         for game in games
         for player, seat, score in zip(
-            game.result.players, game.seats, score_parts(game.result), strict=True
+            game.result.players,
+            game.seats,
+            score_parts(game.result._replace(fillers=None)),
+            strict=True,
         )
     )
     connection.executemany(_ADD_SEATS, [(scope, stage, *row) for row in totals])

@@ -133,9 +133,10 @@ CREATE TABLE seat_total (
     stage INTEGER NOT NULL,
     version_id INTEGER NOT NULL,
     seat INTEGER NOT NULL,
+    is_filler BOOLEAN NOT NULL,
     games INTEGER NOT NULL,
     score INTEGER NOT NULL,
-    PRIMARY KEY (scope, stage, version_id, seat)
+    PRIMARY KEY (scope, stage, version_id, seat, is_filler)
 ) WITHOUT ROWID;
 CREATE TABLE rival_total (
     scope INTEGER NOT NULL,
