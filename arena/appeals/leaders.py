@@ -39,7 +39,8 @@ def leaders(database: Database, session: Session, among: Iterable[Run]) -> Leade
     for run in among:
         report = standings(database, session, run)
         has_leader = report.verdict.bots or report.stage > 1
-        found[run.name] = [row.bot for row in report.rows[:_PLACES] if has_leader]
+        first = report.rows[:_PLACES] if has_leader else []
+        found[run.name] = [row.bot for row in first if not row.missed_rounds]
     return found
 
 

@@ -53,25 +53,34 @@ def places_said(report: Standings) -> str:
         return f"{places_are(report.open_places).capitalize()} not settled."
     if report.places == 1:
         return ""
-    tied = {bot for group in report.ties for bot in group}
     # Within the margin of each other, one may still be surely ahead.
-    close = [row.rank for row in report.rows if row.bot in tied and row.rank_low < row.rank_high]
+    unsure = {row.bot: row.rank for row in report.rows if row.rank_low < row.rank_high}
+    close: list[list[int]] = []
+    for tie in report.ties:
+        ranks = [unsure[bot] for bot in tie if bot in unsure]
+        if len(ranks) > 1 and not any(set(ranks) <= set(named) for named in close):
+            close.append(ranks)
     # A race's tie may hide a wide lead.
     doubt = "in no sure order" if is_race(stage) else "too close to call"
     settled = f"The first {report.places} places are settled"
     if not close:
         return f"{settled}. There is no tie."
+    others = "".join(f", as are {_places(ranks)}" for ranks in close[1:])
     return (
-        f"{settled} to within {report.margin:g} in score. {places_are(close).capitalize()} "
-        f"{doubt}, so the table decides."
+        f"{settled} to within {report.margin:g} in score. {places_are(close[0]).capitalize()} "
+        f"{doubt}{others}, so the table decides."
     )
 
 
 def places_are(places: Sequence[int]) -> str:
     """Such as `place 2 is`, or `places 2 to 5 are`."""
-    if len(places) > 3 and places[-1] - places[0] == len(places) - 1:
-        return f"places {places[0]} to {places[-1]} are"
-    return f"places {listed(places, 8)} are" if places[1:] else f"place {places[0]} is"
+    return f"{_places(places)} are" if places[1:] else f"place {places[0]} is"
+
+
+def _places(several: Sequence[int]) -> str:
+    if len(several) > 3 and several[-1] - several[0] == len(several) - 1:
+        return f"places {several[0]} to {several[-1]}"
+    return f"places {listed(several, 8)}"
 
 
 def _some(names: list[str], joint: str) -> str:

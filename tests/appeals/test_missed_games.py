@@ -89,6 +89,13 @@ def test_one_that_withdrew_while_disqualified_can_make_up_its_games(arena):
     assert (report["rows"][0]["bot"], report["withdrawn"]) == ("ace", ["low"])
 
 
+def test_one_with_games_to_make_up_is_not_called_a_leader(arena):
+    hold(arena, {"a": 9, "b": 0, "c": -9}, PAIRS, batches=0)
+    arena("withdraw", "c", *WHY)
+    hold(arena, {"a": 9, "b": 0, "c": -9})
+    assert "Tournament tournament-1: the leaders stay a, b." in arena("undo", 1, *WHY).out
+
+
 def test_bots_that_are_away_in_turns_all_meet_as_often_in_the_end(arena):
     begin(arena, PAIRS)
     arena("disqualify", "ace")

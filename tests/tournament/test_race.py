@@ -70,6 +70,20 @@ def test_a_cut_below_the_places_that_a_race_settles_is_warned_of():
     assert not warnings(3)
 
 
+def test_the_scores_by_seat_of_all_bots_are_of_all_games(arena):
+    report = hold(arena, SKILLS, RACE | {"settle": 1, "table_size": 2}, edge=1)
+    assert sum(row["games"] for row in report["rows"]) < 2 * report["games"]
+    assert [seat["games"] for seat in report["seats"]] == [report["games"]] * 2
+    assert sum(seat["score"] for seat in report["seats"]) == pytest.approx(1)
+    assert report["seats"] == arena.json("leaderboard")["seats"]
+    assert all(sum(seat["games"] for seat in r["seats"]) == r["games"] for r in report["rows"])
+
+
+def test_separate_ties_are_named_apart(arena):
+    hold(arena, {"a": 3, "b": 3, "c": 0, "d": 0}, RACE | {"margin": 0.1})
+    assert "Places 1 and 2 are in no sure order, as are places 3 and 4," in arena("standings").out
+
+
 def test_a_race_gives_up_at_its_most_games(arena):
     report = hold(arena, SKILLS, RACE | {"margin": 0.01, "max_games": 70})
     assert (report["settled"], report["status"], report["games"]) == (False, "finished", 70)
