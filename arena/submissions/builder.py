@@ -48,12 +48,19 @@ _ANY_LANGUAGE = Language(
 class Builder:
     """The builds in a sandbox's cache. Several processes may share one cache."""
 
-    def __init__(self, sandbox: Sandbox, limits: BuildLimits = _DEFAULT_LIMITS) -> None:
+    def __init__(
+        self, sandbox: Sandbox, limits: BuildLimits = _DEFAULT_LIMITS, apart: str = ""
+    ) -> None:
+        """`apart` names a folder of its own, for builds that are not to be kept."""
         self._sandbox, self._limits = sandbox, limits
         self._confined = sandbox.host.backend != "none"
         # What was built unconfined may hold anything, so it never runs in a confined game.
-        self._builds = sandbox.host.cache / ("builds" if self._confined else "unconfined")
+        self._builds = sandbox.host.cache / ("builds" if self._confined else "unconfined") / apart
         self._proven: set[str] = set()
+
+    def clear(self) -> None:
+        """Remove all the builds of one that is `apart`."""
+        _remove(self._builds)
 
     def prepare(
         self, content_hash: str, recipe: Recipe, fetch: Callable[[], Files], memory_mb: int
