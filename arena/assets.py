@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
-ANY_GAME = _PACKAGE / "any_game"
+PACKAGE = Path(__file__).resolve().parent
+ANY_GAME = PACKAGE / "any_game"
 """What serves every game: the kits, the bot `random`, default pages, and a game to copy."""
+SHIPPED = ("bots", "protocol", "docs/rules.md", "docs/images/rules")
+"""What a wheel takes from outside the package, as pyproject.toml says too."""
 
 
 def asset(path: str) -> Path:
     """Find `path`, given from the root of the repository, in a wheel or in a checkout."""
-    packed = _PACKAGE / "_assets"
-    return (packed if packed.is_dir() else _PACKAGE.parent) / path
+    packed = PACKAGE / "_assets"
+    return (packed if packed.is_dir() else PACKAGE.parent) / path

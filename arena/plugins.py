@@ -20,6 +20,7 @@ DEFAULT = "sioux"
 GROUP = "arena.games"
 # Named, not imported, so that nothing in the arena can come to depend on one game.
 _OURS = {"sioux": "arena.games.sioux:Sioux", "openspiel": "arena.games.openspiel:OpenSpiel"}
+_OURS_NEED = {"openspiel": "open-spiel"}
 _MOST_BYTES = 1 << 20
 
 
@@ -43,6 +44,30 @@ class Plugin(NamedTuple):
             path = Path(inspect.getfile(type(self.game)))
             text = decode(path.read_bytes()) if path.is_file() else ""
         return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+class Origin(NamedTuple):
+    """How somebody else gets a game. It holds no path of this machine."""
+
+    address: str
+    """As in `Plugin`, but only the name of a file."""
+    is_file: bool = False
+    package: str | None = None
+    """The one that has to be installed besides the arena."""
+    requirement: str | None = None
+    """What to give pip for it. Only of our own games do we know that an index has it."""
+
+
+def origin_of(plugin: Plugin) -> Origin:
+    from importlib.metadata import entry_points, version
+
+    name = plugin.address.partition(":")[0]
+    if plugin.source is not None:
+        return Origin(Path(plugin.address).name, is_file=True)
+    if package := _OURS_NEED.get(name):
+        return Origin(plugin.address, False, package, f"{package}=={version(package)}")
+    found = (point.dist for point in entry_points(group=GROUP, name=name) if name not in _OURS)
+    return Origin(plugin.address, False, next((f"{d.name} {d.version}" for d in found if d), None))
 
 
 def is_path(word: str) -> bool:

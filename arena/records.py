@@ -6,6 +6,7 @@ import re
 from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
 
 from arena.game import Json
+from arena.plugins import Plugin
 from arena.rulesets import Ruleset
 
 RECORD_FORMAT = 1
@@ -148,6 +149,38 @@ class GameRecord(NamedTuple):
             {"phase": move.phase, "actions": [*move.actions]} for move in outcome.moves
         ]
         return fields | {"draws": [*outcome.draws]} if outcome.draws else fields
+
+    @classmethod
+    def from_json(cls, fields: Json, plugin: Plugin) -> "GameRecord":
+        """The reverse of `to_json`, without clocks and logs, and with 0 for each player's id."""
+        seats = fields["seats"]
+        outcome = Outcome(
+            tuple(map(_seat_from_json, seats)),
+            {key: value for key, value in fields.items() if key not in _OWN_FIELDS},
+            tuple(Move(move["phase"], tuple(move["actions"])) for move in fields["moves"]),
+            fields["sandbox"],
+            draws=tuple(fields.get("draws", ())),
+        )
+        return cls(
+            **{
+                key: fields[key] for key in ("id", "tournament", "rated", "keep_alive", "played_at")
+            },
+            slot=Slot(*(fields[key] for key in Slot._fields)),
+            rules=Ruleset(plugin, fields["rules"]),
+            limits=Limits(**{key: fields["limits"][key] for key in Limits._fields}),
+            players=tuple(Player(0, seat["bot"], seat["version"], seat["hash"]) for seat in seats),
+            outcome=outcome,
+        )
+
+
+_OWN_FIELDS = {*GameRecord._fields, *Slot._fields, "format", "sandbox", "seats", "moves", "draws"}
+_OWN_FIELDS -= {"slot", "players", "outcome"}
+
+
+def _seat_from_json(seat: Json) -> SeatResult:
+    fault = Fault(*(seat["fault"][key] for key in Fault._fields)) if seat["fault"] else None
+    usage = seat["cpu_ms"], seat["slowest_ms"], round(seat["peak_mb"] * 1024)
+    return SeatResult(seat["place"], seat["points"], fault, *usage)
 
 
 def _seat_json(player: Player, seat: SeatResult, logs: bool) -> dict[str, Any]:

@@ -3,9 +3,10 @@
 from typing import Literal, NamedTuple
 
 from arena.errors import BrokenBot, CannotPlay
-from arena.text import as_sentence
+from arena.text import as_sentence, printable, quoted
 
 _TELLING_LINES = 4
+_MOST_OUTPUT = 16_000
 
 
 class Verdict(NamedTuple):
@@ -46,5 +47,13 @@ class Verdict(NamedTuple):
         telling = lines[:_TELLING_LINES] if self.status == "broken" else lines[-_TELLING_LINES:]
         return "\n".join([f"{self.detail} {self.advice}".strip(), *telling])
 
+    def for_a_page(self) -> tuple[str, str]:
+        """Its message and its output."""
+        return printable(self.message), printable(self.output[:_MOST_OUTPUT])
+
     def to_json(self) -> dict[str, str]:
         return {"detail": self.detail, "cure": self.advice, "output": self.output}
+
+
+def with_output(message: str, output: str) -> str:
+    return f"{message}\n{quoted(output)}" if output.strip() else message

@@ -66,7 +66,7 @@ def examine(host: Host, entrant: Entrant, settings: RunSettings) -> Verdict:
             )
         if each.status == "warning":
             warnings.append(f"{each.detail} {each.advice}".strip())
-    return Verdict("accepted", "\n".join(warnings))
+    return Verdict("accepted", "\n".join(warnings), output="".join(each.log for each in results))
 
 
 def admit(session: Session, entrant: Entrant) -> HandedIn:

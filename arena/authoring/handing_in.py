@@ -19,7 +19,7 @@ from arena.submissions.builder import Builder
 from arena.submissions.submission import Submission
 from arena.text import one_line
 from arena.times import as_text
-from arena.verdict import Verdict
+from arena.verdict import Verdict, with_output
 from arena.workers.venue import Machine
 
 
@@ -88,5 +88,6 @@ def submit(
             f"The team's deadline was {as_text(missed)}. It is stored all the same."
         )
     if verdict.message:
-        machine.listener.warn(verdict.message if verdict.ok else f"{path}: {verdict.message}")
+        said = with_output(verdict.message, verdict.output)
+        machine.listener.warn(said if verdict.ok else f"{path}: {said}")
     return row.to_json() | {"new": taken.new, "replaced": taken.replaced}

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,6 @@ from typing import NamedTuple
 from arena.assets import ANY_GAME
 from arena.errors import InputError, suggest
 from arena.game import Game
-from arena.plugins import DEFAULT
 from arena.rulesets import Ruleset
 from arena.submissions.files import Files, read_folder
 from arena.submissions.languages import LANGUAGES, Language, named
@@ -18,7 +18,10 @@ from arena.submissions.manifest import MANIFEST, Manifest, recipe_for
 from arena.submissions.names import simplified
 from arena.submissions.submission import is_reserved
 
+SANDBOX_FLAG = "" if sys.platform == "linux" else " --no-sandbox"
+"""What a command that plays games needs on this machine."""
 _EXAMPLE = "nerve"
+_README = "README.md"
 
 
 class Kit(NamedTuple):
@@ -29,26 +32,43 @@ class Kit(NamedTuple):
     next_steps: list[str]
 
 
-def write_kit(folder: Path, language: str, rules: Ruleset) -> Kit:
-    """Raises InputError, having changed nothing, unless `folder` is new or empty, and writable."""
-    chosen, game = _language(language), rules.game
-    files = kit_files(chosen, game)
-    name, entry = _name_for(folder, game), recipe_for(Manifest(), files).entry
-    facts = {"name": name, "language": chosen.name, "title": chosen.title, "entry": entry}
-    files[MANIFEST] = _template(MANIFEST).format(**facts).encode()
-    address = rules.plugin.address
-    readme = _template("README.md").format(
+def write_kit(folder: Path, language: str, rules: Ruleset, arena: str = "arena") -> Kit:
+    """Raises InputError, having changed nothing, unless `folder` is new or empty, and writable.
+
+    `arena` is how its commands begin.
+    """
+    chosen, name = _language(language), _name_for(folder, rules.game)
+    files = whole_kit(folder, chosen, rules, name, arena, SANDBOX_FLAG)
+    _write_new(folder, files)
+    steps = re.findall(
+        r"^arena.* (?:check|match|compare) .*", files[_README].decode(), re.MULTILINE
+    )
+    return Kit(name, chosen.name, entry_of(files), sorted(files), steps)
+
+
+def whole_kit(
+    folder: Path,
+    language: Language,
+    rules: Ruleset,
+    name: str,
+    arena: str = "arena",
+    sandbox: str = "",
+) -> Files:
+    """With a manifest and a README. Without a `name`, the bot is called after its folder."""
+    files = kit_files(language, rules.game)
+    facts = {"language": language.name, "title": language.title, "entry": entry_of(files)}
+    files[MANIFEST] = _template(MANIFEST).format(**facts, name=name).encode()
+    readme = _template(_README).format(
         **facts,
-        game=game.name,
-        arena="arena" if address == DEFAULT else f"arena --game {shlex.quote(address)}",
+        name=name or folder.name,
+        game=rules.game.name,
+        arena=arena,
         folder=shlex.quote(str(folder)),
         rivals=" ".join(["random"] * (rules.usual_table() - 1)),
-        rival=game.yardstick,
+        rival=rules.game.yardstick,
+        sandbox=sandbox,
     )
-    files["README.md"] = readme.encode(errors="replace")
-    _write_new(folder, files)
-    steps = [line for line in readme.splitlines() if re.search(" (check|match|compare) ", line)]
-    return Kit(name, chosen.name, entry, sorted(files), [s for s in steps if s.startswith("arena")])
+    return files | {_README: readme.encode(errors="replace")}
 
 
 def _template(name: str) -> str:
@@ -64,6 +84,10 @@ def kit_files(language: Language, game: Game) -> Files:
     if game.kits and language.name in ("c", "cpp"):
         files |= {header.name: header.read_bytes() for header in game.kits.glob("*.h")}
     return files
+
+
+def entry_of(kit: Files) -> str:
+    return recipe_for(Manifest(), kit).entry
 
 
 def write_game(folder: Path) -> str:

@@ -1,15 +1,13 @@
 """What an entrant is told about a tournament: rank, faults with advice, and games to watch."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlmodel import Session
 
-from arena.admission.mistakes import diagnose
-from arena.records import Fault, GameRecord, log_text, without_paths
-from arena.referee.replay import seat_input
+from arena.admission.explaining import explain, last_words
+from arena.records import Fault, GameRecord
 from arena.reports import narration
 from arena.reports.analysis import Analysis, analyse
 from arena.reports.models import Standing
@@ -19,14 +17,12 @@ from arena.store import bots, games, pseudonyms, search
 from arena.store.bots import BotVersion
 from arena.store.database import Database
 from arena.store.schema import Run
-from arena.store.seeds import spec_of
 from arena.submissions.files import unpack
 from arena.submissions.languages.declaration import Mistake
 from arena.text import printable
 
 _MOST_GAMES = 2000
 _MOST_FAULTS = 5
-_LOG_CHARACTERS = 4000
 
 
 class Trouble(NamedTuple):
@@ -103,12 +99,8 @@ class Feedback:
         record = games.get(session, ids[0], logs=True)
         result = record.outcome.seats[seat := record.players.index(player)]
         assert result.fault
-        heard = map(json.loads, seat_input(record, spec_of(session, record).seed, seat))
-        turns = [message["legal"] for message in heard if message["type"] == "turn"]
-        log = without_paths(log_text(result.log))[-_LOG_CHARACTERS:]
-        files, legal = unpack(bots.source(session, player.hash)), turns[-1] if turns else None
-        mistake = diagnose(result, legal, log, version.recipe, files, record.limits)
-        return Trouble(result.fault, ids, mistake, printable(log))
+        mistake = explain(record, seat, version.recipe, unpack(bots.source(session, player.hash)))
+        return Trouble(result.fault, ids, mistake, printable(last_words(record, seat)))
 
     def _picks(self, version: BotVersion, played: list[GameRecord]) -> list[Pick]:
         """Of the games that it finished."""

@@ -22,6 +22,7 @@ from arena.text import printable, quoted
 # A command's module is imported only if it is asked for, which keeps `arena --help` instant.
 GROUPS = {
     "For entrants": {
+        "join": ("join", "Set up this folder for a contest's server."),
         "new": ("authoring", "Write a small working bot to start from."),
         "check": ("authoring", "Test bots, and explain their mistakes."),
         "match": ("match", "Play games at one table."),
@@ -31,7 +32,7 @@ GROUPS = {
         "play": ("play", "Play against bots yourself."),
         "logs": ("replay", "Show what bots printed in a game."),
         "input": ("replay", "Print the exact input that a seat got."),
-        "submit": ("submit", "Store, build and check a bot."),
+        "submit": ("submit", "Hand in a bot, here or to a contest."),
     },
     "For organisers": {
         "doctor": ("organising", "Try each protection and language here."),

@@ -8,9 +8,11 @@ import typer
 from arena.admission.check import CheckResult, passed
 from arena.authoring.handing_in import check_all
 from arena.authoring.kits import write_kit
-from arena.cli.options import Bots, database_of
+from arena.cli.options import Bots, arena_command, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say
 from arena.cli.playing import HostOptions, RunOptions
+from arena.plugins import DEFAULT
+from arena.remote.membership import has_joined
 from arena.rulesets import make_ruleset
 from arena.run_settings import CHECK_SEED
 from arena.submissions.languages import LANGUAGES
@@ -24,7 +26,12 @@ def new_command(
     language: Annotated[str, typer.Option(metavar="L", help=", ".join(LANGUAGES) + ".")] = "python",
 ) -> None:
     """Write a small, commented, working bot into a new folder."""
-    kit = write_kit(folder, language, make_ruleset(database_of(context).plugin()))
+    plugin = database_of(context).plugin()
+    if has_joined(context.obj):
+        arena = arena_command(context)
+    else:
+        arena = "arena" if plugin.address == DEFAULT else arena_command(context, plugin.address)
+    kit = write_kit(folder, language, make_ruleset(plugin), arena)
     say(f"Wrote the bot {kit.name}. Edit `choose` in {folder / kit.entry}, then:\n")
     for step in kit.next_steps:
         say(f"  {step}")

@@ -51,6 +51,7 @@ class ServerSettings:
     uploads_per_hour: Annotated[int | None, _allowance("uploads_per_hour")] = None
     bots_per_team: Annotated[int | None, _allowance("bots_per_team")] = None
     challenges_per_hour: Annotated[int | None, _allowance("challenges_per_hour", least=0)] = None
+    tries_per_hour: Annotated[int | None, _allowance("tries_per_hour", least=0)] = None
 
     def flags(self) -> dict[str, Any]:
         title = {} if self.title is None else {"title": one_line(self.title)}
@@ -118,8 +119,8 @@ def serve_command(
         from arena.web import hosting
     except ModuleNotFoundError as error:
         raise InputError(
-            f"`arena serve` needs {error.name}: pip install 'sioux-arena[web]'. `arena site` "
-            "works without it."
+            f"`arena serve` needs {error.name}: pip install fastapi uvicorn. `arena site` works "
+            "without it."
         ) from None
     if worker_options.cluster and not ladder:
         raise InputError("--cluster is where the ladder plays. Add --ladder, or leave it out.")

@@ -1,7 +1,9 @@
 """The arguments and options that several commands take."""
 
 import json
+import shlex
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -14,6 +16,8 @@ from arena.store import runs, seasons
 from arena.store.database import Database
 from arena.times import as_text, parse_moment
 
+RESULTS = Path("results")
+"""The folder by default."""
 Bots = Annotated[list[str], typer.Argument(metavar="BOT...", show_default=False)]
 GameId = Annotated[int, typer.Argument(metavar="ID", help="As `arena games` lists it.")]
 InTournament = Annotated[
@@ -44,6 +48,13 @@ def database_of(context: typer.Context, game: str | None = None) -> Database:
     if game:
         database.plugin()  # Even a command that does not need the game refuses the wrong one.
     return database
+
+
+def arena_command(context: typer.Context, game: str | None = None) -> str:
+    """How a command begins that is to use this `game`, or else these results."""
+    if game:
+        return f"arena --game {shlex.quote(game)}"
+    return "arena" if context.obj == RESULTS else f"arena --results {shlex.quote(str(context.obj))}"
 
 
 def scope_of(session: Session, tournament: str | None, season: str | None) -> int:

@@ -21,6 +21,9 @@ from arena.text import move_name, quoted
 
 _LAST_LINES, _LAST_CHARACTERS = 12, 1500
 _SEAT = typer.Option("--seat", "--bot", metavar="SEAT", help="A seat's number from 0, or its bot.")
+Remote = Annotated[
+    bool, typer.Option("--remote", help="A game on the server that `arena join` has set up.")
+]
 _RESULT = (
     Column("place", "{place}"),
     Column("bot", "{name}", "left"),
@@ -30,10 +33,13 @@ _RESULT = (
 
 
 def replay_command(
-    context: typer.Context, game: GameId, style: TextOrJson = TextFormat.table
+    context: typer.Context,
+    game: GameId,
+    remote: Remote = False,
+    style: TextOrJson = TextFormat.table,
 ) -> None:
     """Tell a game move by move. JSON is its record, with every event and its sentence."""
-    record = _load(context, game)
+    record, _ = _readable(context, game, remote, logs=False)
     names, events = seat_names(record.players), told(record)
     if style == TextFormat.json:
         print_json({**record.to_json(), "events": events})
@@ -55,28 +61,40 @@ def logs_command(
     context: typer.Context,
     game: GameId,
     seat: Annotated[str | None, _SEAT] = None,
+    remote: Remote = False,
     style: TextOrJson = TextFormat.table,
 ) -> None:
     """Show what the bots printed in a game, beside the moves that they printed it for."""
-    record = _load(context, game)
-    seats = range(len(record.players)) if seat is None else [_seat_number(record, seat)]
+    record, seats = _readable(context, game, remote)
+    seats = seats if seat is None else [_seat_number(record, seat, seats)]
     if style == TextFormat.table:
-        say(log_report(record, [*seats]))
+        say(log_report(record, seats))
         return
     whole = record.to_json(logs=True)["seats"]
     pieces = [[{"move": m, "text": text} for m, text in each.log] for each in record.outcome.seats]
     print_json([{"seat": n, **whole[n], "pieces": pieces[n]} for n in seats])
 
 
-def input_command(context: typer.Context, game: GameId, seat: Annotated[str, _SEAT]) -> None:
+def input_command(
+    context: typer.Context,
+    game: GameId,
+    seat: Annotated[str | None, _SEAT] = None,
+    remote: Remote = False,
+) -> None:
     """Print the exact lines that a seat was sent in a game, to pipe into its bot.
 
     For example: arena input 7 --seat 0 | python mybot/bot.py
     """
-    record = _load(context, game)
-    with database_of(context).reading() as session:
-        seed = spec_of(session, record).seed
-    sys.stdout.buffer.writelines(seat_input(record, seed, _seat_number(record, seat)))
+    record, seats = _readable(context, game, remote)
+    number = _seat_number(record, seat, seats)
+    if remote:
+        from arena.remote.games import fetch_input
+
+        lines = fetch_input(database_of(context), game, number)
+    else:
+        with database_of(context).reading() as session:
+            lines = seat_input(record, spec_of(session, record).seed, number)
+    sys.stdout.buffer.writelines(lines)
 
 
 def fault_report(record: GameRecord, number: int) -> str:
@@ -133,10 +151,30 @@ def _load(context: typer.Context, game: int) -> GameRecord:
     return record
 
 
-def _seat_number(record: GameRecord, word: str) -> int:
+def _readable(
+    context: typer.Context, game: int, remote: bool, logs: bool = True
+) -> tuple[GameRecord, list[int]]:
+    """The game, and the seats whose log and input may be read."""
+    if remote:
+        from arena.remote.games import fetch  # httpx takes long to import.
+
+        return fetch(database_of(context), game, logs)
+    record = _load(context, game)
+    return record, [*range(len(record.players))]
+
+
+def _seat_number(record: GameRecord, word: str | None, among: list[int]) -> int:
+    """`word` may be left out if there is only one to choose."""
+    if word is None and len(among) == 1:
+        return among[0]
+    players = {number: record.players[number] for number in among}
     for by_number in (True, False):
-        for number, player in enumerate(record.players):
+        for number, player in players.items():
             if word in ([str(number)] if by_number else [player.name, player.label]):
                 return number
-    seats = ", ".join(f"{number} ({player.name})" for number, player in enumerate(record.players))
+    seats = ", ".join(f"{number} ({player.name})" for number, player in players.items())
+    if word is None:
+        raise InputError(f"Name one of these seats with --seat: {seats}.")
+    if len(among) < len(record.players):
+        raise InputError(f"'{word}' is not your team's seat in game {record.id}. It had {seats}.")
     raise InputError(f"Game {record.id} has no seat '{word}'. Its seats are {seats}.")

@@ -11,6 +11,7 @@ from arena.cli.options import database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say, warn
 from arena.cli.playing import HostOptions, RunOptions
 from arena.errors import InputError
+from arena.remote import membership
 from arena.run_settings import CHECK_SEED
 from arena.store.bots import Claim
 from arena.submissions.names import check_title
@@ -28,28 +29,34 @@ def submit_command(
         bool, typer.Option("--force", help="Store it even if it cannot play.")
     ] = False,
     server: Annotated[
-        str | None, typer.Option(metavar="URL", help="Upload it to a contest's server instead.")
+        str | None, typer.Option(metavar="URL", help="Upload it to this contest's server.")
     ] = None,
     token: Annotated[
         str | None, typer.Option(envvar="ARENA_TOKEN", help="Your team's token for that server.")
     ] = None,
+    local: Annotated[
+        bool, typer.Option("--local", help="Store it here, even after `arena join`.")
+    ] = False,
     style: TextOrJson = TextFormat.table,
 ) -> None:
-    """Store a bot, as a new version if it has changed, once it builds and can play a game."""
+    """Store a bot, as a new version if it has changed, once it builds and can play a game.
+
+    After `arena join`, it is uploaded to that contest instead.
+    """
     if not os.path.exists(path):
         raise InputError(f"There is no file or folder '{path}'. Check the path.")
+    if server and local:
+        raise InputError("Give either --server or --local.")
     submission = from_path(path, name)
-    if server:
-        from arena.web.client import upload
-
+    if server or (membership.has_joined(context.obj) and not local):
         if team or force:
-            raise InputError(
-                "--team and --force are the organiser's. Leave them out with --server."
-            )
-        accepted = upload(server, token, submission)
-        if accepted.get("message"):
-            warn(str(accepted["message"]))
-        _report(accepted, style)
+            remedy = "Leave them out with --server" if server else "Leave them out, or add --local"
+            raise InputError(f"--team and --force are the organiser's. {remedy}.")
+        from arena.remote.uploading import hand_in  # httpx takes long to import.
+
+        if token == os.environ.get("ARENA_TOKEN"):  # That may be left from another contest.
+            token = membership.token_for(context.obj, server) or token
+        _report(hand_in(database_of(context), server, token, submission, warn), style)
         return
     settings = run_options.settings(database := database_of(context), seed=CHECK_SEED)
     claim = Claim(None if team is None else check_title(team, "team"), name is not None)

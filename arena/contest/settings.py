@@ -22,6 +22,7 @@ Values = Mapping[str, Any]
 """Some settings, with keys such as `deadline`, `rules.target` and `limits.move_ms`."""
 
 TABLES = ("rules", "limits", "sign_up")
+_FOR_ENTRANTS = ("title", "season", "table_size", "rules", "limits")
 _MOST = 1_000_000
 
 
@@ -112,6 +113,7 @@ class ContestSettings(Section):
     challenges_per_hour: int = _count(
         60, 0, "Unrated games that a team may ask for. 0 allows none."
     )
+    tries_per_hour: int = _count(120, 0, "Private games from a team's editor. 0 allows none.")
     rules: Annotated[dict[str, Any], AfterValidator(_json)] = Field(default_factory=dict)
     limits: LimitsSection = Field(default_factory=LimitsSection)  # type: ignore[valid-type]
     sign_up: SignUp = Field(default_factory=SignUp)
@@ -149,6 +151,10 @@ class ContestSettings(Section):
                 "table_size": self.table_size or rules.usual_table(),
             }
         )
+
+    def terms(self) -> "ContestSettings":
+        """Only what an entrant's own machine needs to play as the contest does."""
+        return ContestSettings(**{key: getattr(self, key) for key in _FOR_ENTRANTS})
 
     def values(self) -> Values:
         whole = self.model_dump()

@@ -11,7 +11,7 @@ from arena.text import one_line
 try:
     import pyspiel
 except ModuleNotFoundError:
-    raise InputError("OpenSpiel's games need the extra: pip install '.[openspiel]'.") from None
+    raise InputError("OpenSpiel's games need its package: pip install open-spiel.") from None
 
 _Type = pyspiel.GameType
 

@@ -1,5 +1,6 @@
 """Bots and their versions, and who owns a name."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from arena.errors import BrokenBot, InputError, suggest
 from arena.game import Game
 from arena.records import Player
 from arena.store import pauses, pseudonyms, teams
+from arena.store.connection import sql
 from arena.store.held_game import plugin_of
 from arena.store.schema import Bot, Run, Source, Team, Version
 from arena.submissions.files import Files, pack
@@ -69,8 +71,9 @@ def versions(session: Session, *conditions: Any) -> list[BotVersion]:
     return [_described(*row) for row in session.exec(query)]
 
 
-def by_id(session: Session) -> dict[int, BotVersion]:
-    return {stored.player.id: stored for stored in versions(session)}
+def by_id(session: Session, only: Collection[int] | None = None) -> dict[int, BotVersion]:
+    wanted = [] if only is None else [col(Version.id).in_(only)]
+    return {stored.player.id: stored for stored in versions(session, *wanted)}
 
 
 def with_id(session: Session, version_id: int) -> BotVersion:
@@ -149,6 +152,16 @@ def check_claim(session: Session, submission: Submission, claim: Claim = _BY_PAT
     )
 
 
+def other_owner(session: Session, team: Team, name: str) -> str | None:
+    """Whose the name is, if `team` cannot upload under it."""
+    own = (each for bot in teams.bots_of(session, team) for each in (bot.name, bot.former_name))
+    if name.lower() in (each.lower() for each in own if each):
+        return None
+    if bot := _bot(session, name):
+        return "a bundled bot" if bot.bundled else "another team's bot"
+    return "a bundled bot" if is_reserved(name, _game(session)) else None
+
+
 def add(session: Session, submission: Submission, claim: Claim = _BY_PATH) -> HandedIn:
     """Store a submission, as a new version unless its bot has had this very content."""
     check_claim(session, submission, claim)
@@ -197,7 +210,12 @@ def set_team(session: Session, stored: BotVersion, team: str) -> BotVersion:
 def name_for(session: Session, team: Team) -> str:
     """A free name for a team's new bot."""
     game = _game(session)
-    return unused(team.name, lambda name: _bot(session, name) or name in bundled_names(game))
+
+    def is_taken(name: str) -> object:
+        query = "SELECT 1 FROM main.bot WHERE name = ?"  # A reader's `bot` may have pseudonyms.
+        return name in bundled_names(game) or sql(session).execute(query, (name,)).fetchone()
+
+    return unused(team.name, is_taken)
 
 
 def rename(session: Session, old: str, new: str) -> None:

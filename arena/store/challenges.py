@@ -1,20 +1,35 @@
 """The queue of unrated games that teams ask for, which is also the record that limits them."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
 from sqlmodel import Session, col, func, select
 
+from arena.store.connection import number_from
 from arena.store.schema import Challenge, as_stored
 
 _WAITING = (col(Challenge.game_id).is_(None), col(Challenge.failure).is_(None))
+_ALIKE = """
+    SELECT count(*) FROM challenge JOIN game ON game.id = game_id
+    WHERE challenge.id BETWEEN ? AND ? AND series = ?
+        AND fingerprint = (SELECT fingerprint FROM game WHERE id = ?)
+"""
 
 
-def add(session: Session, team_id: int, seats: Sequence[int]) -> Challenge:
-    challenge = Challenge(team_id=team_id, seats=list(seats))
-    session.add(challenge)
-    session.flush()
-    return challenge
+def add(session: Session, team_id: int, table: list[int], games: int) -> list[Challenge]:
+    """`table` has the challenger's version first. The seats move on by one from game to game."""
+    first, size = number_from(session, "SELECT max(id) FROM challenge") + 1, len(table)
+    added = [
+        Challenge(
+            id=first + game,
+            team_id=team_id,
+            seats=table[game % size :] + table[: game % size],
+            series=first,
+            seat=-game % size,
+        )
+        for game in range(games)
+    ]
+    session.add_all(added)
+    return added
 
 
 def page(session: Session, team_id: int, limit: int, before: int | None) -> list[Challenge]:
@@ -26,9 +41,10 @@ def page(session: Session, team_id: int, limit: int, before: int | None) -> list
 
 
 def times_since(session: Session, team_id: int, since: datetime) -> list[datetime]:
-    """When each of a team's challenges after `since` came in, oldest first."""
+    """When a team's challenges after `since` came in, oldest first, but for those in vain."""
     recent = (Challenge.team_id == team_id, Challenge.received_at > as_stored(since))
-    times = session.exec(select(Challenge.received_at).where(*recent))
+    telling = (~col(Challenge.is_repeat), col(Challenge.failure).is_(None))
+    times = session.exec(select(Challenge.received_at).where(*recent, *telling))
     return sorted(map(datetime.fromisoformat, times))
 
 
@@ -44,7 +60,9 @@ def first_of_each_team(session: Session) -> list[Challenge]:
 
 
 def played(session: Session, challenge_id: int, game_id: int) -> None:
-    session.get_one(Challenge, challenge_id).game_id = game_id
+    challenge = session.get_one(Challenge, challenge_id)
+    facts = challenge.series, challenge_id, challenge.series, game_id
+    challenge.is_repeat, challenge.game_id = bool(number_from(session, _ALIKE, *facts)), game_id
 
 
 def fail(session: Session, challenge_id: int, message: str) -> None:

@@ -216,7 +216,7 @@ class Upload(_Row, table=True):
     version_id: int | None = Field(default=None, foreign_key="version.id")
     received_at: str = Field(default_factory=now)
     data: bytes | None = None
-    """The file, until it has been judged."""
+    """The file, until it has been judged. A team's newest few that failed keep theirs."""
     replaced: int | None = None
     """The number of the version that played until then, if it was another."""
 
@@ -272,6 +272,50 @@ class Challenge(_Row, table=True):
     received_at: str = Field(default_factory=now)
     game_id: int | None = Field(default=None, foreign_key="game.id", index=True)
     failure: str | None = None
+    series: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    """The id of the first of the games that were asked for together."""
+    seat: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    """That of the bot which challenges."""
+    is_repeat: bool = _flag()
+    """Whether it went exactly as an earlier game of its series."""
+
+
+class Draft(_Row, table=True):
+    """A bot in a team's editor."""
+
+    __table_args__ = ({"sqlite_autoincrement": True},)  # A teammate may still have one open.
+
+    id: int = _id()
+    team_id: int = Field(foreign_key="team.id", index=True)
+    name: str
+    texts: dict[str, str] = Field(sa_type=JSON)
+    """By path."""
+    base_id: int | None = Field(default=None, foreign_key="version.id")
+    """The version that it began as, which has the files that cannot be edited."""
+    revision: int = 1
+    saved_at: str = Field(default_factory=now)
+
+
+class Trial(_Row, table=True):
+    """A private game of a draft, which the pages call a try. It is kept for an hour at least."""
+
+    id: int = _id()
+    team_id: int = Field(foreign_key="team.id", index=True)
+    key: str = Field(unique=True)
+    """A secret, and all that the address of its replay needs."""
+    status: str = Field(default="queued", index=True)
+    """`queued`, `running`, `done`, or `failed` if the host failed."""
+    texts: dict[str, str] = Field(sa_type=JSON)
+    base_id: int | None = Field(default=None, foreign_key="version.id")
+    """These two are the draft's, until it has been played."""
+    rivals: list[int] = Field(sa_type=JSON)
+    """Version ids."""
+    deal: int
+    seconds: float = 0
+    """How long it has kept the server busy."""
+    result: str | None = None
+    """A `store.trials.Result`, as JSON. Only a team's newest few keep theirs."""
+    received_at: str = Field(default_factory=now)
 
 
 # Where they play.

@@ -17,10 +17,13 @@ from arena.store.schema import LARGEST_ID, Upload, as_stored, now
 JUDGE = "judge"
 """The lock of the process that judges uploads."""
 DROPPED = "The organiser has dropped this upload."
+FAILED_KEPT = 3
+"""So many of a team's newest failed uploads keep their file."""
 # Never the file itself, which may be megabytes.
 _ROWS = """
     SELECT upload.id, team.name AS team, filename, status, message, output, received_at,
-        bot.name AS bot, version.number AS version, new, replaced
+        bot.name AS bot, version.number AS version, new, replaced,
+        bot.id IS NOT NULL OR typeof(data) = 'blob' AS kept
     FROM upload JOIN team ON team.id = upload.team_id
         LEFT JOIN version ON version.id = version_id LEFT JOIN bot ON bot.id = bot_id
     WHERE upload.team_id = ?
@@ -113,7 +116,8 @@ def is_waiting(session: Session, upload_id: int) -> bool:
 
 
 def drop(session: Session, upload_id: int) -> None:
-    fail(session, upload_id, DROPPED, "")
+    upload = session.get_one(Upload, upload_id)
+    upload.status, upload.message, upload.data = "failed", DROPPED, None
 
 
 def begin(session: Session, upload_id: int) -> Upload:
@@ -136,16 +140,33 @@ def is_overtaken(session: Session, upload: Upload, bot: str) -> bool:
     )
 
 
-def accept(session: Session, upload_id: int, taken: HandedIn, message: str) -> None:
+def is_awaited(session: Session, team_id: int, bot: str) -> bool:
+    """Whether an upload under that name waits for its verdict."""
+    clause = "AND status IN ('queued', 'stalled') AND upload.name = ? COLLATE NOCASE"
+    return bool(_rows(session, clause, team_id, bot))
+
+
+def file_of(session: Session, upload_id: int) -> bytes | None:
+    return session.get_one(Upload, upload_id).data
+
+
+def accept(session: Session, upload_id: int, taken: HandedIn, message: str, output: str) -> None:
     upload = session.get_one(Upload, upload_id)
-    upload.status, upload.message, upload.data = "accepted", message, None
+    upload.status, upload.message, upload.output, upload.data = "accepted", message, output, None
     upload.version_id = taken.version.player.id
     upload.new, upload.replaced = taken.new, taken.replaced
 
 
 def fail(session: Session, upload_id: int, message: str, output: str) -> None:
     upload = session.get_one(Upload, upload_id)
-    upload.status, upload.message, upload.output, upload.data = "failed", message, output, None
+    upload.status, upload.message, upload.output = "failed", message, output
+    statement = """
+        UPDATE upload SET data = NULL WHERE id IN (
+            SELECT id FROM upload WHERE team_id = ? AND status = 'failed' AND typeof(data) = 'blob'
+            ORDER BY id DESC LIMIT -1 OFFSET ?
+        )
+    """
+    sql(session).execute(statement, (upload.team_id, FAILED_KEPT))
 
 
 def stall(session: Session, upload_id: int, message: str) -> None:

@@ -20,7 +20,6 @@ from arena.store.eligibility import Eligibility
 from arena.store.schema import Team, Upload
 from arena.store.uploads import Waiting
 from arena.submissions.submission import bundled, from_upload
-from arena.text import printable
 from arena.uploads.policy import Policy
 from arena.verdict import Verdict
 
@@ -29,7 +28,6 @@ BUSY = "Another server takes the uploads for these results. Stop it, or add --no
 _LOOK_SECONDS = 0.2
 _MOST_TRIES = 3
 _LONGEST_WAIT = 600
-_MOST_OUTPUT = 16_000
 # The cause is for the organiser, as it may name the host's files.
 _STALLED = (
     "The server could not check this upload, through no fault of yours. It will try again; if "
@@ -91,9 +89,8 @@ class Judge:
         return True
 
     def _refuse(self, upload: Upload, verdict: Verdict) -> None:
-        message, output = printable(verdict.message), printable(verdict.output[:_MOST_OUTPUT])
         with self._database.writing() as session:
-            uploads.fail(session, upload.id, message, output)
+            uploads.fail(session, upload.id, *verdict.for_a_page())
 
     def _put_off(self, upload: Upload, team: Team, error: Exception) -> None:
         label = f"Upload {upload.id} of team {team.name}"
@@ -141,8 +138,8 @@ class Judge:
         with self._database.writing() as session:
             self._check_right(session, upload, team, entrant)  # The build took time.
             taken = admit(session, entrant)
-            message = with_eligibility(Eligibility(session), verdict, taken).message
-            return uploads.accept(session, upload.id, taken, printable(message))
+            verdict = with_eligibility(Eligibility(session), verdict, taken)
+            return uploads.accept(session, upload.id, taken, *verdict.for_a_page())
 
     def _check_right(self, session: Session, upload: Upload, team: Team, entrant: Entrant) -> None:
         if not uploads.is_waiting(session, upload.id):

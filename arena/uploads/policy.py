@@ -9,16 +9,18 @@ from typing import NamedTuple
 from sqlmodel import Session
 
 from arena.contest.settings import ContestSettings
-from arena.errors import BrokenBot
-from arena.store import challenges, teams, uploads
+from arena.errors import BrokenBot, InputError
+from arena.store import bots, challenges, teams, trials, uploads
 from arena.store.bots import BotVersion
 from arena.store.eligibility import Eligibility
 from arena.store.schema import Team
+from arena.submissions.names import check_name
 from arena.text import counted
 
 MOST_RETIRED = 10
 LONGEST_NOTE = 200
 GAMES_A_CHALLENGE = 20
+OPEN_TRIES = 3
 _HOUR = timedelta(hours=1)
 
 
@@ -42,6 +44,11 @@ class Policy(NamedTuple):
         return self.contest.upload_mb << 20
 
     @property
+    def too_large(self) -> str:
+        most = self.contest.upload_mb
+        return f"An upload may have {most} MB. Leave out what the bot does not need."
+
+    @property
     def seconds_to_send(self) -> int:
         return max(300, 10 * self.contest.upload_mb)
 
@@ -49,6 +56,10 @@ class Policy(NamedTuple):
     def challenges_an_hour(self) -> int:
         """Only a ladder plays them."""
         return self.contest.challenges_per_hour if self.has_ladder else 0
+
+    @property
+    def tries_an_hour(self) -> int:
+        return 0 if self.closed else self.contest.tries_per_hour
 
     def why_closed(
         self, session: Session, team: Team | None = None, at: datetime | None = None
@@ -97,6 +108,25 @@ class Policy(NamedTuple):
             return Refusal("too_often", f"{limit}, and yours still wait to be played. Try later.")
         return None
 
+    def tries_left(self, session: Session, team: Team) -> int:
+        return max(0, self.tries_an_hour - len(_tried_at(session, team)))
+
+    def try_refusal(self, session: Session, team: Team) -> Refusal | None:
+        """Why `team` cannot try a draft at this moment."""
+        if reason := self.why_closed(session, team):
+            return Refusal("closed", reason)
+        if not (most := self.tries_an_hour):
+            return Refusal(
+                "closed", "This contest has no tries. An upload is checked all the same."
+            )
+        if wait := _wait(_tried_at(session, team), most - 1):
+            minutes = counted(ceil(wait / 60), "minute")
+            said = f"A team may try {counted(most, 'game')} an hour. Try again in {minutes}."
+            return Refusal("too_often", said, wait)
+        if trials.count_open(session, team.id) >= OPEN_TRIES:
+            return Refusal("too_often", f"Your team has {OPEN_TRIES} tries waiting. Let one end.")
+        return None
+
     def check_room(self, session: Session, team: Team, bot_id: int | None) -> None:
         """Raise BrokenBot if this bot, or a new one, would be one too many that play for `team`."""
         eligibility = Eligibility(session)
@@ -119,6 +149,26 @@ class Policy(NamedTuple):
                 "Replace it with a new version instead."
             )
         teams.set_retired(session, bot.bot_id, retired)
+
+
+def name_refusal(session: Session, team: Team, name: str, is_new: bool) -> Refusal | None:
+    """Why `team` cannot upload under this name. To say so at once costs it no upload."""
+    try:
+        check_name(name)
+    except InputError as error:
+        return Refusal("invalid", str(error))
+    if owner := bots.other_owner(session, team, name):
+        advice = f"Give your bot another, such as '{bots.name_for(session, team)}'."
+        return Refusal("taken", f"The name '{name}' belongs to {owner}. {advice}")
+    own = (bot.name.lower() for bot in teams.bots_of(session, team))
+    if is_new and (name.lower() in own or uploads.is_awaited(session, team.id, name)):
+        advice = "Hand this in as a new version of it, or give it another name."
+        return Refusal("taken", f"Your team has already uploaded a bot '{name}'. {advice}")
+    return None
+
+
+def _tried_at(session: Session, team: Team) -> list[datetime]:
+    return trials.times_since(session, team.id, datetime.now(UTC) - _HOUR)
 
 
 def _challenged_at(session: Session, team: Team) -> list[datetime]:

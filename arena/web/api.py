@@ -99,6 +99,7 @@ def get_contest(state: TheState) -> Row:
             "deadline": settings.deadline,
         },
         "challenges_per_hour": policy.challenges_an_hour,
+        "tries_per_hour": policy.tries_an_hour,
         **settings.model_dump(include={"about", "pseudonyms", "table_size", "news"}),
         "game": state.edition.game.name,
         "season": season,
@@ -109,7 +110,7 @@ def get_contest(state: TheState) -> Row:
 
 @router.get("/health")
 def get_health(state: TheState) -> models.Health:
-    """Whether the judge, the ladder and the backups work. If one does not, the status is 503."""
+    """Whether the judge, the tries, the ladder and the backups work. If not, the status is 503."""
     if state.pulses and not state.database.is_in_place():  # One that only shows may get newer ones.
         remedy = "Stop it, put them back or restore a backup, and start it again."
         raise Refused("unavailable", f"The server's results were moved or deleted. {remedy}")

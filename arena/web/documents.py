@@ -16,7 +16,9 @@ from markupsafe import Markup
 
 from arena.assets import ANY_GAME
 from arena.game import Game
+from arena.submissions.languages import LANGUAGES
 from arena.text import decode
+from arena.web import links
 
 PAGES = ("rules.html", "protocol.html")
 FOLDERS = ("rules/", "protocol/")
@@ -55,6 +57,7 @@ def document(page: str, game: Game, values: Mapping[str, object]) -> Document:
     tokens, headings = _PARSER.parse(decode(_sources(game)[page].read_bytes())), []
     published = {source.name: page for page, source in _sources(game).items()}
     published |= {PurePosixPath(place).name: place for place in attachments(game)}
+    published |= {name: links.kit(name) for name in LANGUAGES}  # A link to a kit's folder.
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
             text = following.content.replace("`", "")
@@ -66,6 +69,17 @@ def document(page: str, game: Game, values: Mapping[str, object]) -> Document:
         _relink(token.children or [], published)
     sections = [(anchor, text) for tag, anchor, text in headings if tag == "h2"]
     return Document(headings[0][2] if headings else game.name, sections, _as_html(tokens))
+
+
+def opening(game: Game) -> str:
+    """The first paragraph of its own rules page, as plain text."""
+    tokens = _PARSER.parse(decode(game.rules_page.read_bytes())) if game.rules_page else []
+    for token, inline in pairwise(tokens):
+        if token.type == "paragraph_open":
+            parts = (each for each in inline.children or [] if each.type != "image")
+            if text := "".join(" " if "break" in p.type else p.content for p in parts).strip():
+                return text
+    return ""
 
 
 def prose(text: str, below: int) -> Markup:

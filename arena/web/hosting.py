@@ -1,4 +1,4 @@
-"""`arena serve`: the server, with the judge of uploads, the ladder and the backups beside it."""
+"""`arena serve`: the server, with the judge, the tries, the ladder and the backups beside it."""
 
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -7,10 +7,10 @@ from typing import NamedTuple
 from arena.errors import InputError
 from arena.listener import Tell
 from arena.run_settings import is_guessable
-from arena.store import backups, contest, locks, uploads
+from arena.store import backups, contest, locks, trials, uploads
 from arena.store.database import Database
 from arena.tournament import ladder
-from arena.uploads import judge
+from arena.uploads import judge, trying
 from arena.web import server
 from arena.web.background import Pulse, Work, background
 from arena.web.flags import ServerFlags
@@ -61,6 +61,9 @@ def serve(
         if judges:
             judging = partial(judge.judge_uploads, host=host, terms=flags.for_uploads)
             start(uploads.JUDGE, judge.BUSY, judging)
+        if not flags.closed:
+            trier = partial(trying.play_tries, host=host, terms=flags.for_uploads)
+            start(trials.LOCK, trying.BUSY, trier)
         if flags.ladder:
             playing = partial(ladder.run_ladder, host=host, setup_in=flags.for_ladder)
             start(ladder.LOCK, ladder.BUSY, playing)

@@ -66,6 +66,14 @@ def game(game_id: int) -> str:
     return f"games/{game_id}.html"
 
 
+def trial(key: str) -> str:
+    return f"tries/{key}.html"
+
+
+def kit(language: str) -> str:
+    return f"kits/{language}.zip"
+
+
 def ruling(number: int) -> str:
     return f"rulings/{number}.html"
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from arena.messages import Limits
-from arena.reports.models import AtSeat, Bot, Conclusion, Game, Moment, Rating, Standing
+from arena.reports.models import AtSeat, Bot, Conclusion, Fault, Game, Moment, Rating, Standing
 
 T = TypeVar("T")
 
@@ -68,6 +68,8 @@ class About(_Model):
     uploads: UploadLimits
     challenges_per_hour: int
     """The unrated games that a team may ask for; 0 if the server plays none."""
+    tries_per_hour: int
+    """The private games that a team's editor may ask for; 0 if the server plays none."""
     about: str
     """In Markdown."""
     game: str
@@ -84,7 +86,7 @@ class About(_Model):
 class Health(_Model):
     ok: bool
     running: list[str]
-    """Of `judge`, `ladder` and `backup`, those that this server has."""
+    """Of `judge`, `tries`, `ladder` and `backup`, those that this server has."""
 
 
 class SignUp(_Model):
@@ -160,6 +162,7 @@ class Team(_Model):
     """What the public pages call it, if they hide names."""
     deadline: str | None
     """Its own, if the organiser has given it one."""
+    contest_deadline: str | None
     bots: list[str]
     """The one handed in last comes first."""
     nominee: str | None
@@ -176,6 +179,22 @@ class Team(_Model):
     """The unrated games that it may still ask for in this hour."""
     paused: dict[str, str]
     """Its bots whose current version the ladder has paused, each with the reason."""
+    tries_left: int
+    """The private games that its editor may still ask for in this hour."""
+    free_name: str
+    """One that a new bot of this team could have."""
+
+
+class GameOrigin(_Model):
+    address: str
+    """As `--game` takes it. Of a file, only its name."""
+    is_file: bool
+    source: str | None
+    """That file's text."""
+    package: str | None
+    """The one that has to be installed besides the arena, if any."""
+    requirement: str | None
+    """What to give pip for it, if a package index is known to have it."""
 
 
 class OwnVersion(Bot):
@@ -200,6 +219,18 @@ class Challenge(_Model):
     """The game's id, once it is played."""
     message: str
     """Why it failed."""
+    series: int
+    """The `id` of the first of the games that were asked for together."""
+    seat: int
+    """That of the bot which challenges."""
+    places: list[int]
+    """By seat, once it is played."""
+    result: Literal["won", "drawn", "lost"] | None
+    """For the bot which challenges: first alone, first with others, or neither."""
+    fault: Fault | None
+    """That bot's, if it forfeited."""
+    repeat: bool
+    """Whether it went exactly as an earlier game of the series. It then costs no allowance."""
 
 
 class Upload(_Model):
@@ -212,13 +243,21 @@ class Upload(_Model):
     message: str
     """Why it failed, or warnings about an accepted bot."""
     output: str
-    """What the compiler or the bot printed, if it failed."""
+    """What the compiler or the bot printed, if it failed or forfeited a game of its check."""
     bot: str | None
     version: int | None
     new: bool
     """False unless it made a new version."""
     replaced: int | None
     """The version that played until then, if it was another."""
+    kept: bool
+    """Whether its `source` can be downloaded."""
+
+
+class Piece(_Model):
+    move: int | None
+    """The one that the bot was last asked for; null at the start."""
+    text: str
 
 
 class Log(_Model):
@@ -226,3 +265,5 @@ class Log(_Model):
     bot: str
     version: int
     log: str
+    pieces: list[Piece]
+    """The same, move by move."""

@@ -1,5 +1,6 @@
 """The live server: the static site's pages at the same addresses, and the API."""
 
+import re
 import socket
 import threading
 from collections.abc import Mapping
@@ -14,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.errors import InputError
 from arena.store.database import Database
-from arena.web import api, documents, routes, team_api
+from arena.web import api, documents, downloads, pages, routes, team_api
 from arena.web.background import Pulse
 from arena.web.contest import Contest
 from arena.web.description import describe_game
@@ -33,12 +34,12 @@ _TYPES = {
     ".png": "image/png",
     ".svg": "image/svg+xml",
     ".json": "application/json",
+    ".toml": "application/toml",
+    ".whl": "application/zip",
+    ".zip": "application/zip",
 }
-_HEADERS = [
-    (b"content-security-policy", f"{POLICY}; frame-ancestors 'none'".encode()),
-    (b"x-content-type-options", b"nosniff"),
-    (b"referrer-policy", b"no-referrer"),
-]
+_TRY = re.compile(r"tries/([0-9a-f]{32})\.html")
+_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"no-referrer")]
 
 
 class _OutsideApi(PathConvertor):
@@ -105,7 +106,16 @@ def make_app(state: ServerState) -> FastAPI:
             return routes.with_names(contest, team.home(contest, state.policy, state.settings))
         if path == "api.html":
             return Page(path, path, {"description": app.openapi()})
+        if found := _TRY.fullmatch(path):
+            return routes.with_names(contest, pages.trial(contest, found[1]))
         return routes.page_at(contest, path)
+
+    def content_at(contest: Contest, path: str) -> bytes:
+        if path.startswith(downloads.PLACES) and (
+            make := downloads.downloads(contest.settings, state.settings.rules.plugin).get(path)
+        ):
+            return make()
+        return render(page_at(contest, path), state.edition)
 
     async def get_page(request: Request) -> Response:
         path = request.path_params["path"]
@@ -119,9 +129,7 @@ def make_app(state: ServerState) -> FastAPI:
             return Response(file.read_bytes(), media_type=_TYPES.get(file.suffix, "text/plain"))
         state.catch_up()
         path = path or "index.html"
-        content = await state.shared(
-            path, lambda contest: render(page_at(contest, path), state.edition)
-        )
+        content = await state.shared(path, lambda contest: content_at(contest, path))
         return Response(content, media_type=_TYPES[PurePath(path).suffix])
 
     register_url_convertor("outside_api", _OutsideApi())
@@ -137,7 +145,10 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
+                framers = "self" if _TRY.fullmatch(scope["path"][1:]) else "none"
+                policy = f"{POLICY}; frame-src 'self'; frame-ancestors '{framers}'".encode()
                 headers = message["headers"] = [*message["headers"], *_HEADERS]
+                headers.append((b"content-security-policy", policy))
                 if all(key != b"cache-control" for key, _ in headers):
                     headers.append((b"cache-control", b"no-store"))
             await send(message)

@@ -19,6 +19,7 @@ from arena.store.database import Database
 from arena.store.held_game import plugin_of
 from arena.web import documents, links, replays, routes
 from arena.web.contest import Contest
+from arena.web.downloads import downloads
 from arena.web.render import Edition, files, render
 
 MANIFEST = ".arena-site"
@@ -51,6 +52,8 @@ def write_site(
         edition = Edition(settings.title, plugin.game, chosen, allowance, is_stored)
         for place, file in (files(edition.game) | documents.attachments(edition.game)).items():
             output.write(place, file.read_bytes())
+        for place, make in downloads(contest.settings, plugin).items():
+            output.write(place, make())
         starts, count = ["index.html", links.DIRECTORY, *map(links.game, sorted(chosen))], 0
         for path, content in _linked_pages(contest, edition, starts):
             output.write(path, content)

@@ -19,6 +19,7 @@ from arena.web.cache import Cache
 from arena.web.contest import Contest
 from arena.web.flags import ServerFlags
 from arena.web.render import Edition
+from arena.web.wheel import wheel
 
 T = TypeVar("T")
 
@@ -29,7 +30,8 @@ class ServerState:
         self.database, self.pulses, self._flags = database, pulses, flags
         self.sign_ups = SignUps(database)
         self.uploading: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        """By team. One body at a time bounds the memory that a team can take."""
+        self.saving: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        """Both by team. One upload and one draft at a time bound the memory that it can take."""
         # Enough threads that some can wait for a report. More would only take turns at the GIL.
         self._answers = Cache(most=500, threads=8)
         self._reports = Cache(most=2000, threads=3, behind=self._answers)
@@ -63,6 +65,7 @@ class ServerState:
     def warm_up(self) -> None:
         """Make the costliest reports before anybody waits for them."""
         with suppress(Exception), self.contest() as contest:  # A request will report any failure.
+            wheel()  # Before anybody can install another version in its place.
             contest.leaderboard()
             for newest in contest.tournaments()[:1]:
                 contest.standings(contest.tournament(newest.name))

@@ -155,3 +155,31 @@ CREATE TABLE one_sided (
     lead INTEGER NOT NULL,
     PRIMARY KEY (scope, a, b)
 ) WITHOUT ROWID;
+
+-- Which games were asked for together, and for which seat, was not stored.
+ALTER TABLE challenge ADD COLUMN series INTEGER NOT NULL DEFAULT '0';
+ALTER TABLE challenge ADD COLUMN seat INTEGER NOT NULL DEFAULT '0';
+ALTER TABLE challenge ADD COLUMN is_repeat BOOLEAN NOT NULL DEFAULT '0';
+UPDATE challenge SET series = (
+    SELECT min(id) FROM challenge AS first
+    WHERE first.id BETWEEN challenge.id - 19 AND challenge.id
+        AND team_id = challenge.team_id AND received_at = challenge.received_at
+), seat = coalesce((
+    SELECT min(key) FROM json_each(seats)
+    JOIN version ON version.id = value JOIN bot ON bot.id = bot_id
+    WHERE bot.team_id = challenge.team_id
+), 0);
+CREATE TABLE draft (
+    id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, team_id INTEGER NOT NULL REFERENCES team (id),
+    name VARCHAR NOT NULL, texts JSON NOT NULL, base_id INTEGER REFERENCES version (id),
+    revision INTEGER NOT NULL, saved_at VARCHAR NOT NULL
+);
+CREATE INDEX ix_draft_team_id ON draft (team_id);
+CREATE TABLE trial (
+    id INTEGER NOT NULL PRIMARY KEY, team_id INTEGER NOT NULL REFERENCES team (id),
+    key VARCHAR NOT NULL UNIQUE, status VARCHAR NOT NULL, texts JSON NOT NULL,
+    base_id INTEGER REFERENCES version (id), rivals JSON NOT NULL, deal INTEGER NOT NULL,
+    seconds FLOAT NOT NULL, result VARCHAR, received_at VARCHAR NOT NULL
+);
+CREATE INDEX ix_trial_team_id ON trial (team_id);
+CREATE INDEX ix_trial_status ON trial (status);

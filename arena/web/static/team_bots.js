@@ -1,7 +1,8 @@
-// A team's bots: the finalist, the version that plays, notes, downloads and retirement.
+// A team's bots: the finalist, each version's Elo, the one that plays, notes, downloads and retirement.
 "use strict";
 
-const ownBots = (() => {
+const finalist = (() => {
+  const VERDICT_TAGS = { better: "accepted", worse: "bad" };
   const playing = (bot) => session.versions.find((each) => each.bot === bot && each.latest);
   const whyOut = (bot) => ["disqualified", "withdrawn", "retired"].find((state) => playing(bot)?.[state]);
 
@@ -15,21 +16,22 @@ const ownBots = (() => {
 
   async function change(bot, query) {
     await api(`team/bots/${bot}`, { method: "PATCH", query });
-    await load();
+    await loadTeam();
     byId(`bot-${bot}`).focus();
   }
 
-  async function download(version) {
-    const files = await (await request(`uploads/${version.upload}/source`)).blob();
-    const href = URL.createObjectURL(files);
-    element("a", { href, download: `${version.bot}-v${version.version}.zip` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
+  function strength({ progress, games }) {
+    if (!progress) return element("p", { class: "strength" }, "It has no rated game in this season yet.");
+    const [elo, low, high] = [progress.elo, progress.elo_low, progress.elo_high].map(Math.round);
+    const { verdict, compared_with: other } = progress;
+    const compared = verdict ? [" ", tag(verdict, VERDICT_TAGS[verdict]), VERDICT_TAGS[verdict] ? ` than version ${other}` : ` whether it beats version ${other}`] : [];
+    return element("p", { class: "strength" }, element("b", {}, `Elo ${elo}`), ` (${low} to ${high}) in ${counted(games, "game")}`, ...compared);
   }
 
-  function versionItem(version) {
+  function controls(version) {
     const name = versionName(version);
     const longest = byId("bots").dataset.longestNote;
-    const note = element("input", { "aria-label": `Note on ${name}`, placeholder: "A note", maxlength: longest, value: version.note });
+    const note = element("input", { "aria-label": `Note on ${name}`, placeholder: "A note", maxlength: longest });
     const choose = async () => {
       await change(version.bot, { version: version.version });
       return `${name} is now the current version.`;
@@ -39,61 +41,66 @@ const ownBots = (() => {
       { class: "row", autocomplete: "off" },
       note,
       element("button", { "aria-label": `Save note on ${name}` }, "Save note"),
-      version.upload && button("Download", `Download ${name}`, () => download(version)),
-      !session.team.closed && !version.latest && button("Play this", `Play this version: ${name}`, choose),
+      button("Edit", `Edit ${name}`, () => jobs.editor.open(`versions/${versionLabel(version)}`)),
+      version.upload && button("Download", `Download ${name}`, () => download(version.upload, `${version.bot}-v${version.version}.zip`)),
+      button("Play this", `Play this version: ${name}`, choose),
     );
     const save = async () => {
-      const route = `team/bots/${version.bot}/versions/${version.version}/note`;
-      await request(route, { method: "PUT", query: { text: note.value } });
-      note.defaultValue = note.value;
+      await api(`team/bots/${version.bot}/versions/${version.version}/note`, { method: "PUT", query: { text: note.value } });
+      await loadTeam();
+      form.reset();
       return `The note on ${name} is saved.`;
     };
     form.addEventListener("submit", action(save));
-    const games = `, ${version.games} rated game${version.games === 1 ? "" : "s"}`;
-    const about = element("div", {}, `Version ${version.version} `, version.latest && tag("current", "accepted"), " ", when(version.submitted_at, games));
-    return element("li", {}, about, form);
+    return form;
   }
 
-  function botSection(bot) {
-    const { retired } = playing(bot);
+  function versionItem(version) {
+    const about = element("div", {}, `Version ${version.version} `, tag("current", "accepted"), " ", when(version.submitted_at));
+    return element("li", {}, about, element("div", {}, element("div", {}), controls(version)));
+  }
+
+  /** Only what has changed is touched, as somebody may be typing a note. */
+  function showVersion(item, version) {
+    const [figures, form] = item.lastChild.children;
+    item.querySelector(".tag").hidden = !version.latest;
+    showRows(figures, [version], strength, ({ progress, games }) => [progress, games]);
+    form.firstChild.defaultValue = version.note;
+    form.lastChild.hidden = Boolean(session.team.closed) || version.latest;
+  }
+
+  function heading({ bot, retired, out, closed }) {
     const toggle = async () => {
       await change(bot, { retired: !retired });
       return `${bot} ${retired ? "plays again" : "is retired"}. ${finalist()}`;
     };
     const verb = retired ? "Bring back" : "Retire";
-    const title = element("h3", { id: `bot-${bot}`, tabindex: -1 }, bot, " ", whyOut(bot) && tag(whyOut(bot), "bad"));
-    const versions = session.versions.filter((each) => each.bot === bot).reverse();
-    return element(
-      "section",
-      { class: "own-bot" },
-      element("div", { class: "row" }, title, !session.team.closed && button(verb, `${verb} ${bot}`, toggle)),
-      element("ul", { class: "games" }, ...versions.map(versionItem)),
-    );
+    const title = element("h3", { id: `bot-${bot}`, tabindex: -1 }, bot, " ", out && tag(out, "bad"));
+    return element("div", { class: "row" }, title, !closed && button(verb, `${verb} ${bot}`, toggle));
   }
 
   function showBots() {
-    const notes = () => [...byId("bots").querySelectorAll("input")];
-    const typed = notes().filter((note) => note.value !== note.defaultValue);
-    const none = element("p", { class: "empty" }, "Upload your first bot above.");
-    byId("bots").replaceChildren(...(session.team.bots.length ? session.team.bots.map(botSection) : [none]));
-    for (const { value, ariaLabel } of typed) notes().find((note) => note.ariaLabel === ariaLabel).value = value;
+    const { bots, closed } = session.team;
+    if (!bots.length) return showRows(byId("bots"), [null], () => element("p", { class: "empty" }, "Your team has no bot yet."));
+    const sections = showRows(byId("bots"), bots, () => element("section", { class: "own-bot" }, element("div", {}), element("ul", { class: "games" })));
+    sections.forEach(({ firstChild: top, lastChild: list }, at) => {
+      const bot = bots[at];
+      const versions = session.versions.filter((each) => each.bot === bot).reverse();
+      showRows(top, [{ bot, retired: playing(bot).retired, out: whyOut(bot), closed }], heading);
+      showRows(list, versions, versionItem, ({ version, upload }) => [version, upload]).forEach((item, at) => showVersion(item, versions[at]));
+    });
   }
+
+  let shownNominee = null;
 
   function showNomination() {
     const { bots, closed, nominee, nominated, passed_over: passed } = session.team;
-    byId("finalist").textContent = finalist();
+    write(byId("finalist"), finalist());
     byId("finalist").className = passed ? "warning" : "";
     byId("nomination").hidden = Boolean(closed) || bots.length < 2;
     offer(byId("nominee"), [["", "our newest bot"], ...bots.filter((bot) => !whyOut(bot)).map((bot) => [bot, bot])]);
-    byId("nominee").value = nominated ? nominee : "";
-  }
-
-  /** A team may have a deadline of its own. */
-  function showDeadline() {
-    const { closed, deadline } = session.team;
-    Object.assign(byId("closed"), { textContent: closed, hidden: !closed });
-    byId("own-deadline").hidden = !deadline;
-    byId("own-deadline").textContent = deadline && `Your team's own deadline is ${inUtc(deadline)}.`;
+    const chosen = nominated ? nominee : "";
+    if (chosen !== shownNominee) byId("nominee").value = shownNominee = chosen;
   }
 
   function pauseNotice([bot, reason]) {
@@ -111,35 +118,23 @@ const ownBots = (() => {
     );
   }
 
-  let polls = 0;
-
-  /** Now and then, as the ladder may pause a bot while the page is open. */
-  async function poll() {
-    if (!session.team || document.hidden || ++polls % 10) return;
-    if (JSON.stringify((await api("team")).paused) !== JSON.stringify(session.team.paused)) await load();
-  }
-
-  async function load() {
-    // In this order, every bot of the team has its versions.
-    const team = await api("team");
-    Object.assign(session, { versions: (await rowsOf("team/versions")).rows, team });
-    showDeadline();
-    byId("paused").replaceChildren(...Object.entries(team.paused).map(pauseNotice));
-    showNomination();
-    showBots();
-    document.dispatchEvent(new Event("teamchange"));
-  }
-
   async function nominate() {
     const bot = byId("nominee").value;
     await api("team/nominee", { method: "PUT", query: bot ? { bot } : {} }).catch((error) => {
-      showNomination();
+      byId("nominee").value = shownNominee;
       throw error;
     });
-    await load();
+    await loadTeam();
     return `Saved. ${finalist()}`;
   }
 
+  document.addEventListener("teamchange", () => {
+    showRows(byId("paused"), Object.entries(session.team.paused), pauseNotice, ([bot, reason]) => [versionLabel(playing(bot)), reason]);
+    showNomination();
+    showBots();
+    const able = versionChoices(session.versions.filter((each) => !each.disqualified));
+    document.querySelectorAll(".rival optgroup, #challenger").forEach((parent) => offer(parent, able));
+  });
   byId("nomination").addEventListener("submit", action(nominate));
-  return { load, poll, finalist };
+  return finalist;
 })();

@@ -1,28 +1,49 @@
-// What the parts of a team's page share: the API, messages, and lists that grow on request.
+// What the parts of a team's page share: the API, messages, and lists that keep up to date.
 "use strict";
 
 const session = { token: sessionStorage.getItem("token"), team: null, versions: [] };
 
-function signOut() {
+/** Each part of the page by its name, with `refresh()`, and perhaps `isWaiting()` for something queued. */
+const jobs = {};
+
+/** With a `reason`, the token has ended, and text that is not yet saved waits for the next one. */
+function signOut(reason) {
+  session.team = null;
   sessionStorage.removeItem("token");
-  location.replace("team.html"); // So nothing typed or shown is left for the next team.
+  if (reason) sessionStorage.setItem("signed out", reason);
+  else sessionStorage.clear();
+  history.replaceState(null, "", "team.html");
+  location.reload(); // So nothing typed or shown is left for the next team.
 }
 
-async function request(route, { query = {}, ...options } = {}) {
-  const headers = { Authorization: `Bearer ${session.token}` };
-  const response = await fetch(`api/${route}?${new URLSearchParams(query)}`, { ...options, headers }).catch(() => {
-    throw new Error("The server cannot be reached. Try again in a moment.");
+/** Not `fetch`, which cannot tell how much of a body has been sent. */
+function send(route, { method = "GET", query = {}, body, type = "json", onProgress }) {
+  return new Promise((resolve, reject) => {
+    const asked = new XMLHttpRequest();
+    asked.open(method, `api/${route}?${new URLSearchParams(query)}`);
+    asked.setRequestHeader("Authorization", `Bearer ${session.token}`);
+    asked.responseType = type === "blob" ? type : "text";
+    asked.onload = () => resolve(asked);
+    asked.onerror = asked.ontimeout = () => reject(new Error("The server cannot be reached. Try again in a moment."));
+    if (onProgress) asked.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    else asked.timeout = 60000;
+    asked.send(body);
   });
-  if (response.ok) return response;
-  if (response.status === 401) {
-    if (session.team) signOut();
+}
+
+/** The answer as JSON, or as the `type` "text" or "blob". */
+async function api(route, options = {}) {
+  const token = session.token;
+  const { status, response } = await send(route, options);
+  if (status < 300) return options.type ? response : JSON.parse(response || "null");
+  const answer = await new Response(response).json().catch(() => null);
+  const message = answer?.error?.message ?? `The server answered with status ${status}. Try again, or tell the organiser.`;
+  if (status === 401 && token === session.token && !session.isReplacingToken) {
+    if (session.team) signOut("You were signed out, because your team's token was replaced or revoked. Ask your teammates or the organiser for the new one.");
     sessionStorage.removeItem("token");
   }
-  const answer = await response.json().catch(() => null);
-  throw new Error(answer?.error?.message ?? `The server answered with status ${response.status}. Tell the organiser.`);
+  throw new Error(message);
 }
-
-const api = async (route, options) => (await request(route, options)).json();
 
 let fading = null;
 
@@ -42,7 +63,8 @@ function action(work) {
     busy = true;
     tell("");
     try {
-      tell("", await work(event));
+      const done = await work(event);
+      if (done) tell("", done);
     } catch (error) {
       tell(error.message);
     } finally {
@@ -51,10 +73,22 @@ function action(work) {
   };
 }
 
+/** Runs `work` one call after another, so that an older answer never replaces a newer one. */
+function inTurn(work) {
+  let last = Promise.resolve();
+  return (...given) => (last = last.catch(() => {}).then(() => work(...given)));
+}
+
 function button(text, label, work) {
   const made = element("button", { type: "button", "aria-label": label }, text);
   made.addEventListener("click", action(work));
   return made;
+}
+
+async function download(upload, name) {
+  const href = URL.createObjectURL(await api(`uploads/${upload}/source`, { type: "blob" }));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
 /** In UTC, as on every other page and in the server's messages. */
@@ -65,43 +99,82 @@ function inUtc(time) {
 
 const when = (time, more = "") => element("small", { class: "byline" }, inUtc(time), more);
 const tag = (text, kind = "") => element("span", { class: `tag ${kind}` }, text);
+const printed = (text) => element("pre", { tabindex: 0 }, text);
+const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const versionName = ({ bot, version }) => `${bot} v${version}`;
 const versionLabel = ({ bot, version }) => `${bot}@${version}`;
+const chosenRivals = (form) => [...form.querySelectorAll(".rival")].filter(({ value }) => value).map(({ value }) => ["rival", value]);
+
+/** Such as "won", "drew" or "came joint 2nd of 4". */
+function finish(places, seat, forfeited) {
+  const isShared = places.filter((place) => place === places[seat]).length > 1;
+  if (forfeited) return "forfeited";
+  if (places.length === 2) return isShared ? "drew" : places[seat] === 1 ? "won" : "lost";
+  if (places[seat] === 1) return isShared ? `drew for 1st of ${places.length}` : `won, 1st of ${places.length}`;
+  return `came ${isShared ? "joint " : ""}${ordinal(places[seat])} of ${places.length}`;
+}
+
+/** The current versions first, and then the newest. */
+function versionChoices(versions = session.versions) {
+  const ordered = [...versions].reverse().sort((one, other) => other.latest - one.latest);
+  return ordered.map((each) => [versionLabel(each), versionName(each)]);
+}
 
 /** `choices` are pairs of a value and its text. What was chosen stays so, if it is still there. */
 function offer(parent, choices) {
   const select = parent.closest("select");
   const chosen = select.value;
+  if (String([...parent.children].map(({ value, text }) => [value, text])) === String(choices)) return;
   parent.replaceChildren(...choices.map(([value, text]) => element("option", { value }, text)));
   select.value = chosen;
   if (select.selectedIndex < 0) select.selectedIndex = 0;
 }
 
-/** The newest rows of a route, in the list `id`. Its button adds older ones. */
+/** Selected text stays selected, unless it has changed. */
+function write(place, text) {
+  if (place.textContent !== text) place.textContent = text;
+}
+
+const keys = new WeakMap();
+
+/** Shows an item for each row. One whose key has not changed stays in place, with its focus and all that is typed or open in it. */
+function showRows(list, rows, itemOf, keyOf = (row) => row) {
+  const known = new Map([...list.children].map((item) => [keys.get(item), item]));
+  const wanted = rows.map((row) => {
+    const key = JSON.stringify(keyOf(row));
+    const item = known.get(key) ?? itemOf(row);
+    keys.set(item, key);
+    return item;
+  });
+  [...list.children].forEach((item) => wanted.includes(item) || item.remove());
+  wanted.forEach((item, at) => list.children[at] === item || list.insertBefore(item, list.children[at] ?? null));
+  return wanted;
+}
+
+/** The newest rows of a route, for the list `id`. Its button adds older ones, and Back keeps them. */
 class Listing {
   rows = [];
-  #items = new Map();
-  #loads = 0;
+  query = {};
 
-  constructor(id, route, itemOf, none) {
-    Object.assign(this, { id, route, itemOf, none, query: {} });
-    byId(`more-${id}`).addEventListener("click", action(() => this.load(this.rows.length + 10)));
+  constructor(id, route, step, show) {
+    const count = () => Math.max(history.state?.[id] ?? 0, step);
+    this.load = inTurn(async () => {
+      const { rows, next } = await rowsOf(route, this.query, count());
+      await show(rows);
+      byId(`more-${id}`).hidden = next === null;
+      this.rows = rows;
+    });
+    const more = () => {
+      history.replaceState({ ...history.state, [id]: count() + step }, "");
+      return this.load();
+    };
+    byId(`more-${id}`).addEventListener("click", action(more));
   }
+}
 
-  async load(count = Math.max(this.rows.length, 10)) {
-    const turn = ++this.#loads;
-    const { rows, next } = await rowsOf(this.route, this.query, count);
-    if (turn !== this.#loads) return;
-    // An item that has not changed stays in place, with its focus and its open log.
-    const keys = rows.map((row) => JSON.stringify(row));
-    this.#items = new Map(keys.map((key, at) => [key, this.#items.get(key) ?? this.itemOf(rows[at])]));
-    const wanted = rows.length ? [...this.#items.values()] : [element("li", { class: "none" }, this.none)];
-    const list = byId(this.id);
-    [...list.children].forEach((item) => wanted.includes(item) || item.remove());
-    wanted.forEach((item, at) => list.children[at] === item || list.insertBefore(item, list.children[at] ?? null));
-    byId(`more-${this.id}`).hidden = next === null;
-    this.rows = rows;
-  }
+function showList(id, rows, itemOf, none) {
+  if (rows.length) showRows(byId(id), rows, itemOf);
+  else showRows(byId(id), [none], () => element("li", { class: "none" }, none));
 }
 
 async function rowsOf(route, query = {}, count = Infinity) {
@@ -115,3 +188,11 @@ async function rowsOf(route, query = {}, count = Infinity) {
   }
   return { rows, next };
 }
+
+/** Every part follows from the event `teamchange`. */
+const loadTeam = inTurn(async () => {
+  // In this order, every bot of the team has its versions.
+  const team = await api("team");
+  Object.assign(session, { versions: (await rowsOf("team/versions")).rows, team });
+  document.dispatchEvent(new Event("teamchange"));
+});

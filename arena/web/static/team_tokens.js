@@ -17,7 +17,8 @@
   }
 
   async function replace() {
-    keep((await api("team/token", { method: "POST" })).token);
+    session.isReplacingToken = true; // Meanwhile a refusal of the old one must not sign us out.
+    keep((await api("team/token", { method: "POST" }).finally(() => (session.isReplacingToken = false))).token);
     byId("replacing").open = false;
     return "The old token no longer works.";
   }

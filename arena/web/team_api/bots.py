@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query
 from sqlmodel import Session
 
 from arena.errors import BrokenBot, InputError
+from arena.plugins import origin_of
 from arena.reports.listings import rows_of
 from arena.store import bots, pauses, teams, uploads
 from arena.store.eligibility import Eligibility
@@ -28,6 +29,15 @@ def get_team(state: TheState, token: Token) -> models.Team:
     """The team that the token belongs to."""
     with state.database.reading() as session:
         return _described(state, session, team_of(session, token))
+
+
+@router.get("/team/game")
+def get_game_origin(state: TheState, token: Token) -> models.GameOrigin:
+    """What a team's own machine needs to play the contest's game."""
+    with state.database.reading() as session:
+        team_of(session, token)
+    plugin = state.settings.rules.plugin
+    return models.GameOrigin(**origin_of(plugin)._asdict(), source=plugin.source)
 
 
 @router.put("/team/nominee")
@@ -117,6 +127,7 @@ def _described(state: ServerState, session: Session, team: Team) -> models.Team:
         title=team.title or team.name,
         pseudonym=team.pseudonym if state.database.pseudonyms else None,
         deadline=as_stored(deadline) if deadline else None,
+        contest_deadline=state.policy.contest.deadline,
         bots=[bot.name for bot in own],
         nominee=nominee,
         nominated=any(bot.id == team.nominee_id and bot.name == nominee for bot in own),
@@ -124,6 +135,8 @@ def _described(state: ServerState, session: Session, team: Team) -> models.Team:
         closed=state.policy.why_closed(session, team),
         refusal=refusal.message if refusal else None,
         challenges_left=state.policy.challenges_left(session, team),
+        tries_left=state.policy.tries_left(session, team),
+        free_name=bots.name_for(session, team),
         paused={
             each.player.name: paused[each.player.id] for each in playing if each.player.id in paused
         },

@@ -1,27 +1,24 @@
 """Unrated games that a team asks for. The ladder plays them."""
 
-from collections.abc import Mapping
-from typing import Annotated
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 from sqlmodel import Session
 
-from arena.admission.admit import admit_bundled
-from arena.errors import InputError
-from arena.game import Game
-from arena.store import bots, challenges, teams
+from arena.records import SeatResult
+from arena.reports.models import Fault
+from arena.store import bots, challenges
 from arena.store.bots import BotVersion
-from arena.store.eligibility import Eligibility
-from arena.store.schema import Challenge, Team
-from arena.submissions.submission import bundled_names
-from arena.text import one_line
+from arena.store.games import results
+from arena.store.schema import Challenge
 from arena.uploads.policy import GAMES_A_CHALLENGE
 from arena.web import models
 from arena.web.api import TheState, TheWindow
-from arena.web.contest import Missing, Row
-from arena.web.failures import Refused
+from arena.web.contest import Row
 from arena.web.models import Paged
 from arena.web.team_api.access import Token, enforce, own_version, team_of, writing
+from arena.web.team_api.rivals import check_may_play, find_rivals
 
 router = APIRouter()
 
@@ -40,26 +37,14 @@ def challenge(
     ] = 1,
 ) -> list[models.Challenge]:
     """Ask for unrated games. Another team's bot plays in its current version."""
-    rules = state.settings.rules
+    with state.database.reading() as session:
+        enforce(state.policy.challenge_refusal(session, team := team_of(session, token), games))
+        check_may_play(session, team, table := [own_version(session, team, bot)])
+    table += find_rivals(state, token, rival)
     with writing(state, token) as (session, team):
         enforce(state.policy.challenge_refusal(session, team, games))
-        try:
-            rules.check_seats(1 + len(rival), "Change the number of rivals.")
-        except InputError as error:
-            raise Refused("invalid", str(error)) from None
-        _store_bundled(session, rival, rules.game)
-    with state.database.reading() as session:  # Only a reader knows the rivals' pseudonyms.
-        team = team_of(session, token)
-        table = [own_version(session, team, bot)]
-        table += [_rival(session, team, label) for label in rival]
-        if objection := Eligibility(session).objection(team, table):
-            raise Refused("invalid", f"{objection} Choose another bot.")
-    with writing(state, token) as (session, team):
-        enforce(state.policy.challenge_refusal(session, team, games))
-        versions, ids = {each.player.id: each for each in table}, [each.player.id for each in table]
-        turns = (game % len(ids) for game in range(games))
-        added = [challenges.add(session, team.id, ids[turn:] + ids[:turn]) for turn in turns]
-        return [_described(each, versions) for each in added]
+        added = challenges.add(session, team.id, [each.player.id for each in table], games)
+        return _described(session, added, {each.player.id: each for each in table})
 
 
 @router.get("/team/challenges", response_model=Paged[models.Challenge])
@@ -68,31 +53,24 @@ def list_challenges(state: TheState, token: Token, window: TheWindow) -> Row:
     with state.database.reading() as session:
         team = team_of(session, token)
         found = challenges.page(session, team.id, window.limit + 1, window.cursor)
-        versions = bots.by_id(session) if found else {}
-        return window.of_newest([dict(_described(each, versions)) for each in found])
+        seated = {key for each in found for key in each.seats}
+        described = _described(session, found, bots.by_id(session, seated))
+        return window.of_newest([dict(each) for each in described])
 
 
-def _store_bundled(session: Session, labels: list[str], game: Game) -> None:
-    for name in sorted({label.lower() for label in labels} & {*bundled_names(game)}):
-        if all(each.bundled for each in bots.versions_of(session, name)):
-            admit_bundled(session, name)
+def _described(
+    session: Session, rows: Sequence[Challenge], versions: Mapping[int, BotVersion]
+) -> list[models.Challenge]:
+    played = results(session, [row.game_id for row in rows if row.game_id])
+    seats = {game.id: game.outcome.seats for game in played}
+    return [_describe(row, seats.get(row.game_id or 0, ()), versions) for row in rows]
 
 
-def _rival(session: Session, team: Team, label: str) -> BotVersion:
-    name, at, _ = label.partition("@")
-    own = {bot.pseudonym: bot.name for bot in teams.bots_of(session, team)}
-    known = bots.versions_of(session, own.get(name, name))
-    if at and known:
-        if known[0].team != team.name:
-            raise Refused("invalid", "Only your own bots' versions can be chosen. Leave out the @.")
-        return own_version(session, team, label)
-    if not known:
-        raise Missing(f"There is no bot '{one_line(name)[:60]}'.")
-    return next(each for each in known if each.latest)
-
-
-def _described(row: Challenge, versions: Mapping[int, BotVersion]) -> models.Challenge:
+def _describe(
+    row: Challenge, ended: Sequence[SeatResult], versions: Mapping[int, BotVersion]
+) -> models.Challenge:
     players = (versions[key].player for key in row.seats)
+    fault = ended[row.seat].fault if ended else None
     return models.Challenge(
         id=row.id,
         received_at=row.received_at,
@@ -100,4 +78,16 @@ def _described(row: Challenge, versions: Mapping[int, BotVersion]) -> models.Cha
         status="played" if row.game_id else "failed" if row.failure else "queued",
         game=row.game_id,
         message=row.failure or "",
+        series=row.series,
+        seat=row.seat,
+        places=[each.place for each in ended],
+        fault=Fault(**fault._asdict()) if fault else None,
+        result=_result(ended, row.seat) if ended else None,
+        repeat=row.is_repeat,
     )
+
+
+def _result(ended: Sequence[SeatResult], seat: int) -> Literal["won", "drawn", "lost"]:
+    if ended[seat].fault or ended[seat].place > 1:
+        return "lost"
+    return "drawn" if sum(each.place == 1 for each in ended) > 1 else "won"

@@ -1,0 +1,1 @@
+"""A contest's server, as an entrant's machine sees it."""

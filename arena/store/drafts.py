@@ -1,0 +1,45 @@
+"""The bots in a team's editor."""
+
+from sqlmodel import Session, col, select
+
+from arena.store import bots
+from arena.store.schema import Draft, Team, Trial, now
+from arena.submissions.editing import Texts, split
+from arena.submissions.files import pack, unpack
+
+MOST = 20
+"""Of one team."""
+
+
+def of_team(session: Session, team: Team) -> list[tuple[int, str, str]]:
+    """Each one's id, name and time, the last saved first."""
+    query = select(Draft.id, Draft.name, Draft.saved_at).where(Draft.team_id == team.id)
+    return list(session.exec(query.order_by(col(Draft.saved_at).desc(), col(Draft.id).desc())))
+
+
+def get(session: Session, team: Team, draft_id: int) -> Draft | None:
+    draft = session.get(Draft, draft_id)
+    return draft if draft and draft.team_id == team.id else None
+
+
+def add(session: Session, team: Team, name: str, texts: Texts, base_id: int | None) -> Draft:
+    session.add(draft := Draft(team_id=team.id, name=name, texts=texts, base_id=base_id))
+    session.flush()
+    return draft
+
+
+def change(draft: Draft, name: str, texts: Texts) -> None:
+    draft.name, draft.texts = name, texts
+    draft.revision, draft.saved_at = draft.revision + 1, now()
+
+
+def opened(session: Session, version_id: int) -> tuple[Texts, dict[str, bytes]]:
+    """A version's files: those that can be edited, and the others."""
+    version = bots.with_id(session, version_id)
+    return split(unpack(bots.source(session, version.player.hash)), version.recipe.entry)
+
+
+def packed(session: Session, draft: Draft | Trial) -> bytes:
+    """As a zip, which is taken in like any other."""
+    others = opened(session, draft.base_id)[1] if draft.base_id else {}
+    return pack(others | {path: text.encode() for path, text in draft.texts.items()})

@@ -1,0 +1,37 @@
+"""The files that the page *Start here* offers: the kits, the arena itself, and the terms."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from arena.authoring.kits import whole_kit
+from arena.contest.file import as_text
+from arena.contest.settings import ContestSettings
+from arena.plugins import Plugin, origin_of
+from arena.submissions.files import pack
+from arena.submissions.languages import LANGUAGES, Language
+from arena.web import links
+from arena.web.wheel import wheel
+
+TERMS = "contest.toml"
+PLACES = ("kits/", "tools/", TERMS)
+"""How their addresses begin."""
+EXAMPLE = "mybot"
+
+
+def downloads(settings: ContestSettings, plugin: Plugin) -> dict[str, Callable[[], bytes]]:
+    """What makes each, by its place on the site."""
+
+    def kit(language: Language) -> bytes:
+        files = whole_kit(Path(EXAMPLE), language, settings.ruleset(plugin), name="")
+        return pack({f"{EXAMPLE}/{path}": content for path, content in files.items()})
+
+    terms = settings.terms().model_copy(update={"game": origin_of(plugin).address})
+    return {links.kit(name): partial(kit, each) for name, each in LANGUAGES.items()} | {
+        tools(): lambda: wheel().content,
+        TERMS: lambda: as_text(terms).encode(),
+    }
+
+
+def tools() -> str:
+    return f"tools/{wheel().name}"
