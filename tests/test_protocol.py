@@ -179,8 +179,8 @@ def test_the_spec_has_the_real_phases_faults_and_limits():
 
 def test_the_spec_links_only_to_what_a_contests_site_has():
     for target in re.findall(r"\]\((.*?)\)", SPEC):
-        assert target == "../docs/rules.md" or "/" not in target
-        assert (generate.FOLDER / target).is_file()
+        assert re.fullmatch(r"\.\./docs/rules\.md|\.\./bots/kits/\w+|[^/]+", target)
+        assert (generate.FOLDER / target).exists()
 
 
 @pytest.mark.parametrize("source", generate.examples("python"), ids=["smallest", "with state"])

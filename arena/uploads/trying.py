@@ -9,15 +9,25 @@ from arena.admission.entrants import Entrant, from_store, unclaimed
 from arena.admission.explaining import explain, locate
 from arena.errors import BrokenBot, HostError
 from arena.listener import Beat, Tell
-from arena.records import GameRecord, Slot, derive, derive_number, log_text, without_paths
+from arena.records import (
+    GameRecord,
+    GameSpec,
+    SeatResult,
+    Slot,
+    derive,
+    derive_number,
+    log_text,
+    without_paths,
+)
 from arena.referee.runner import GameRunner, ceiling_seconds
+from arena.referee.seat import Cause
+from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.store import bots, drafts, trials
 from arena.store.database import Database
 from arena.store.schema import Trial, now
 from arena.store.trials import Result
 from arena.submissions.builder import Builder
-from arena.submissions.editing import Texts
 from arena.submissions.submission import from_upload
 from arena.text import move_name, printable
 from arena.uploads.judge import Terms
@@ -36,7 +46,6 @@ _NO_TOOLS = (
     "The server cannot build this bot, through no fault of yours. It may lack the tools for its "
     "language. Tell the organiser."
 )
-_FATAL = ("crash", "memory")
 
 
 def play_tries(database: Database, host: Host, terms: Terms, warn: Tell, beat: Beat) -> NoReturn:
@@ -120,23 +129,34 @@ class Lane:
         commands.insert(seat, own)
         players.insert(seat, draft.guest)
         spec = settings.spec(Slot(1, 1, 1), players)
-        self.due += ceiling_seconds(spec.limits, len(players))
+        self.due += 2 * ceiling_seconds(spec.limits, len(players))
         outcome = GameRunner(self._sandbox).play(spec, commands)
         terms = spec.rules, spec.limits, spec.keep_alive
         record = GameRecord(0, None, spec.slot, False, *terms, now(), spec.players, outcome)
-        return _result(record, seat, draft, trial.texts)
+        result = _result(record, seat, draft)
+        last_words = self._at_the_fault(spec, commands, seat, outcome.seats[seat])
+        found = locate(without_paths(last_words), trial.texts, is_build=False)
+        return result._replace(**found._asdict()) if found else result
+
+    def _at_the_fault(
+        self, spec: GameSpec, commands: list[Command], seat: int, ended: SeatResult
+    ) -> str:
+        """Output that may say where it was. Python says nothing in a loop, so it plays again."""
+        own = commands[seat]
+        if ended.cause == Cause.COMPUTING.name and own.python_script:
+            sampler = f"{self._sandbox.python.library}/arena/launcher/sampled.py"
+            commands[seat] = replace(own, argv=(own.argv[0], sampler, *own.argv[1:]))
+            ended = GameRunner(self._sandbox).play(spec, commands).seats[seat]
+        elif not (ended.fault and ended.fault.kind in ("crash", "memory")):
+            return ""
+        return "".join(text for move, text in ended.log if ended.fault and move == ended.fault.move)
 
 
-def _result(record: GameRecord, seat: int, draft: Entrant, texts: Texts) -> Result:
-    own = record.outcome.seats[seat]
-    result = Result(
-        "", printable(without_paths(log_text(own.log))), seat=seat, game=record.to_json()
-    )
-    if not own.fault:
-        return result
-    cause, advice = explain(record, seat, draft.source.recipe, draft.files())
-    forfeit = f"It forfeited at {move_name(own.fault.move)} ({own.fault.kind}): {own.fault.detail}."
-    result = result._replace(problem=printable(f"{cause} {forfeit} {advice}".strip()))
-    last_words = without_paths(log_text(own.log[-1:])) if own.fault.kind in _FATAL else ""
-    found = locate(last_words, texts, is_build=False)
-    return result._replace(**found._asdict()) if found else result
+def _result(record: GameRecord, seat: int, draft: Entrant) -> Result:
+    own, problem = record.outcome.seats[seat], ""
+    if own.fault:
+        cause, advice = explain(record, seat, draft.source.recipe, draft.files())
+        kind, move, detail = own.fault
+        problem = f"{cause} It forfeited at {move_name(move)} ({kind}): {detail}. {advice}".strip()
+    log = without_paths(log_text(own.log))
+    return Result(printable(problem), printable(log), seat=seat, game=record.to_json())

@@ -23,7 +23,7 @@ class Wheel(NamedTuple):
 def wheel() -> Wheel:
     """Its version names its content. Otherwise pip would keep an earlier one that it has."""
     files, installed = _package(), distribution("sioux-arena")
-    version = f"{arena.__version__}+{content_hash(files)[:8]}"
+    version = f"{arena.__version__}.post{int(content_hash(files)[:7], 16)}"
     about = str(installed.read_text("METADATA"))
     about = about.replace(f"\nVersion: {installed.version}\n", f"\nVersion: {version}\n", 1)
     info = f"sioux_arena-{version}.dist-info"

@@ -17,6 +17,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from tests.driver import QUICK
 from tests.season.model import BROKEN, FUTURE, PAST, Format, Game, Model
 from tests.season.product import REFUSED, Product, moment, status
+from tests.web.editing import Editor
 
 PEOPLE = ("ann", "bob", "cat", "dan")
 TEAM_OF = {person: person for person in PEOPLE} | {"eve": "ann"}
@@ -63,6 +64,7 @@ def offers(model, dice):
     )
     yield 3, Season.submit, own, pick(["fix", "other fix"])
     yield 5, Season.upload, own, pick(["fix", "other fix", "third fix", BROKEN])
+    yield 3, Season.try_and_submit, own, pick(["fix", "third fix", BROKEN]), bot
     yield 6 if since_import else 2, Season.take_in, pick(PEOPLE), pick(["first", "second", BROKEN])
     yield 1.5, Season.team_up_and_part, dice.sample(PEOPLE, 2)
     yield 4, Season.retire, own if own in bots else "ann", own not in retired
@@ -157,6 +159,23 @@ class Season(RuleBasedStateMachine):
         assert verdict["status"] == expected, verdict
         if expected == "accepted":
             self.check_told(bot, verdict["message"])
+
+    @step
+    def try_and_submit(self, bot, files, rival):
+        """A try changes nothing, and the editor hands in as an upload does."""
+        model, editor = self.model, Editor(*self.as_team(bot))
+        draft = editor.save(Path(self.product.write(bot, files), "bot.py").read_text(), bot)
+        if model.is_closed(TEAM_OF[bot]):
+            editor.ask(draft, [rival], status=403)
+            editor.post(draft, "upload", "new=false", 403)
+            return
+        is_own = model.bots[rival].team == TEAM_OF[bot]
+        if model.is_active(rival) or (is_own and not model.is_barred(rival)):
+            assert bool(editor.result(editor.ask(draft, [rival]))["problem"]) == (files == BROKEN)
+        else:
+            editor.ask(draft, [rival], status=400)
+        self.check()
+        assert editor.submit(draft)["status"] == model.upload(TEAM_OF[bot], bot, files)
 
     @step
     def take_in(self, person, files):
@@ -540,6 +559,16 @@ def test_a_withdrawn_bot_plays_only_unrated_matches(season):
     season.withdraw("cat")
     season.match(["cat", "dan"])
     season.match(["cat", "dan"], rated=False)
+
+
+@pytest.mark.slow
+def test_the_editor_follows_rulings_and_the_deadline(season):
+    season.withdraw("bob")
+    season.try_and_submit("ann", "fix", "bob")
+    season.retire("ann")
+    season.try_and_submit("ann", BROKEN, "ann")
+    season.set_deadline("ann", PAST[0])
+    season.try_and_submit("ann", "third fix", "cat")
 
 
 @pytest.mark.slow

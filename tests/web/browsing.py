@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import needs
@@ -30,17 +31,29 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """Fails on a script's error, a breach of the policy, a dialog, or a request to elsewhere."""
+    """Fails on a script's error, a breach of the policy, a dialog, or a request to elsewhere.
+
+    The kinds of dialog in `page.dialogs` must each come once, and get `page.answer`.
+    """
     page, trouble = browser.new_page(ignore_https_errors=True), []
+    page.dialogs, page.answer = [], None
+
+    def answer(dialog):
+        if dialog.type in page.dialogs:
+            page.dialogs.remove(dialog.type)
+        else:
+            trouble.append(dialog.type)
+        dialog.accept(page.answer)
+
     page.set_default_timeout(PATIENCE_MS)
     page.on("pageerror", trouble.append)
-    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+    page.on("dialog", answer)
     page.on("console", lambda line: "Security Policy" in line.text and trouble.append(line.text))
     ours = ("file://", "http://127.0.0.1:", "https://127.0.0.1:", "data:", "blob:")
     page.on("request", lambda asked: asked.url.startswith(ours) or trouble.append(asked.url))
     yield page
     page.close()
-    assert not trouble
+    assert not trouble + page.dialogs
 
 
 def sign_in(page, url, token):
@@ -49,9 +62,27 @@ def sign_in(page, url, token):
     page.get_by_role("button", name="Sign in").click()
 
 
+def slow_down(page, bytes_a_second=2_000_000):
+    """As on a real network, each request takes 300 ms more."""
+    speeds = dict.fromkeys(("uploadThroughput", "downloadThroughput"), bytes_a_second)
+    conditions = {"offline": False, "latency": 300, **speeds}
+    tools = page.context.new_cdp_session(page)
+    tools.send("Network.enable")
+    tools.send("Network.emulateNetworkConditions", conditions)
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def go_to(page, job):
+    page.locator("#jobs").get_by_role("link", name=job).click()
+
+
 def fill_upload(page, filename, content, bot, new=True):
+    go_to(page, "Uploads")
     page.locator("#file").set_input_files({"name": filename, "mimeType": "", "buffer": content})
-    page.get_by_label("It is").select_option(
+    page.locator("#upload-for").select_option(
         label="a new bot" if new else f"a new version of {bot}"
     )
     if new:
@@ -60,8 +91,14 @@ def fill_upload(page, filename, content, bot, new=True):
 
 def upload(page, *words, **options):
     fill_upload(page, *words, **options)
-    page.get_by_role("button", name="Upload", exact=True).click()
+    click(page, "Upload")
 
 
 def is_too_wide(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def faults(page):
+    found = Axe().run(page).response["violations"]
+    named = [(each["id"], node["html"][:80]) for each in found for node in each["nodes"][:2]]
+    return [*named, "too wide"] if is_too_wide(page) else named

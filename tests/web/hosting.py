@@ -1,9 +1,12 @@
 """A real `arena serve` on loopback, and a small contest to show."""
 
 import html
+import io
 import json
 import re
+import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import httpx
 
@@ -98,6 +101,10 @@ class Server:
         assert response.status_code == status, response.text
         return response.json()
 
+    def download(self, token, upload):
+        response = self.http.get(f"api/uploads/{upload['id']}/source", headers=bearer(token))
+        return response.content if response.is_success else response.status_code
+
     def verdict(self, token, upload):
         def judged():
             now = self.get(f"uploads/{upload['id']}", token)
@@ -112,6 +119,17 @@ class Server:
 def text_of(page):
     """A page's words, with a space wherever a tag was."""
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+def contents(archive):
+    with zipfile.ZipFile(archive if isinstance(archive, Path) else io.BytesIO(archive)) as opened:
+        return {name: opened.read(name) for name in opened.namelist()}
+
+
+def readable(path):
+    """All the text in a file of a site, which may be an archive."""
+    parts = contents(path).values() if zipfile.is_zipfile(path) else [path.read_bytes()]
+    return b"\n".join(parts).decode(errors="replace")
 
 
 def bearer(token):

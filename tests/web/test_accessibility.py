@@ -1,11 +1,10 @@
 """Every kind of page passes axe, and fits a phone, whatever its names."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.driver import QUICK, Arena, write_bot
-from tests.web.browsing import is_too_wide, sign_in
+from tests.web.browsing import click, faults, go_to, sign_in
 from tests.web.hosting import Server
 
 pytestmark = pytest.mark.slow
@@ -15,7 +14,7 @@ AUTHOR = "Wolfeschlegelsteinhausenbergerdorff-Łukasiewicz 王伟 محمد"
 PROSE = f"### {AUTHOR}\n[{CUP * 2}](rules.html)\n\n|{CUP}|{CUP}|\n|-|-|\n|1|2|\n\n    {CUP * 3}"
 SIGN_UP = "sign_up = {open = true, code = 'bison'}"
 PAGES = [
-    *("index", "leaderboard", "news", "seasons/1"),
+    *("index", "start", "leaderboard", "news", "seasons/1"),
     *(
         "tournaments",
         "bots",
@@ -31,6 +30,15 @@ PAGES = [
     *(f"bots/{BOT}{part}" for part in ("", "/rivals")),
     *(f"games/bot-{BOT}/tournament-{CUP}/forfeits/newest", "games/1"),
 ]
+JOBS = {
+    "Editor": "#opened",
+    "Uploads": "#uploads li",
+    "Versions": ".strength",
+    "Challenges": "#challenges a",
+    "Games": "#games a",
+    "Why it loses": "#analysis table",
+    "Token": "#replacing",
+}
 LOOKS = {"light": {"width": 1280, "height": 800}, "dark": {"width": 360, "height": 700}}
 
 
@@ -49,12 +57,6 @@ def server(tmp_path_factory):
     arena.stop_all()
 
 
-def faults(page):
-    found = Axe().run(page).response["violations"]
-    named = [(each["id"], node["html"][:80]) for each in found for node in each["nodes"][:2]]
-    return [*named, "too wide"] if is_too_wide(page) else named
-
-
 @pytest.mark.parametrize("scheme", LOOKS)
 def test_every_kind_of_page(page, server, scheme):
     page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
@@ -71,8 +73,15 @@ def test_every_kind_of_page(page, server, scheme):
     found["signed out"] = faults(page)
     server.arena("team", "revoke", TEAM)
     sign_in(page, server.url, server.team(TEAM))
-    page.get_by_text("Log", exact=True).first.click()
-    found["signed in"] = faults(page)
+    go_to(page, "Challenges")
+    page.locator("#challenge").get_by_label("Rival 1").select_option("timid")
+    click(page, "Challenge")
+    for job, shown in JOBS.items():
+        go_to(page, job)
+        expect(page.locator(shown).first).to_be_visible()
+        if job == "Games":
+            page.locator("#games summary").first.click()
+        found[job] = faults(page)
     assert {name: each for name, each in found.items() if each} == {}
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browsing import is_too_wide, sign_in
+from tests.web.browsing import go_to, is_too_wide, sign_in
 from tests.web.hosting import Server, bearer, give
 
 pytestmark = pytest.mark.slow
@@ -23,12 +23,14 @@ def test_only_its_team_sees_why_a_bot_loses(page, arena):
         assert server.http.get(address, headers=bearer(strangers)).status_code == 404
 
     sign_in(page, server.url, owls)
-    report, button = page.locator("#analysis"), page.get_by_role("button", name="Analyse")
-    button.click()
+    go_to(page, "Why it loses")
+    report = page.locator("#analysis")
     expect(report).to_have_text("It has played no game yet.")
     page.locator("#analysed").select_option(label="owl v1")
-    button.click()
     expect(report).to_contain_text("of its last 30 games")
+    heading, figure = report.locator("th[scope=col]").first, report.locator("td + td").first
+    expect(heading).to_have_css("text-align", "right")
+    assert heading.bounding_box()["x"] == figure.bounding_box()["x"]
     page.set_viewport_size({"width": 360, "height": 740})
     assert not is_too_wide(page)
     report.get_by_role("listitem").get_by_role("link").first.click()

@@ -49,6 +49,8 @@ def test_it_serves_the_pages_of_the_static_site(server, site):
         response = server.http.get(str(file.relative_to(site)))
         assert response.status_code == 200, file
         assert "default-src 'none'" in response.headers["content-security-policy"]
+        if file.name in ("start.html", "contest.toml"):  # They follow the server's own flags.
+            continue
         if file.suffix == ".html":
             assert content(response.text) == content(file.read_text(encoding="utf-8"))
         elif file.name != "directory.js":

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import needs
-from tests.web.browsing import sign_in, upload
+from tests.web.browsing import go_to, sign_in, upload
 from tests.web.hosting import MARKUP, Server, source
 
 
@@ -29,6 +29,7 @@ def test_a_bot_goes_from_upload_to_leaderboard_to_replay(page, arena):
     expect(page.locator(".seat", has_text="otter").locator(".card")).to_have_text("raven")
 
     page.get_by_role("link", name="Your team", exact=True).click()
+    go_to(page, "Games")
     page.get_by_text("Log", exact=True).first.click()
     expect(page.locator("#games pre")).to_contain_text(MARKUP)
     assert page.locator("#injected").count() == 0

@@ -36,7 +36,7 @@ def firefox(tmp_path):
         driver.cleanup()
 
 
-def test_a_search_a_replay_and_an_upload(firefox, site, arena, tmp_path):
+def test_a_search_a_replay_a_try_and_an_upload(firefox, site, arena, tmp_path):
     def find(query):
         return firefox.find_element(By.CSS_SELECTOR, query)
 
@@ -55,6 +55,16 @@ def test_a_search_a_replay_and_an_upload(firefox, site, arena, tmp_path):
     firefox.navigate(server.url + "team.html")
     find("#token").send_keys(server.team("foxes"), Keys.ENTER)
     wait_until("#team-name", "foxes")
+    wait_until(".numbers", "1\n2")
+    find("#code").send_keys("\n")
+    find("#try .primary").click()
+    wait_until("#said", "Your draft")
+    firefox.switch_to_frame(find("iframe"))
+    wait_until("#sentence", "Winter 1 begins")
+    firefox.switch_to_frame()
+    wait_until("#saved", "Saved")
+    find("[href='#/uploads']").click()
+    wait_until("#uploads", "Nothing yet")
     find("#file").send_keys(str(tmp_path / "fox.py"))
     find("#name").send_keys("fox", Keys.ENTER)
     wait_until("#finalist", "fox v1")

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from tests.driver import Arena, wait_for, write_bot
 from tests.support import blocks, needs
-from tests.web.browsing import sign_in, upload
+from tests.web.browsing import click, go_to, sign_in, upload
 from tests.web.hosting import Server, bearer, source
 
 pytestmark = pytest.mark.slow
@@ -89,7 +89,13 @@ def test_a_team_and_a_spectator_never_leave_the_sub_path(proxied, page):
     sign_in(page, proxied.public, proxied.team("herons"))
     upload(page, "heron.py", source("heron's words"), "heron")
     expect(page.locator("#uploads")).to_contain_text("Stored as heron")
-    expect(page.locator("#address")).to_have_text(proxied.public)
+    go_to(page, "Editor")
+    expect(page.locator("#code")).not_to_be_empty()
+    click(page, "Try")
+    expect(page.frame_locator("iframe").locator("#sentence")).to_contain_text("Winter 1 begins")
+    page.get_by_role("link", name="Start here").click()
+    expect(page.locator("#on-windows")).to_contain_text(f"install {proxied.public}tools/")
+    expect(page.locator("#on-windows")).to_contain_text(f"join {proxied.public} --token")
     wait_for(lambda: proxied.get("games?bot=heron")["rows"])
     page.get_by_role("searchbox").fill("heron")
     page.keyboard.press("Enter")

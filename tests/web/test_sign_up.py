@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.driver import Arena, write_bot
-from tests.web.browsing import sign_in, upload
+from tests.web.browsing import go_to, sign_in, upload
 from tests.web.hosting import MARKUP, Server, give, source
 
 OPEN = "[sign_up]\nopen = true\ncode = 'wapiti'\nper_hour = 6"
@@ -93,6 +93,7 @@ def test_from_the_front_page_to_a_stored_bot_in_a_browser(server, page):
     upload(page, "wren.py", source(), "wren")
     expect(page.locator("#uploads")).to_contain_text("Stored as wren")
 
+    go_to(page, "Token")
     page.locator("#replacing summary").click()
     page.locator("#replace-token").click()
     expect(page.locator("#new-token-text")).not_to_have_value(token)

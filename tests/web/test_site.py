@@ -7,7 +7,7 @@ import pytest
 
 from arena.web import charts, links
 from tests.driver import QUICK
-from tests.web.hosting import LOG_CANARY, MARKUP, SOURCE_CANARY
+from tests.web.hosting import LOG_CANARY, MARKUP, SOURCE_CANARY, readable
 
 
 class Parsed(HTMLParser):
@@ -59,7 +59,7 @@ def test_the_pages_show_the_stored_results(site, contest):
 def test_logs_sources_and_the_hosts_paths_are_not_published(site, contest):
     assert LOG_CANARY in contest("export", "--logs").out
     for path in site.rglob("*.*"):
-        text = path.read_text(encoding="utf-8")
+        text = readable(path)
         assert not any(secret in text for secret in (LOG_CANARY, SOURCE_CANARY, str(site.parent)))
 
 

@@ -166,9 +166,8 @@ def test_slow_challenges_take_turns_and_half_the_time_at_most(arena):
     database, now, tried = Database(arena.results), [0.0], []
     with database.writing() as session:
         for team in "aaab":
-            challenges.add(
-                session, teams.find(session, team).id, [bots.find(session, team).player.id] * 2
-            )
+            table = [bots.find(session, team).player.id] * 2
+            challenges.add(session, teams.find(session, team).id, table, 1)
 
     def slow_to_fail(bot):
         now[0] += 10

@@ -3,12 +3,13 @@
 import os
 import re
 import zipfile
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.driver import QUICK, Arena, write_bot
-from tests.web.browsing import fill_upload, is_too_wide, sign_in, upload
+from tests.driver import QUICK, Arena, wait_for, write_bot
+from tests.web.browsing import click, fill_upload, go_to, is_too_wide, sign_in, slow_down, upload
 from tests.web.hosting import MARKUP, Server, give, source
 
 pytestmark = pytest.mark.slow
@@ -21,10 +22,6 @@ def server(tmp_path_factory):
     arena.stop_all()
 
 
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
 def test_an_upload_says_which_bot_it_is_for_and_what_it_changed(page, server, tmp_path):
     token, uploads = server.team("otters"), page.locator("#uploads")
     sign_in(page, server.url, token)
@@ -33,23 +30,25 @@ def test_an_upload_says_which_bot_it_is_for_and_what_it_changed(page, server, tm
     expect(page.locator("#done")).to_contain_text("Your finalist is otter v1, your newest bot.")
     assert len(server.get("uploads", token)["rows"]) == 1
     expect(page.locator("#name")).to_have_value("")
-    expect(page.get_by_label("It is")).to_have_value("")
+    expect(page.locator("#upload-for")).to_have_value("")
 
     upload(page, "otter (1).py", source("second"), "OTTER")
-    expect(page.get_by_role("alert")).to_contain_text("You have a bot called otter")
+    expect(page.get_by_role("alert")).to_contain_text("already uploaded a bot 'OTTER'")
     upload(page, "otter (1).py", source("second"), "otter", new=False)
     expect(uploads).to_contain_text("Stored as otter, version 2.")
     upload(page, "otter.py", source("first"), "otter", new=False)
     expect(uploads).to_contain_text("version 1, which took over from version 2.")
     expect(uploads.locator("small").first).to_have_text(re.compile(r"\d+ \w+ \d+, \d\d:\d\d UTC"))
 
+    go_to(page, "Versions")
     with page.expect_download() as download:
         click(page, "Download otter v1")
     assert zipfile.ZipFile(download.value.path()).read("otter.py") == source("first")
 
     (edited := tmp_path / "otter.py").write_bytes(source("third"))
     os.utime(edited, (0, 1e9))
-    page.get_by_label("It is").select_option("otter")
+    go_to(page, "Uploads")
+    page.locator("#upload-for").select_option("otter")
     page.locator("#file").set_input_files(edited)
     page.evaluate("document.getElementById('file').files[0].size")
     edited.write_bytes(source("edited since"))
@@ -59,7 +58,7 @@ def test_an_upload_says_which_bot_it_is_for_and_what_it_changed(page, server, tm
     fill_upload(page, "stoat.py", source(), "stoat")
     click(page, "Sign out")
     expect(page.get_by_label("Your team's token")).to_be_visible()
-    assert "otter" not in page.content().partition('id="challenge"')[0]
+    assert "otter" not in page.content().partition('class="rival"')[0]
     assert page.locator("#name").input_value() == ""
 
 
@@ -103,6 +102,7 @@ def test_all_games_and_logs_can_be_reached(page, server, tmp_path):
     server.arena("match", "vole", "random", "--games", 12, *QUICK)
     games = page.locator("#games > li")
     sign_in(page, server.url, server.team("voles"))
+    go_to(page, "Games")
     expect(games).to_have_count(10)
     click(page, "Older games")
     expect(games).to_have_count(13)
@@ -125,18 +125,93 @@ def test_all_games_and_logs_can_be_reached(page, server, tmp_path):
     expect(games).to_have_count(1)
 
 
-def test_a_challenge_is_played_and_linked(page, arena):
+def test_a_challenge_shows_each_result_and_the_total_also_without_a_ladder(page, arena):
     give(arena, "otters", "otter", "old", "new")
     give(arena, "王伟", "wangwei")
     server = Server(arena, "--ladder", "--workers", 1, "--no-uploads")
-    sign_in(page, server.url, server.team("otters"))
-    page.get_by_label("Rival 1").select_option("timid")
-    page.get_by_label("Rival 2").select_option("wangwei")
-    page.get_by_label("Rival 3").select_option("otter@1")
-    click(page, "Challenge")
-    expect(page.locator("#challenges").get_by_role("link")).to_have_count(2)
-    expect(page.locator("#challenges")).to_contain_text("otter v2, timid v1, 王伟 v1, otter v1")
-    expect(page.locator("#challenges-left")).to_have_text("58")
+    token, newest = server.team("otters"), page.locator(".challenge").first
+    sign_in(page, server.url, token)
+    go_to(page, "Challenges")
+
+    def challenge(games, *rivals):
+        for seat, rival in enumerate([*rivals, "", ""][:3], 1):
+            page.locator("#challenge").get_by_label(f"Rival {seat}").select_option(rival)
+        page.locator("#challenge-games").fill(str(games))
+        click(page, "Challenge")
+        expect(newest.get_by_role("link")).to_have_count(games)
+
+    challenge(2, "timid", "wangwei", "otter@1")
+    expect(newest).to_contain_text("otter v2 against timid v1, 王伟 v1, otter v1")
+    challenge(6, "otter@1")
+    expect(newest).to_contain_text("0 won, 6 drawn, 0 lost. 5 games repeated an earlier one")
+    expect(newest.get_by_text("It drew")).to_have_count(6)
+    expect(page.locator("#challenges-left")).to_have_text("57")
+    challenge(20, "gambler")
+    games = [game for game in arena.export() if not game["rated"]][-20:]
+    places = [{seat["bot"]: seat["place"] for seat in game["seats"]} for game in games]
+    leads = [each["gambler"] - each["otter"] for each in places]
+    total = f"{leads.count(1)} won, {leads.count(0)} drawn, {leads.count(-1)} lost."
+    expect(newest.locator(".total")).to_contain_text(total)
+
+    link = page.locator("#challenges a").last
+    link.scroll_into_view_if_needed()
+    link.click()
+    page.go_back()
+    expect(link).to_be_in_viewport()
+    server.stop()
+    sign_in(page, Server(arena).url, token)
+    go_to(page, "Challenges")
+    expect(newest.locator(".total")).to_contain_text(total)
+
+
+def test_a_slow_upload_shows_its_progress_and_warns_whoever_leaves(page, server):
+    sign_in(page, server.url, token := server.team("snails"))
+    expect(page.locator("#code")).not_to_be_empty()
+    slow_down(page, 200_000)
+    upload(page, "snail.py", source() + b"#" * 600_000, "snail")
+    bar = page.get_by_role("progressbar", name="Sending snail.py")
+    wait_for(lambda: 0 < bar.evaluate("each => each.value") < 1)
+    leaving = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+    assert page.evaluate(leaving)
+    expect(page.locator("#uploads")).to_contain_text("accepted")
+    assert "no bot" not in page.locator("#bots").text_content()
+    assert (bar.count(), page.evaluate(leaving)) == (0, False)
+
+    server.call("PATCH", "team/bots/snail?retired=true", token)
+    expect(page.locator("#upload-for")).to_contain_text("snail, which brings it back")
+    upload(page, "snail.c", b"", "snail2")
+    expect(page.get_by_role("alert")).to_contain_text("empty")
+    upload(page, "notes.txt", b"not a bot", "snail2")
+    with page.expect_download() as download:
+        click(page, "Download the failed upload notes.txt")
+    assert download.value.path().read_bytes() == b"not a bot"
+
+
+def test_a_revoked_token_signs_out_with_a_reason_and_loses_no_text(page, server):
+    sign_in(page, server.url, server.team("leaky"))
+    expect(page.locator("#code")).not_to_be_empty()
+    page.route("**/drafts?*", lambda route: route.abort())
+    page.locator("#code").fill("# not saved")
+    server.arena("team", "revoke", "leaky")
+    expect(page.get_by_role("alert")).to_contain_text("token was replaced or revoked")
+    page.unroute("**/drafts?*")
+    sign_in(page, server.url, server.team("leaky"))
+    expect(page.locator("#code")).to_have_value("# not saved")
+
+
+def test_the_page_says_whether_a_new_version_is_better_without_a_reload(page, arena):
+    arena.apply("table_size = 2")
+    server = Server(arena, "--ladder", "--workers", 1)
+    token, versions = server.team("owls"), page.locator("#bots li")
+    server.upload(token, "owl.py", source())
+    sign_in(page, server.url, token)
+    page.get_by_label("Note on owl v1", exact=True).fill("half typed")
+    wait_for(lambda: server.get("team/versions", token)["rows"][0]["games"] > 100)
+    better = Path(write_bot("owl", "return turn.legal[-1]"), "bot.py")
+    server.upload(token, "owl.py", better.read_bytes())
+    expect(versions.first).to_contain_text(re.compile(r"Elo \d+ .* better than version 1"))
+    expect(page.get_by_label("Note on owl v1", exact=True)).to_have_value("half typed")
+    expect(page.get_by_label("Note on owl v1", exact=True)).to_be_focused()
 
 
 def test_the_page_goes_by_the_teams_own_deadline(page, arena):
@@ -145,9 +220,15 @@ def test_the_page_goes_by_the_teams_own_deadline(page, arena):
     sign_in(page, server.url, server.team("otters"))
     expect(page.locator("#finalist")).to_contain_text("otter v1")
     expect(page.locator("#closed")).to_contain_text("Entries closed at 2001")
-    expect(page.get_by_role("button", name=re.compile("Upload|Retire"))).to_have_count(0)
+    changes = {"Editor": "Submit", "Uploads": "Upload", "Versions": "Retire otter"}
+
+    def expect_buttons(count):
+        for job, name in changes.items():
+            go_to(page, job)
+            expect(page.get_by_role("button", name=name, exact=True)).to_have_count(count)
+
+    expect_buttons(0)
     arena("team", "deadline", "otters", "2999-01-02T03:04Z", "--reason", "illness")
-    page.reload()
-    expect(page.locator("#own-deadline")).to_contain_text("2 Jan 2999, 03:04 UTC")
+    expect(page.locator("#deadline")).to_contain_text("2 Jan 2999, 03:04 UTC")
     expect(page.locator("#closed")).to_be_hidden()
-    expect(page.get_by_role("button", name=re.compile("Upload|Retire"))).to_have_count(2)
+    expect_buttons(1)

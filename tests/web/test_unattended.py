@@ -36,24 +36,26 @@ def health(server):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("flags", "work"), [((), "judge"), (("--no-uploads", "--ladder"), "ladder")]
+    ("flags", "work"), [((), ["judge", "tries"]), (("--no-uploads", "--ladder"), ["ladder"])]
 )
 def test_health_fails_while_some_work_is_frozen_or_dead(arena, flags, work):
     arena.apply()
     server = Server(arena, *flags)
-    assert health(server).json() == {"ok": True, "running": [work]}
-    (process,) = wait_for(lambda: workers_of(server.process))
-    process.kill()
-    wait_for(lambda: health(server).status_code == 503)
-    assert f"Stopped: the {work}" in health(server).text
+    assert health(server).json() == {"ok": True, "running": work}
+    wait_for(lambda: len(workers_of(server.process)) == len(work))
+    for process in workers_of(server.process):
+        process.kill()
+    wait_for(lambda: all(f"the {each}" in health(server).text for each in work))
+    assert health(server).status_code == 503
     wait_for(lambda: health(server).is_success)
 
-    (process,) = workers_of(server.process)
+    process, *_ = workers_of(server.process)
     process.suspend()
     wait_for(lambda: health(server).status_code == 503)
     process.resume()
     wait_for(lambda: health(server).is_success)
-    assert f"The {work} stopped" in server.stop()
+    said = server.stop()
+    assert all(f"The {each} stopped" in said for each in work)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 
 from tests.driver import QUICK, Arena, write_bot
 from tests.support import needs
-from tests.web.hosting import Server, bearer, source
+from tests.web.hosting import Server, bearer, give, source
 
 _numbers = itertools.count()
 
@@ -150,3 +150,31 @@ def test_a_token_does_not_follow_a_redirect(arena):
         assert "ARENA_TOKEN" in arena(*words, status=2).err
         mock.shutdown()
     assert asked == ["/api/team"]
+
+
+def test_a_name_that_cannot_be_had_is_refused_at_once_and_costs_no_upload(server):
+    give(server.arena, "lynxes", "lynx")
+    token = server.team("moles")
+    for name, owner in [("random", "a bundled bot"), ("LYNX", "another team's bot")]:
+        said = server.send(token, "a.py", source(), 409, name=name)["error"]["message"]
+        assert said.endswith(f"belongs to {owner}. Give your bot another, such as 'moles'.")
+    first = server.send(token, "a.py", source("first"), name="mole", new=True)
+    server.send(token, "b.py", source("while it waits"), 409, name="Mole", new=True)
+    assert server.verdict(token, first)["status"] == "accepted"
+    server.send(token, "b.py", source("afterwards"), 409, name="mole", new=True)
+    assert len(server.get("uploads", token)["rows"]) == 1
+
+
+def test_the_newest_failed_uploads_can_be_downloaded(server, token):
+    failed = [server.upload(token, "王.txt", b"no bot %d" % number) for number in range(4)]
+    assert [server.download(token, each) for each in failed[:2]] == [404, b"no bot 1"]
+    assert [each["kept"] for each in server.get("uploads", token)["rows"]] == [1, 1, 1, 0]
+    assert server.download(server.team("curious"), failed[-1]) == 404
+
+
+def test_a_crash_in_one_game_of_the_check_is_shown(server, token, tmp_path):
+    body = "turn.seat and turn.memory.setdefault(1, [1]).pop(); return turn.legal[0]"
+    words = ("submit", write_bot(tmp_path / "flaky", body), "--server", server.url)
+    ran = Arena(tmp_path / "unused")(*words, "--token", token)
+    assert ran.out.startswith("Stored flaky@1") and "IndexError" in ran.err
+    assert "IndexError" in Arena(tmp_path / "local")(*words[:2], *QUICK).err

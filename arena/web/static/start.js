@@ -2,6 +2,6 @@
 "use strict";
 
 if (location.protocol !== "file:") {
-  for (const each of document.querySelectorAll("[data-address]")) each.textContent = new URL(`./${each.dataset.address}`, location);
+  for (const each of document.querySelectorAll("[data-url]")) each.textContent = new URL(`./${each.dataset.url}`, location);
   byId("download-first").hidden = true;
 }

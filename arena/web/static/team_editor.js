@@ -115,6 +115,7 @@
     report([words], [(game || output) && log, game && element("iframe", { src: game, title: "Replay of the try" })]);
     if (game) log.scrollTop = log.scrollHeight;
     if (isMarked) markFault(result);
+    (log.isConnected ? log : words).scrollIntoView({ block: "nearest" });
   }
 
   async function tryIt() {
@@ -147,6 +148,7 @@
       const next = upload.status === "accepted" && element("p", {}, "Follow its rating under ", element("a", { href: "#/bots" }, "Versions"), ".");
       showRows(place, [upload], () => element("div", { class: "verdict" }, jobs.uploads.verdictOn(upload), next));
     });
+    place.scrollIntoView({ block: "nearest" });
   }
 
   function edit(change) {
