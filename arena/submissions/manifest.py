@@ -10,10 +10,11 @@ from pydantic import Field
 
 from arena import tomlfile
 from arena.errors import BrokenBot, suggest
-from arena.submissions import notebooks, parameters
+from arena.submissions import lfs, notebooks, parameters
 from arena.submissions.archives import is_archive
 from arena.submissions.files import Files
 from arena.submissions.languages import LANGUAGES, Language, language_of, named
+from arena.submissions.languages.node import is_compiled, typed
 from arena.submissions.languages.reading import GENERIC_NAMES, is_aside, parsed, stem, text
 from arena.text import decode
 
@@ -52,6 +53,7 @@ class Recipe(NamedTuple):
 
 def read_manifest(files: Files) -> Manifest:
     data = files.get(MANIFEST, b"")
+    lfs.refuse_pointer(MANIFEST, data)
     if len(data) > _MOST_BYTES:
         raise BrokenBot(f"{MANIFEST} is over {_MOST_BYTES >> 10} KiB. Keep it to its few keys.")
     # Text pasted from a web page has no-break spaces, which look like any other.
@@ -78,6 +80,7 @@ def _plain_recipe(manifest: Manifest, files: Files) -> Recipe:
         entry = _declared_entry(manifest.entry, files)
     else:  # A notebook has given way to its sources.
         entry = _evident(files, language)
+    lfs.refuse_pointer(entry, files[entry])
     language = language or language_of(entry)
     if language is None:
         raise BrokenBot(f"the language of '{entry}' is unknown. {_OTHER_LANGUAGES}")
@@ -95,6 +98,11 @@ def later_copy(path: str, paths: Iterable[str]) -> str | None:
 
 def likelier_entry(entry: str, files: Files) -> str | None:
     """A file that its author may have meant instead. One that the entry names is its helper."""
+    name = posixpath.basename(typed(entry))
+    if name != posixpath.basename(entry):
+        for path in (typed(entry), name, f"src/{name}"):
+            if path in files:
+                return path
     source = text(files, entry)
     others = [path for path in files if language_of(path) and not is_aside(path)]
     others = [path for path in sorted(others) if path != entry and stem(path) not in source]
@@ -135,8 +143,9 @@ def _evident(files: Files, language: Language | None) -> str:
     if len(choices) == 1 and "/" not in choices[0] and (its := language_of(choices[0])):
         # A project in another language beside it, such as a viewer, is not the bot.
         finders = [its.named_entry] if stem(choices[0]).lower() in GENERIC_NAMES else finders
+    eligible = {name: files[name] for name in files if name in sources or not language_of(name)}
     for finder in dict.fromkeys(finders):
-        if (entry := finder(files)) and entry in sources:
+        if (entry := finder(eligible)) and entry in sources:
             return entry
     choices = choices or _choices(sources, files)
     if len(choices) == 1:
@@ -160,14 +169,13 @@ def _evident(files: Files, language: Language | None) -> str:
 
 def _choices(sources: list[str], files: Files) -> list[str]:
     """Those at the top, or else under src/, narrowed down as far as names and code allow."""
+    sources = [name for name in sources if not is_compiled(name, sources)]
     if len(sources) == 1:
         return sources
     choices = [name for name in sources if "/" not in name]
     choices = choices or [name for name in sources if name.startswith("src/")]
     usual = [name for name in choices if stem(name).lower() in GENERIC_NAMES]
     choices = usual or [name for name in choices if stem(name) == "index"] or choices
-    # Compiled JavaScript beside its TypeScript.
-    choices = [name for name in choices if re.sub(r"ts$", "js", name) not in {*choices} - {name}]
     # Such as Bot.java beside the Main.java that starts it.
     with_main = [name for name in choices if re.search(rb"\bmain\s*\(", files[name])]
     is_script = any(name.endswith((".py", "js", "ts")) for name in choices)

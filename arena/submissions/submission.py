@@ -11,12 +11,13 @@ from pathlib import Path, PurePath
 from arena.assets import ANY_GAME
 from arena.errors import BrokenBot, InputError
 from arena.game import Game
-from arena.submissions import notebooks
+from arena.submissions import lfs, notebooks
 from arena.submissions.archives import bare_name, is_archive, read_archive
 from arena.submissions.files import Files, check_archive_size, check_size, read_folder
 from arena.submissions.languages import language_of
 from arena.submissions.languages.java import java_file_name
-from arena.submissions.languages.reading import GENERIC_NAMES
+from arena.submissions.languages.node import TYPESCRIPT, is_compiled
+from arena.submissions.languages.reading import GENERIC_NAMES, stem
 from arena.submissions.manifest import (
     MANIFEST,
     Recipe,
@@ -26,7 +27,7 @@ from arena.submissions.manifest import (
     recipe_for,
 )
 from arena.submissions.names import check_name, simplified
-from arena.submissions.tidying import tidy
+from arena.submissions.tidying import tidy, without_txt
 from arena.text import decode, one_line, printable
 
 
@@ -48,7 +49,9 @@ class Submission:
 
     @property
     def entry_warning(self) -> tuple[str, str] | None:
-        """A warning of the likelier file, with advice."""
+        """A warning of Git LFS pointers, or else of the likelier file, with advice."""
+        if cause := lfs.missing(self.files):
+            return cause, lfs.ADVICE
         if not self.likelier:
             return None
         is_inside = self.likelier in self.files
@@ -73,7 +76,7 @@ def from_path(path: Path, name: str | None = None) -> Submission:
         size = path.stat().st_size
         check_archive_size(size) if is_archive(path.name) else check_size(1, size)
         # mybot/bot.py and mybot/ are one bot.
-        origin = path.parent if path.stem.lower() in GENERIC_NAMES else path
+        origin = path.parent if stem(without_txt(path.name)).lower() in GENERIC_NAMES else path
         with path.open("rb") as file:  # A file of the kernel's may be longer than it says.
             bot = _from_file(path, file.read(size), name, str(origin.resolve()))
         if len(bot.files) > 1 or not os.access(path.parent, os.R_OK):
@@ -93,7 +96,7 @@ def from_files(files: Files, name: str) -> Submission:
     """Take in files that have been read. Its complaints do not say whose they are."""
     if len(files) == 1:
         ((path, data),) = files.items()
-        if may_be_whole_bot(path, data):
+        if may_be_whole_bot(without_txt(path), data):
             return _from_file(PurePath(PurePath(path).name), data, name, None)
     return _assemble(files, name, [], None)
 
@@ -140,6 +143,8 @@ def _blaming(label: str) -> Iterator[None]:
 
 
 def _from_file(path: PurePath, data: bytes, name: str | None, origin: str | None) -> Submission:
+    lfs.refuse_pointer(path.name, data)
+    path = path.with_name(without_txt(path.name))
     if is_archive(path.name, data):
         files = read_archive(path.name, data)
     elif path.suffix.lower() == notebooks.SUFFIX:
@@ -170,6 +175,10 @@ def _assemble(
         raise BrokenBot("it is empty. `arena new DIR` writes a bot to start from.")
     manifest = read_manifest(files)
     recipe = recipe_for(manifest, files)
+    if recipe.language == TYPESCRIPT.name and recipe.entry.endswith(TYPESCRIPT.suffixes):
+        # For `import "./helper.js"`, esbuild takes helper.ts only if there is no helper.js.
+        files = {path: data for path, data in files.items() if not is_compiled(path, files)}
+        recipe = recipe_for(manifest, files)
     if name is None:
         name = manifest.name or None
     if name is None and not (name := simplified(next(filter(None, defaults), ""))):

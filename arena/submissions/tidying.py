@@ -6,7 +6,7 @@ import re
 from itertools import count
 
 from arena.errors import BrokenBot
-from arena.submissions import notebooks
+from arena.submissions import lfs, notebooks
 from arena.submissions.archives import is_archive, read_archive
 from arena.submissions.files import Files, check_size
 from arena.submissions.languages import language_of
@@ -14,7 +14,8 @@ from arena.submissions.languages.reading import GENERIC_NAMES, setting, stem
 from arena.submissions.manifest import MANIFEST
 from arena.text import decode, plain_bytes
 
-_ALSO_TEXT = (".toml", ".md", ".h", ".hpp", ".hh", ".sh", ".rb", ".pl", ".lua", "makefile")
+_HEADERS = (".h", ".hpp", ".hh")
+_ALSO_TEXT = (*_HEADERS, ".toml", ".md", ".sh", ".rb", ".pl", ".lua", "makefile")
 # These are read as UTF-8. A C compiler takes any bytes, and a literal may depend on them.
 _MUST_BE_UTF8 = (".py", ".js", ".mjs", ".cjs", ".java", ".rs", ".go", ".ts", ".mts", ".cts")
 _MOST_NESTED = 3
@@ -31,8 +32,34 @@ def tidy(files: Files) -> Files:
             break
         if depth > _MOST_NESTED:
             raise BrokenBot(f"it is packed in over {_MOST_NESTED} archives. Pack it once.")
+        lfs.refuse_pointer(inner, files[inner])
         files = _unwrapped(_renamed(read_archive(inner, files[inner])))
-    return {path: _plain(path, content) for path, content in _with_notebook(files).items()}
+    files = _with_notebook(_from_notepad(files))
+    return {path: _plain(path, content) for path, content in files.items()}
+
+
+def without_txt(path: str) -> str:
+    """Notepad and some browsers save `bot.py` as `bot.py.txt`."""
+    bare, suffix = posixpath.splitext(path)
+    is_code = _is_code(bare) or bare.lower().endswith(_HEADERS)
+    return bare if is_code and suffix.lower() == ".txt" else path
+
+
+def _is_code(path: str) -> bool:
+    return bool(language_of(path)) or path.lower().endswith(notebooks.SUFFIX)
+
+
+def _from_notepad(files: Files) -> Files:
+    """Only if nothing else could be the bot: beside a source, `old.py.txt` is kept out of use."""
+    entry = setting(files, MANIFEST, "entry")
+    if any(_is_code(path) or path == entry for path in files) or setting(files, MANIFEST, "run"):
+        return files
+    renamed: Files = {}
+    for path, content in files.items():
+        bare = without_txt(path)
+        is_free = bare != path and not any(f"{p}/".startswith(f"{bare}/") for p in files | renamed)
+        renamed[bare if is_free else path] = content
+    return _renamed(renamed)
 
 
 def _inner_archive(files: Files) -> str | None:
@@ -62,6 +89,7 @@ def _with_notebook(files: Files) -> Files:
         )
     if not found:
         return files
+    lfs.refuse_pointer(found[0], files[found[0]])
     written = notebooks.sources_of(found[0], files[found[0]])
     files = {path: content for path, content in files.items() if path != found[0]} | written
     if any(

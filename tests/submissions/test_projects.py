@@ -91,7 +91,11 @@ def test_a_python_package(files, sandbox, folder_of):
         ({"main": "dist/fox.js"}, "dist/fox.js src/fox.ts src/a.ts jest.config.js", "src/fox.ts"),
         ({"main": "viewer.js"}, "viewer.js bot.py", "bot.py"),
         ([{"main": 7}], "bot.js helper.js", "bot.js"),
-        ({}, "bot.js bot.ts types.d.ts", "bot.js"),
+        ({}, "bot.js bot.ts types.d.ts", "bot.ts"),
+        ({"main": "fox.js"}, "fox.js fox.ts a.js a.ts", "fox.ts"),
+        ({"scripts": {"start": "tsc && node fox.mjs"}}, "fox.mjs fox.mts a.mts", "fox.mts"),
+        ({"main": "dist/fox.mjs"}, "dist/fox.mjs src/fox.ts src/a.ts", "src/fox.ts"),
+        ({}, "app/fox.cjs app/fox.cts", "app/fox.cts"),
     ],
 )
 def test_what_a_node_package_starts(settings, names, entry, folder_of):

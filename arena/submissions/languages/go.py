@@ -3,12 +3,18 @@
 import posixpath
 import re
 
-from arena.submissions.languages.declaration import Language, Probe, Project, Sources
+from arena.submissions.languages.declaration import Language, Layout, Probe, Project, Sources
 from arena.submissions.languages.reading import code, is_aside, likeliest, text, with_code
 
 _MODULE = "go.mod"
 _MAIN = r"\bfunc\s+main\s*\("
 _REQUIRED = re.compile(r"^(?:require)?[ \t]+([\w./~-]+) v\S+[ \t]*$", re.MULTILINE)
+_BUILD = "go build -buildvcs=false -trimpath -o .bot {package}"
+_OLDEST = "1.18"
+_GO_LINE = re.compile(r"(?m)^([ \t]*go[ \t]+|## (?:explicit; )?go )(\d{1,4}(?:\.\d{1,4}){1,2})\w*")
+# Each with the first Go that can read it. None bears on what a source means.
+_DIRECTIVES = {"toolchain": (1, 21), "godebug": (1, 23), "tool": (1, 24), "ignore": (1, 25)}
+_GAP = ".version-gap"
 
 
 def _named_entry(files: Sources) -> str | None:
@@ -30,15 +36,70 @@ def _downloads(files: Sources) -> list[str]:
     return [] if "vendor/modules.txt" in files else _REQUIRED.findall(text(files, _MODULE))
 
 
+def _numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, version.split(".")))
+
+
+def _lowered(source: str, installed: tuple[int, ...]) -> str:
+    """A go.mod or a modules.txt, with only those changes that the installed Go needs."""
+
+    def go_line(line: re.Match[str]) -> str:
+        usable = min(_numbers(line[2]), installed)
+        if installed < (1, 21):  # It cannot read a third number.
+            usable = usable[:2]
+        elif usable == _numbers(line[2]):
+            return line[0]
+        return line[1] + ".".join(map(str, usable))
+
+    for name, since in _DIRECTIVES.items():
+        if installed < since:
+            source = re.sub(rf"(?m)^{name}(?:[ \t]*\([^)]*\)?|[ \t].*)", "", source)
+    return _GO_LINE.sub(go_line, source)
+
+
+def _amended(files: Sources, version: str) -> dict[str, bytes]:
+    paths = (p for p in files if posixpath.basename(p) == _MODULE or p == "vendor/modules.txt")
+    lowered = {path: _lowered(text(files, path), _numbers(version)) for path in paths}
+    return {path: new.encode() for path, new in lowered.items() if new != text(files, path)}
+
+
+def _for_installed_go(files: Sources) -> Sources:
+    """`go mod init` asks for its author's Go, though few bots need one so new."""
+    from arena.submissions.toolchains import version_of  # It imports the languages.
+
+    version = version_of(GO) or _OLDEST
+    amended, line = _amended(files, version), _GO_LINE.search(text(files, _MODULE))
+    if line and _numbers(line[2])[:2] > _numbers(version)[:2]:
+        amended[_GAP] = (
+            f"go.mod asks for Go {line[2]}, but this machine has Go {version}. Use nothing newer "
+            "than that, or ask the organiser for a newer Go.\n"
+        ).encode()
+    return amended
+
+
+def _naming_the_gap(project: Project) -> list[str]:
+    """Runs the words after it. The compiler's own errors would not tell that Go is too old."""
+    script = f'"$@" || {{ cat {_GAP}; exit 1; }}'
+    return ["sh", "-c", script, "sh"] if _GAP in project.files else []
+
+
+_NEWER_MODULE = Layout(
+    fits=lambda files, entry: _MODULE in files and bool(_amended(files, _OLDEST)),
+    build=(f"{{naming_the_gap}} {_BUILD}",),
+    programs=".bot",
+    amend=_for_installed_go,
+)
+
 GO = Language(
     "go",
     "Go",
     (".go",),
     run="./.bot",
-    build="go build -buildvcs=false -trimpath -o .bot {package}",
+    build=_BUILD,
     aliases=("golang",),
     words={
         "package": _package,
+        "naming_the_gap": _naming_the_gap,
         # Without its own go.mod, it would read one in a folder above.
         "modules": lambda project: ["on" if _MODULE in project.files else "off"],
     },
@@ -53,10 +114,11 @@ GO = Language(
         "GOWORK": "off",
     },
     named_entry=_named_entry,
+    layouts={"newer": _NEWER_MODULE},
     downloads=_downloads,
     how_to_include="Run `go mod vendor`, and include the folder vendor.",
     install="apt install golang-go",
-    oldest="1.18",
+    oldest=_OLDEST,
     version=Probe("go version"),
     home=Probe("go env GOROOT", r"^(/.*)"),
     parts=("src", "pkg", "go.env", "VERSION"),

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Container
 
 from arena.submissions.languages.declaration import Language, Mistake, Probe, Project, Sources
 from arena.submissions.languages.reading import as_file, setting, table, text
@@ -27,15 +28,36 @@ def _named_entry(files: Sources) -> str | None:
 
 
 def _source_of(path: str, files: Sources) -> str | None:
-    """The file itself, or the TypeScript from which it is compiled."""
+    """The TypeScript from which a file is compiled, or else the file itself."""
+    outputs = (*_folder_set_by("outDir", files), "dist/", "build/", "out/", "lib/")
+    roots = (*_folder_set_by("rootDir", files), "src/", "")
     for script in (path, f"{path}.js", f"{path}/index.js"):
-        typed = re.sub(r"\.([cm]?)js$", r".\1ts", script)
-        inner = re.sub(r"^(dist|build|out|lib)/", "", typed)
-        sources = [name for name in (f"src/{inner}", inner) if name.endswith("ts")]
-        for name in (*sources, script, typed) if inner != typed else (script, *sources):
+        inner = [script.removeprefix(each) for each in outputs if script.startswith(each)]
+        compiled = [root + name for name in inner for root in roots]
+        # A bundler may make an .mjs file of a .ts file.
+        sources = [*map(typed, compiled), *(re.sub(r"[cm]js$", "ts", name) for name in compiled)]
+        sources = [name for name in sources if name.endswith(TYPESCRIPT.suffixes)]
+        for name in (*sources, typed(script), script, f"src/{typed(script)}"):
             if name in files and name.endswith(JAVASCRIPT.suffixes + TYPESCRIPT.suffixes):
                 return name
     return None
+
+
+def _folder_set_by(option: str, files: Sources) -> list[str]:
+    """By a pattern, since tsconfig.json may have comments."""
+    settings = re.sub(r"(?m)^[ \t]*//.*", "", text(files, "tsconfig.json"))
+    found = re.search(rf'"{option}"\s*:\s*"([^"]*)"', settings)
+    return [f"{posixpath.normpath(found[1])}/".removeprefix("./")] if found else []
+
+
+def typed(path: str) -> str:
+    """The name that a JavaScript file's TypeScript would have. Any other name stays."""
+    return re.sub(r"\.([cm]?)js$", r".\1ts", path)
+
+
+def is_compiled(path: str, paths: Container[str]) -> bool:
+    """Whether it is JavaScript that lies beside its TypeScript, and so may be out of date."""
+    return typed(path) != path and typed(path) in paths and "node_modules/" not in path
 
 
 def _downloads(files: Sources) -> list[str]:
