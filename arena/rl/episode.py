@@ -10,6 +10,7 @@ from gymnasium import spaces
 from arena.batch import ACTIONS, Batch
 from arena.batch.actions import Array
 from arena.bot import Choose
+from arena.rl.picture import picture
 from arena.sioux import Position, Rules
 from arena.text import counted
 from arena.training.games import share_beaten
@@ -17,7 +18,7 @@ from arena.training.seat import SEED_BITS, Seat
 
 Observation = dict[str, Array]
 
-RENDER_MODES = ["ansi"]
+RENDER_MODES = ["ansi", "rgb_array"]
 # An empty mask would make a learner divide by zero, so a seat that is not asked has this one.
 _WAITING = ACTIONS.index("decline")
 
@@ -33,7 +34,7 @@ def observation_space(players: int, rules: Rules) -> spaces.Space[Any]:
 
 def checked_render_mode(mode: str | None) -> str | None:
     if mode is not None and mode not in RENDER_MODES:
-        raise ValueError(f"render_mode must be 'ansi' or None, not {mode!r}")
+        raise ValueError(f"render_mode must be 'ansi', 'rgb_array' or None, not {mode!r}")
     return mode
 
 
@@ -101,7 +102,12 @@ class Episode:
             for seat in self._seats
         ]
 
-    def text(self) -> str:
+    def render(self, mode: str | None) -> str | Array | None:
+        if mode is None:
+            return None
+        return self._text() if mode == "ansi" else picture(self._position)
+
+    def _text(self) -> str:
         position = self._position
         lines = [f"winter {position.winter}, hunt {position.hunt}: {position.phase}"]
         for seat, hand in enumerate(position.hands):

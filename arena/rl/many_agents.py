@@ -91,8 +91,8 @@ class _SiouxParallel(ParallelEnv[str, Observation, Any]):
             self._by_agent(game.infos()),
         )
 
-    def render(self) -> str | None:
-        return self._episode.text() if self._episode and self.render_mode else None
+    def render(self) -> Any:
+        return self._episode.render(self.render_mode) if self._episode else None
 
     def _by_agent(self, values: list[_T]) -> dict[str, _T]:
         return dict(zip(self.possible_agents, values, strict=True))

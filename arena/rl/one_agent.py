@@ -55,7 +55,7 @@ class SiouxEnv(gymnasium.Env[Observation, Any]):
         return self._mask.copy()
 
     def render(self) -> Any:
-        return self._episode.text() if self._episode and self.render_mode else None
+        return self._episode.render(self.render_mode) if self._episode else None
 
     def _observe(self, game: Episode) -> Observation:
         (observation,) = game.observations()

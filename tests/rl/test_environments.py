@@ -1,3 +1,5 @@
+import copy
+import pickle
 import subprocess
 import sys
 
@@ -9,6 +11,7 @@ from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, see
 
 from arena import rl
 from arena.batch import ACTIONS, Batch
+from arena.rl.picture import picture
 from arena.sioux import Position, Rules
 
 # The libraries' checks only warn of many faults.
@@ -36,7 +39,7 @@ def test_pettingzoos_own_checks(table):
 
 @pytest.mark.parametrize("options", [{}, {"rivals": ["boss"], "rules": SHORT}])
 def test_gymnasiums_own_check(options):
-    check_env(gymnasium.make("Sioux-v0", render_mode="ansi", **options).unwrapped)
+    check_env(gymnasium.make("Sioux-v0", render_mode="rgb_array", **options).unwrapped)
 
 
 def test_agents_play_the_real_game():
@@ -129,12 +132,82 @@ def test_the_position_is_rendered_as_text():
     )
 
 
+@pytest.mark.parametrize("players", [2, 5])
+def test_each_position_of_a_game_has_a_picture_of_its_own(players):
+    position, rng, pictures = Position(players, SHORT), np.random.default_rng(0), {}
+    while not position.over:
+        position.step([rng.choice(legal).item() if legal else None for legal in position.choices()])
+        drawn = picture(position)
+        assert (drawn.shape, drawn.dtype) == ((32 + 80 * players, 704, 3), np.uint8)
+        shown = repr((position.hands, position.totals, position.points))
+        assert pictures.setdefault(drawn.tobytes(), shown) == shown
+
+
+def lowest(seen):
+    return seen["action_mask"].argmax()
+
+
+def in_mid_game(rivals):
+    env = gymnasium.make("Sioux-v0", rivals=rivals, rules=SHORT, render_mode="ansi")
+    seen, _ = env.reset(seed=1)
+    return env, env.step(lowest(seen))[0]
+
+
+def played_on(env, seen):
+    for _ in range(4):
+        seen, *_ = env.step(lowest(seen))
+    return env.render()
+
+
+def unpickled(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, unpickled])
+@pytest.mark.parametrize(
+    "rivals",
+    [
+        ["boss", "copycat", "gambler", "random"],
+        ["highest", "patient", "thief", "timid"],
+        ["champion", "random", "random"],
+    ],
+)
+def test_a_copy_made_in_mid_game_plays_on_alike(rivals, clone):
+    game = in_mid_game(rivals)
+    assert played_on(*clone(game)) == played_on(*game)
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, unpickled])
+def test_a_copy_of_pettingzoos_environment_plays_on_alike(clone):
+    env = rl.env(3, ["boss"], SHORT, "ansi")
+    env.reset(seed=1)
+
+    def after(env, steps):
+        for _ in range(steps):
+            env.step(lowest(env.last()[0]))
+        return env.render()
+
+    before = after(env, 3)
+    assert after(clone(env), 5) == after(env, 5) != before
+
+
+@pytest.mark.slow
+def test_another_process_plays_a_pickled_game_on():
+    game = in_mid_game(["boss", "champion"])
+    source = (
+        "import pickle, sys; from tests.rl.test_environments import played_on\n"
+        "print(played_on(*pickle.load(sys.stdin.buffer)), end='')"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", source], input=pickle.dumps(game))
+    assert printed.decode() == played_on(*game)
+
+
 @pytest.mark.parametrize(
     ("make", "error", "words"),
     [
         (lambda: rl.env(6), ValueError, "2 to 5 players"),
         (lambda: rl.env(2, ["boss", "boss"]), ValueError, "no seat for an agent"),
-        (lambda: rl.env(render_mode="human"), ValueError, "'ansi' or None"),
+        (lambda: rl.env(render_mode="human"), ValueError, "'rgb_array' or None"),
         (lambda: rl.SiouxEnv([]), ValueError, "2 to 5 players"),
         (lambda: rl.SiouxEnv(["bos"]), ValueError, "no bundled bot 'bos'. Name one of boss"),
         (lambda: rl.SiouxEnv("boss"), TypeError, "give a list"),
