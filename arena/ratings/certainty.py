@@ -106,7 +106,7 @@ def judge(
 def _in_a_plan(evidence: _Evidence, is_settling: bool, margin: float) -> _Pairs:
     """A leader is picked by its results, so a tie must allow for all pairs even after one look."""
     gaps = np.subtract.outer(evidence.scores, evidence.scores)
-    reach = _settling_errors(len(gaps)) * _gap_errors(evidence, evidence.variances[:, None])
+    reach = settling_errors(len(gaps)) * _gap_errors(evidence, evidence.variances[:, None])
     ahead = gaps > reach if is_settling else _surely_ahead(evidence, Z95)
     tied = np.abs(gaps) + reach <= margin
     return _Pairs(ahead, tied, known=ahead | tied)
@@ -199,7 +199,7 @@ def _surely_ahead(evidence: _Evidence, errors: float, unearned: Floats | float =
     return np.asarray(gaps - unearned > errors * _gap_errors(evidence, as_equals))
 
 
-def _settling_errors(bots: int) -> float:
+def settling_errors(bots: int) -> float:
     """How many standard errors make a gap sure, with the risk shared by all pairs and looks."""
     return NormalDist().inv_cdf(1 - _RISK / (comb(bots, 2) + _LOOKS) / 2)
 

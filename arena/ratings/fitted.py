@@ -1,6 +1,6 @@
 """Elo fitted to all games at once, over the pairs at each table: the prior, and the intervals."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from math import log
 from typing import Any, NamedTuple
 
@@ -22,7 +22,7 @@ from arena.ratings.lineups import ONE, is_uneven
 from arena.ratings.method import Estimate, Evidence, Method, Ratings
 from arena.ratings.uncertainty import Z95, Floats, Integers
 
-_ELO = 400 / log(10)
+ELO = 400 / log(10)
 
 _WIDEST_SPREAD = 500.0
 """In Elo, the standard deviation of a prior that does little but keep a perfect score finite."""
@@ -56,6 +56,9 @@ class Fit(NamedTuple):
     groups: list[list[int]]
     """The players linked by chains of games, largest group first. Each has mean 1500."""
     covariance: Floats
+    meetings: Meetings
+    moments: Integers
+    """What it was fitted to, in the same order."""
 
 
 class _Estimates(NamedTuple):
@@ -80,7 +83,10 @@ def fit(
     value count as one rival in the field.
     """
     if not len(pairs):
-        return Fit([], [], [], [], [], [], [], np.zeros((0, 0)))
+        none = np.zeros((0, 0))
+        return Fit(
+            [], [], [], [], [], [], [], none, Meetings(none, none, none, []), moments[:0, 1:]
+        )
     # Meetings with fillers say nothing unless those have ratings too.
     one_sided = one_sided[np.isin(one_sided[:, 1], pairs[:, :2])]
     moments = moments[
@@ -93,7 +99,7 @@ def fit(
     # A first fit shows how noisy the results are.
     played = meetings.met.sum(axis=1)
     odds = np.log((meetings.points + 1) / (played - meetings.points + 1))
-    prior = (_ELO / _WIDEST_SPREAD) ** 2 * moments[:, 3] / (ONE * moments[:, 0])
+    prior = (ELO / _WIDEST_SPREAD) ** 2 * moments[:, 3] / (ONE * moments[:, 0])
     weakest = prior / 4  # Or a long chain of perfect scores would stretch until it overflows.
     strengths = most_likely(meetings, prior, odds)
     noise = _uncertainty(meetings.met, expected_scores(strengths), moments, kin)
@@ -105,7 +111,7 @@ def fit(
         known = information(meetings.met, strengths, strengths) / (1 - 1 / len(players))
         without_prior = strengths * (1 + prior / known)
         # Noisier results give way to the prior by as much.
-        prior = inflation * (_ELO / _spreads(without_prior, inflation / known)) ** 2
+        prior = inflation * (ELO / _spreads(without_prior, inflation / known)) ** 2
         prior = np.maximum(prior, weakest)
         strengths = most_likely(meetings, prior, strengths)
 
@@ -122,7 +128,21 @@ def fit(
         tables=noise.tables.tolist(),
         groups=[players[group].tolist() for group in meetings.groups],
         covariance=cautious.covariance,
+        meetings=meetings,
+        moments=moments,
     )
+
+
+def fit_to(games: Evidence) -> Fit:
+    return fit(games.pair_sums(), games.one_sided(), games.moments(), games.bots())
+
+
+def intervals(fit: Fit, players: Iterable[int]) -> dict[int, tuple[float, float, float]]:
+    """Each one's Elo, and the ends of its interval."""
+    known = dict(zip(fit.players, zip(fit.elo, fit.low, fit.high, strict=True), strict=True))
+    # One that has met only itself has nothing but the prior.
+    unknown = START, START - Z95 * _WIDEST_SPREAD, START + Z95 * _WIDEST_SPREAD
+    return {player: known.get(player, unknown) for player in players}
 
 
 def chance_first(fit: Fit, among: Sequence[int]) -> list[float]:
@@ -146,21 +166,18 @@ def chance_first(fit: Fit, among: Sequence[int]) -> list[float]:
 
 
 def _rate_all(games: Evidence, players: Sequence[int], ranked: Collection[int]) -> Ratings:
-    moments = games.moments()
-    found = fit(games.pair_sums(), games.one_sided(), moments, games.bots())
+    found = fit_to(games)
     index = {player: position for position, player in enumerate(found.players)}
     known = [player for player in players if player in index]
-    # One that has met only itself has nothing but the prior.
-    unknown = Estimate(START, START - Z95 * _WIDEST_SPREAD, START + Z95 * _WIDEST_SPREAD, 0.0)
-    estimates = dict.fromkeys(players, unknown)
     rivals = [player for player in known if player in ranked]
     chances = dict(zip(rivals, chance_first(found, rivals), strict=True))
-    for player in known:
-        at, chance = index[player], chances.get(player, 0.0)
-        estimates[player] = Estimate(found.elo[at], found.low[at], found.high[at], round(chance, 4))
+    estimates = {
+        player: Estimate(*figures, round(chances.get(player, 0.0), 4))
+        for player, figures in intervals(found, players).items()
+    }
     groups = [[player for player in group if player in estimates] for group in found.groups]
     groups += [[player] for player in players if player not in index]
-    played, lineups, seats = moments[np.isin(moments[:, 0], found.players), 1:4].T.tolist()
+    played, lineups, seats = found.moments[:, :3].T.tolist()
     return Ratings(
         estimates,
         groups=[group for group in groups if group],
@@ -201,7 +218,7 @@ def _spreads(strengths: Floats, variances: Floats) -> Floats:
     usual spread, give or take a factor of two.
     """
     spreads = np.stack([_SPREADS, np.hypot(_SPREADS, _WIDEST_SPREAD)])
-    total = np.add.outer((spreads / _ELO) ** 2, variances)
+    total = np.add.outer((spreads / ELO) ** 2, variances)
     inside, outside = -(np.log(total) + strengths**2 / total) / 2  # By spread and player.
     outside += log(_OUTLIERS / (1 - _OUTLIERS))
     either = np.logaddexp(inside, outside)
@@ -228,9 +245,9 @@ def _estimates(
         shared = precision + meetings.one_sided * chances * (1 - chances)
         covariance = spread @ shared @ spread.T
     covariance = _centred(_centred(covariance) * np.outer(scale, scale))
-    elo = START + _ELO * strengths
+    elo = START + ELO * strengths
     for group in meetings.groups:
-        elo[group] -= _ELO * strengths[group].mean()
+        elo[group] -= ELO * strengths[group].mean()
 
     # Games tell less as a gap grows. So each side of an interval takes the error that holds halfway
     # along it. That leaves out the error that a player shares with its rivals, which moves no gap.
@@ -240,9 +257,9 @@ def _estimates(
     def end(errors: float) -> Floats:
         halfway = information(met, strengths + errors * own / 2, strengths) + prior
         stretched = own * np.sqrt(precision.diagonal() / halfway)
-        return np.asarray(elo + _ELO * errors * (error - own + stretched), np.float64)
+        return np.asarray(elo + ELO * errors * (error - own + stretched), np.float64)
 
-    return _Estimates(elo, end(-Z95), end(Z95), _ELO**2 * covariance)
+    return _Estimates(elo, end(-Z95), end(Z95), ELO**2 * covariance)
 
 
 def _centred(covariance: NDArray[np.floating[Any]]) -> Floats:

@@ -45,7 +45,7 @@ def leaderboard(
     ranked = {key for key in ids if answers[key].ranked}
     found = chosen.rate(ratings.StoredEvidence(session, scope, stored), ids, ranked)
     fewest = min(ENOUGH_GAMES, _usual_games([tallies[each].distinct_games for each in ids]) / 2)
-    ids.sort(key=lambda i: (tallies[i].distinct_games < fewest, -_tidy(found.estimates[i].elo)))
+    ids.sort(key=lambda i: (tallies[i].distinct_games < fewest, -rounded(found.estimates[i].elo)))
     ids.sort(key=lambda i: i not in ranked)
     rows = [
         _row(rank, stored[each], found.estimates[each], tallies[each], answers[each])
@@ -128,7 +128,7 @@ def _row(
     rank: int, version: BotVersion, estimate: Estimate, tally: Tally, answer: Answer
 ) -> Rating:
     named = zip(("elo", "elo_low", "elo_high", "chance_first"), estimate, strict=True)
-    figures: dict[str, Any] = {key: _tidy(value) for key, value in named if value is not None}
+    figures: dict[str, Any] = {key: rounded(value) for key, value in named if value is not None}
     return Rating(
         rank=rank,
         bot=version.player.name,
@@ -136,7 +136,7 @@ def _row(
         **figures,
         games=tally.games,
         distinct_games=tally.distinct_games,
-        wins=_tidy(tally.win_parts / PARTS),
+        wins=rounded(tally.win_parts / PARTS),
         faults=tally.faults,
         provisional=tally.distinct_games < ENOUGH_GAMES,
         team=version.team,
@@ -147,6 +147,6 @@ def _row(
     )
 
 
-def _tidy(figure: float) -> float:
+def rounded(figure: float) -> float:
     """Without the last digits, which depend on the machine's arithmetic."""
     return round(figure, 6)
