@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -32,21 +33,29 @@ def type_in(arena, line):
 
 
 @pytest.mark.slow
-def test_the_tutorial_beats_highest(arena):
+def test_the_tutorial_beats_highest_and_hands_in(arena, tmp_path):
     said = []
-    for language, text in blocks("docs/tutorial.md"):
-        if language == "python":
-            Path("mybot/bot.py").write_text(text)
-        elif language == "sh":
-            for line in text.splitlines():
+    with ExitStack() as stack:
+        stack.callback((host := Arena(tmp_path / "host")).stop_all)
+        server = Server(host, rules=())
+        token = server.team("otters")
+        for language, text in blocks("docs/tutorial.md"):
+            if language == "python":
+                Path("mybot/bot.py").write_text(text)
+            for line in text.splitlines() if language == "sh" else ():
+                line = line.replace("https://arena.example.org/", server.url)
                 seeded = " --seed tutorial" * (line.split()[1] in ("match", "compare"))
-                said.append(type_in(arena, line + seeded))
+                said.append(type_in(arena, line.replace("TOKEN", token) + seeded))
+                if line.split()[1] == "submit":
+                    host("match", "mybot", "random", "--games", 7)
     won = [game["seats"][0]["place"] < game["seats"][1]["place"] for game in arena.export()]
     assert sum(won[:100]) < 40
     assert sum(won[100:]) > 75
-    assert "mybot@2 is better than highest@1" in said[-3]
-    assert "'13': 0, 'shaman': 0" in said[-2]
-    assert '"action": "ready"' in said[-1]
+    *_, compared, log, replies, stored, replay, remote_log, remote_replies = said
+    assert "mybot@2 is better than highest@1" in compared
+    assert "'13': 0, 'shaman': 0" in log and "mybot | {" in remote_log
+    assert '"action": "ready"' in replies and '"action": "ready"' in remote_replies
+    assert (stored, replay[:7]) == ("Stored mybot@1 for team otters.\n", "Game 7:")
 
 
 def type_page(arena, page, quicker=""):

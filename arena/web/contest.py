@@ -24,6 +24,7 @@ from arena.reports.models import (
     Standings,
     Tournament,
 )
+from arena.reports.progress import Progress, progress
 from arena.reports.standings import standings, summary
 from arena.reports.titles import bot_titles
 from arena.store import bots, games, runs, search, seasons, teams
@@ -87,6 +88,10 @@ class Contest:
         scope = self.season if scope is None else scope
         key = ("leaderboard", scope, method, all_versions)
         return self._recall(key, lambda s: leaderboard(s, scope, method, all_versions))
+
+    def progress(self) -> dict[int, Progress]:
+        """By version id."""
+        return self._recall("progress", progress)
 
     def bot_rows(self) -> list[Bot]:
         return self._recall("bot rows", lambda s: listings.bot_rows(s, unplayed=False))

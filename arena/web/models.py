@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from arena.messages import Limits
 from arena.reports.models import AtSeat, Bot, Conclusion, Fault, Game, Moment, Rating, Standing
+from arena.reports.progress import Progress
 
 T = TypeVar("T")
 
@@ -201,6 +202,8 @@ class OwnVersion(Bot):
     note: str
     upload: int | None
     """The upload whose source it is; null if the organiser handed it in."""
+    progress: Progress | None
+    """Null until it has a rated game in the current season."""
 
 
 class Seated(_Model):

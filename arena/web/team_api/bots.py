@@ -86,13 +86,15 @@ def change_bot(
 
 @router.get("/team/versions", response_model=Paged[models.OwnVersion])
 def list_team_versions(state: TheState, token: Token, window: TheWindow) -> Row:
-    """Every version of the team's bots, by name and number, with the team's notes."""
-    with state.database.reading() as session:
-        team = team_of(session, token)
+    """Every version of the team's bots, by name and number, with their notes and ratings."""
+    with state.contest() as contest:
+        team, rated = team_of(session := contest.session, token), contest.progress()
         notes, sources = teams.notes(session, team), uploads.by_version(session, team.id)
         own = {each.player.id: each for each in bots.of_team(session, team)}
         rows = [
-            models.OwnVersion(**dict(row), note=notes[key], upload=sources.get(key))
+            models.OwnVersion(
+                **dict(row), note=notes[key], upload=sources.get(key), progress=rated.get(key)
+            )
             for key, row in zip(own, rows_of(session, own.values()), strict=True)
         ]
     return window.of_list(rows)
