@@ -312,3 +312,14 @@ def test_the_rulings_of_format_2_hold_as_they_were_meant(arena):
     assert not any(row["missed_rounds"] for row in arena.json("resume", "summer")["rows"])
     assert "belongs to" in arena("submit", write_bot("ANN"), status=2).err
     assert arena.json("verify")["ok"]
+
+
+def test_the_challenges_of_format_2_are_grouped_and_know_their_seat(arena):
+    restore(arena, 2)
+    query = "SELECT version.id, team_id FROM version JOIN bot ON bot.id = bot_id ORDER BY team_id"
+    (rival, _), *_, (own, team) = arena.sql(query)
+    add = "INSERT INTO challenge (team_id, seats, received_at) VALUES (?, ?, ?)"
+    for seats, second in ([own, rival], 1), ([rival, own], 1), ([own, rival], 2):
+        arena.sql(add, team, json.dumps(seats), f"2026-01-01T00:00:0{second}Z")
+    arena("bots")
+    assert arena.sql("SELECT series, seat FROM challenge") == [(1, 0), (1, 1), (3, 0)]
