@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.authoring.kits import kit_files
-from arena.errors import ArenaError, BrokenBot, HostError, NoSandbox, require_unix
+from arena.errors import ArenaError, BrokenBot, HostError, NoSandbox
 from arena.launcher.library import MAIN_MODULE
 from arena.records import GameSpec, Limits, SeatResult, Slot, log_text
 from arena.referee.runner import GameRunner
@@ -64,8 +64,7 @@ class Diagnosis(NamedTuple):
 
 def examine(python: str | None = None, results: Path | None = None) -> Iterator[Diagnosis]:
     """What holds on this machine, with bots on the interpreter `python`. It leaves no trace."""
-    require_unix()
-    with tempfile.TemporaryDirectory(prefix="arena-doctor-") as folder:
+    with tempfile.TemporaryDirectory(prefix="arena-doctor-", ignore_cleanup_errors=True) as folder:
         cache = Path(folder).resolve() / "cache"
         for backend in BACKENDS:
             yield _diagnosis(

@@ -1,6 +1,7 @@
 """The ways a command fails. Each message gives the cause, then the remedy."""
 
 import difflib
+import sys
 from collections.abc import Iterable
 
 
@@ -70,14 +71,9 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f" Did you mean '{close[0]}'?" if close else ""
 
 
-def require_unix() -> None:
-    """Modules that Windows lacks are imported only where they are used, which is after this."""
-    try:
-        import fcntl  # noqa: F401
-        import resource  # noqa: F401
-    except ImportError:
+def refuse_windows(command: str) -> None:
+    if sys.platform == "win32":
         raise HostError(
-            "Bots cannot run on Windows itself. Use the arena inside WSL2 (`wsl --install`), with "
-            "its results in the Linux home folder. `new`, `submit --server` and the reports work "
-            "here."
-        ) from None
+            f"`{command}` does not run on Windows itself. Run it on Linux, or inside WSL2 "
+            "(`wsl --install`) with its results in the Linux home folder."
+        )

@@ -46,7 +46,9 @@ class Plugin(NamedTuple):
 
 
 def is_path(word: str) -> bool:
-    return word.partition(":")[0] not in _OURS and (word.endswith(".py") or "/" in word)
+    return word.partition(":")[0] not in _OURS and (
+        word.endswith(".py") or bool(os.path.dirname(word))
+    )
 
 
 def from_folder(word: str, folder: Path) -> str:

@@ -11,7 +11,11 @@ from arena.rulesets import Ruleset
 RECORD_FORMAT = 1
 _DAY_MS = 86_400_000
 # A path may hold spaces, but it ends where another begins.
-_HOST_FOLDER = re.compile(r"""/(?:(?![ (']/)[^"\n]){0,400}?/(?:library-)?[0-9a-f]{16,64}/""")
+_HOST_FOLDER = re.compile(
+    r"""/(?:(?![ (']/)[^"\n]){0,400}?/(?:library-)?[0-9a-f]{16,64}/"""
+    # On Windows it starts with a drive or a server, and a repr doubles its backslashes.
+    r"""|(?:\b[A-Za-z]:|\\)\\[^":\n]{0,400}?\\(?:library-)?[0-9a-f]{16}(?:\\\\?|/)"""
+)
 
 FaultKind = Literal["timeout", "crash", "memory", "illegal", "protocol", "flood"]
 Log = tuple[tuple[int | None, str], ...]

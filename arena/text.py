@@ -2,6 +2,8 @@
 
 import codecs
 import re
+import shlex
+import sys
 from collections.abc import Iterable
 
 _BYTE_ORDER_MARKS = (
@@ -88,6 +90,19 @@ def as_sentence(text: str) -> str:
 def quoted(text: str, speaker: str = "") -> str:
     """A bot's or a compiler's words, marked so that they cannot pass for the arena's."""
     return "\n".join(f"  {speaker}| {line}" for line in printable(text).rstrip().split("\n"))
+
+
+def for_shell(*words: object) -> str:
+    """Words as the user must type them here. cmd.exe knows only double quotes."""
+    texts = map(str, words)
+    return " ".join(map(_for_windows, texts)) if sys.platform == "win32" else shlex.join(texts)
+
+
+def _for_windows(word: str) -> str:
+    if re.fullmatch(r"[\w.:/\\=+-][\w.:/\\=+@-]*", word):
+        return word
+    # Backslashes before a quote would escape it.
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
 
 
 def figure(number: float) -> str:

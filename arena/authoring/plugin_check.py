@@ -1,9 +1,11 @@
 """`arena plugin check`: play a game at random, and name each promise that it breaks."""
 
+import _thread
 import json
 import signal
+import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 from typing import Any
@@ -94,7 +96,7 @@ class _Trial:
         self.points: list[float] = []
 
     def play(self, source: Random | Sequence[list[str | None]]) -> None:
-        with _watchdog():
+        with _watchdog(lambda: len(self.moves)):
             play = Play(self._rules, self.seats, self.chance)
             while choices := self._look(play):
                 if len(self.moves) == MOST_MOVES:
@@ -103,7 +105,6 @@ class _Trial:
                     self.moves.append([source.choice(each) if each else None for each in choices])
                 else:
                     self.moves.append(source[len(self.moves)])
-                signal.setitimer(signal.ITIMER_VIRTUAL, _LONGEST_CALL)
                 play.step(list(self.moves[-1]))
             self.points = play.points()
             _as_json(play.summary(), "its summary")
@@ -170,16 +171,27 @@ def _as_json(value: object, what: str) -> str:
 
 
 @contextmanager
-def _watchdog() -> Iterator[None]:
-    """End a call that computes for ever."""
+def _watchdog(progress: Callable[[], int]) -> Iterator[None]:
+    """End a call that computes for ever. A thread keeps watch, as Windows has no timer signal."""
+    done = threading.Event()
+
+    def watch() -> None:
+        seen, since = progress(), time.process_time()
+        while not done.wait(0.1):
+            if seen != progress():
+                seen, since = progress(), time.process_time()
+            elif time.process_time() - since > _LONGEST_CALL:
+                _thread.interrupt_main(signal.SIGABRT)
+                return
 
     def bark(*_: object) -> None:
         raise _Broken("endless", f"it is endless: one move took over {_LONGEST_CALL:.0f} s")
 
-    before = signal.signal(signal.SIGVTALRM, bark)
-    signal.setitimer(signal.ITIMER_VIRTUAL, _LONGEST_CALL)
+    before = signal.signal(signal.SIGABRT, bark)
+    (watcher := threading.Thread(target=watch, daemon=True)).start()
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)
+        done.set()
+        watcher.join()
+        signal.signal(signal.SIGABRT, before)

@@ -1,6 +1,5 @@
 """`--owner ENTRY=ID`: read it, and remember it."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -14,7 +13,7 @@ from arena.errors import InputError, suggest
 from arena.store import people
 from arena.store.schema import Owner
 from arena.submissions.names import caseless
-from arena.text import listed, one_line
+from arena.text import for_shell, listed, one_line
 
 Said = Mapping[str, tuple[int | None, int | None]]
 """By an entry's label, the id of its person or that of its team. With neither it is nobody's."""
@@ -102,4 +101,4 @@ def match_entries(directory: Directory, entries: Sequence[Entry]) -> dict[str, M
 
 
 def owner_flag(label: str, owner: Known | None, otherwise: str = "ID") -> str:
-    return "--owner " + shlex.quote(f"{label}={owner.reference if owner else otherwise}")
+    return for_shell("--owner", f"{label}={owner.reference if owner else otherwise}")

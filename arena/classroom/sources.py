@@ -1,25 +1,32 @@
 """`arena sources`: the stored sources as folders, for marking."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from sqlmodel import Session
 
 from arena.classroom.participants import Participant
+from arena.errors import BrokenBot
 from arena.store import bots
 from arena.submissions.files import Files, unpack
+from arena.submissions.writing import write_files
 
 
-def write_sources(session: Session, entrant: Participant, folder: Path, every_version: bool) -> int:
+def write_sources(
+    session: Session,
+    entrant: Participant,
+    folder: Path,
+    every_version: bool,
+    warn: Callable[[str], None],
+) -> int:
     """Returns how many folders it wrote."""
     written = 0
     for name, files in _folders(session, entrant, every_version):
         written += 1
-        for path, content in files.items():
-            (target := folder / entrant.file_name / name / path).parent.mkdir(
-                parents=True, exist_ok=True
-            )
-            target.write_bytes(content)
+        try:
+            write_files(folder / entrant.file_name / name, files)
+        except BrokenBot as error:
+            warn(f"Not all of {entrant.file_name}/{name} was written: {error}")
     return written
 
 

@@ -149,6 +149,8 @@ def _root(
 def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
+            if sys.platform == "win32" and not stream.isatty():  # It would be cp1252, say.
+                stream.reconfigure(encoding="utf-8", newline="\n")
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Threads would only fight the games for cores, and their start takes longer than a fit.
@@ -158,7 +160,8 @@ def run() -> None:
     atexit.register(gc.freeze)
     try:
         try:
-            build(sys.argv[1:])(sys.argv[1:], prog_name="arena")
+            # Left to read sys.argv itself, Typer expands wildcards, as no shell of Windows does.
+            build(sys.argv[1:])(prog_name="arena")
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:

@@ -136,7 +136,7 @@ def sources_command(
             session, None if tournament is None else runs.find(session, tournament)
         )
         _make_private(folder)
-        counts = [write_sources(session, each, folder, all_versions) for each in everybody]
+        counts = [write_sources(session, each, folder, all_versions, warn) for each in everybody]
     if nothing := [each.name for each, count in zip(everybody, counts, strict=True) if not count]:
         note(fill(f"Nothing is stored for: {'; '.join(nothing)}.", 100))
     say(f"Wrote the sources of {counted(sum(map(bool, counts)), 'entrant')} to {folder}.")

@@ -1,6 +1,5 @@
 """`arena plugin`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +15,7 @@ from arena.cli.output import AnyFormat, Format, TextFormat, TextOrJson, print_js
 from arena.errors import ArenaError
 from arena.reports.columns import Column, Row, remark
 from arena.rulesets import make_ruleset
+from arena.text import for_shell
 
 plugin_command = typer.Typer(
     help="Write, check and list games.", no_args_is_help=True, rich_markup_mode=None
@@ -32,7 +32,7 @@ _GAMES = (
 @plugin_command.command()
 def new(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Write a small, complete game to start from, with its rules page and a test."""
-    name, game = write_game(folder), shlex.quote(str(folder / "game.py"))
+    name, game = write_game(folder), for_shell(folder / "game.py")
     say(f"Wrote the game {name}. Edit {folder / 'game.py'}, then:\n")
     say(f"  arena plugin check {game}")
     say(f"  arena --game {game} --results {name}-results match random random --games 10")

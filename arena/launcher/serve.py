@@ -9,7 +9,6 @@ import marshal
 import os
 import resource
 import signal
-import sys
 from _socket import CMSG_LEN, socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,8 +20,6 @@ from arena.launcher.wire import ENDED, REPLY, REQUEST, START
 
 Orders = dict[str, Any]
 Confine = Callable[[Orders, int, int], None]
-# macOS counts peak memory in bytes.
-_PEAK_UNIT = 1024 if sys.platform == "darwin" else 1
 
 
 def main(startup_modules: set[str], confined: bool) -> None:
@@ -42,8 +39,7 @@ def main(startup_modules: set[str], confined: bool) -> None:
     gc.freeze()
 
     line = socket(fileno=0)
-    # Each child, with its reply to END if it had to be reaped before that.
-    children: dict[int, bytes | None] = {}
+    children: set[int] = set()
     with suppress(ConnectionError):
         while True:
             request, attached, _, _ = line.recvmsg(REQUEST.size, CMSG_LEN(4 * 4))
@@ -53,15 +49,15 @@ def main(startup_modules: set[str], confined: bool) -> None:
             if verb == START:
                 pid = _fork(memoryview(attached[0][2]).cast("i").tolist(), confine)
                 if pid > 0:
-                    children[pid] = None
+                    children.add(pid)
                 line.sendall(REPLY.pack(pid, 0, 0))
             elif verb == ENDED:
-                line.sendall(REPLY.pack(_has_ended(pid, children), 0, 0))
+                line.sendall(REPLY.pack(_has_ended(pid), 0, 0))
             else:
-                line.sendall(children.pop(pid) or _reap(pid))
-    for pid, reaped in children.items():
-        if not reaped:
-            _reap(pid)
+                children.remove(pid)
+                line.sendall(_reap(pid))
+    for pid in children:
+        _reap(pid)
     os._exit(0)
 
 
@@ -81,15 +77,9 @@ def _fork(descriptors: list[int], confine: Confine | None) -> int:
     return pid
 
 
-def _has_ended(pid: int, children: dict[int, bytes | None]) -> bool:
+def _has_ended(pid: int) -> bool:
     """Ask without reaping, so that the pid stays the child's until the worker is done with it."""
-    if hasattr(os, "waitid"):
-        return os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
-    # macOS before Python 3.13 has no such call.
-    if not children[pid]:
-        ended, status, usage = os.wait4(pid, os.WNOHANG)
-        children[pid] = _account(status, usage) if ended else None
-    return bool(children[pid])
+    return os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
 
 
 def _reap(pid: int) -> bytes:
@@ -104,11 +94,7 @@ def _reap(pid: int) -> bytes:
         while True:
             os.waitpid(-pid, 0)  # The rest of its group, which we have adopted.
     except ChildProcessError:
-        return _account(status, usage)
-
-
-def _account(status: int, usage: resource.struct_rusage) -> bytes:
-    return REPLY.pack(status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // _PEAK_UNIT)
+        return REPLY.pack(status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 
 
 def _become_bot(descriptors: list[int], launcher: int, confine: Confine | None) -> None:
@@ -154,7 +140,6 @@ def _set_limit(limit: int, soft: int, hard: int) -> None:
         resource.setrlimit(limit, (soft, hard))
     except (ValueError, OSError):
         most = resource.getrlimit(limit)[1]
-        if most != resource.RLIM_INFINITY and most < hard:
-            _set_limit(limit, min(soft, most), most)
-        elif sys.platform == "linux":  # macOS refuses some limits, and runs unconfined in any case.
+        if most == resource.RLIM_INFINITY or most >= hard:
             raise
+        _set_limit(limit, min(soft, most), most)

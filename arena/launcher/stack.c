@@ -1,5 +1,6 @@
 /* Linked into compiled bots, to let the main thread's stack grow to the memory limit.
    The limit starts low, because the C library gives every other thread a stack of that size. */
+#ifdef __linux__
 #include <sys/resource.h>
 
 __attribute__((constructor(101))) static void let_the_stack_grow(void) {
@@ -9,3 +10,4 @@ __attribute__((constructor(101))) static void let_the_stack_grow(void) {
         setrlimit(RLIMIT_STACK, &stack);
     }
 }
+#endif

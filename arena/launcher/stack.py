@@ -1,13 +1,11 @@
 """What stack.c does, for a Python bot. In the bots' library, this is `sitecustomize`."""
 
 import resource
-from contextlib import suppress
 
 
 def let_the_stack_grow() -> None:
-    with suppress(ValueError):  # macOS may refuse.
-        most = resource.getrlimit(resource.RLIMIT_STACK)[1]
-        resource.setrlimit(resource.RLIMIT_STACK, (most, most))
+    most = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    resource.setrlimit(resource.RLIMIT_STACK, (most, most))
 
 
 if __name__ == "sitecustomize":

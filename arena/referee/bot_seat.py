@@ -1,8 +1,5 @@
 """A seat filled by a process: its pipes, its clock and its faults."""
 
-import os
-import select
-import signal
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,7 +19,9 @@ from arena.referee.output import (
 )
 from arena.referee.poller import PipePoller
 from arena.referee.seat import Cause, Ending, Forfeit, Request, Seat
-from arena.sandbox.process import Process, pipe_size
+from arena.sandbox import pipes
+from arena.sandbox.command import KILLED
+from arena.sandbox.process import Process
 
 # Half of the smallest pipe, which the kernel hands out once a user has too many.
 _MAYBE_FULL = 2048
@@ -68,8 +67,8 @@ class BotSeat(Seat):
         self._early: deque[Answer] = deque()
         self._half_line = self._unsent = b""
         self._open = {process.stdout, process.stderr}
-        self._poller.listen(process.stdout, select.POLLIN, self._read_stdout)
-        self._poller.listen(process.stderr, select.POLLIN, self._read_stderr)
+        self._poller.listen(process.stdout, pipes.IN, self._read_stdout)
+        self._poller.listen(process.stderr, pipes.IN, self._read_stderr)
 
     # The Seat interface.
 
@@ -232,29 +231,29 @@ class BotSeat(Seat):
     def _send(self, data: bytes = b"") -> None:
         waiting, data = self._unsent, self._unsent + data
         try:
-            sent = os.write(self.process.stdin, data)
+            sent = pipes.write(self.process.stdin, data)
         except BlockingIOError:
             sent = 0
         except BrokenPipeError:
             sent = len(data)  # Its exit or its silence will give the verdict.
         self._unsent = data[sent:]
         if self._unsent:
-            self._poller.listen(self.process.stdin, select.POLLOUT, self._send)
+            self._poller.listen(self.process.stdin, pipes.OUT, self._send)
         elif waiting:
             self._poller.forget(self.process.stdin)
 
-    def _read(self, descriptor: int) -> bytes | None:
+    def _read(self, pipe: pipes.Pipe) -> bytes | None:
         """What is in the pipe, or None at its end."""
         try:
-            data = os.read(descriptor, 65536)
+            data = pipes.read(pipe, 65536)
         except BlockingIOError:
             return b""
         self._printed += len(data)
         if len(data) >= _MAYBE_FULL:  # If the pipe was full, the bot was waiting for us.
-            self._was_full |= 2 * len(data) >= pipe_size(descriptor)
+            self._was_full |= 2 * len(data) >= pipes.size(pipe)
         elif not data:
-            self._poller.forget(descriptor)
-            self._open.remove(descriptor)
+            self._poller.forget(pipe)
+            self._open.remove(pipe)
             return None
         return data
 
@@ -320,7 +319,7 @@ class BotSeat(Seat):
         self._release()
         ending = self.process.end()
         self._peak = self._peak or ending.peak_kib
-        if ending.status == -signal.SIGKILL and not exited:
+        if ending.status == KILLED and not exited:
             self.stop(forfeits.CLOSED_STDOUT)
         else:
             self.stop(forfeits.death(self.process, self._log, self._limits))
@@ -333,10 +332,10 @@ class BotSeat(Seat):
             self._half_line = b""
         if process.stderr in self._open:
             with suppress(BlockingIOError):
-                if data := os.read(process.stderr, 65536):
+                if data := pipes.read(process.stderr, 65536):
                     self._note_stderr(data)
-        for descriptor in self._open:
-            self._poller.forget(descriptor)
+        for pipe in self._open:
+            self._poller.forget(pipe)
         if self._unsent:
             self._poller.forget(process.stdin)
         self._open, self._unsent = set(), b""

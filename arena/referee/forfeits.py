@@ -3,11 +3,10 @@
 They hold no measured figure, so that the same game always gets the same record.
 """
 
-import signal
-
 from arena.records import Limits
 from arena.referee.output import BotLog, hides_answer
 from arena.referee.seat import Cause, Forfeit, Request
+from arena.sandbox import pipes
 from arena.sandbox.command import MOST_THREADS
 from arena.sandbox.meter import Memory
 from arena.sandbox.process import Exit, Process
@@ -38,7 +37,7 @@ def death(process: Process, log: BotLog, limits: Limits) -> Forfeit:
     """Why a process ended by itself. Raises HostError if the host is to blame."""
     ending, its_words = process.end(), process.command.out_of_memory
     if (
-        ending.status == -signal.SIGSYS
+        ending.signal_name == "SIGSYS"
         or ending.peak_kib > limits.memory_mb << 10
         or (ending.status and its_words and log.ends_with(its_words))
     ):
@@ -50,7 +49,7 @@ def death(process: Process, log: BotLog, limits: Limits) -> Forfeit:
 def _cause_of_death(ending: Exit) -> Cause:
     if ending.not_started:
         return Cause.NOT_STARTED
-    if -ending.status in (signal.SIGSEGV, signal.SIGBUS):
+    if ending.used_a_bad_address:
         return Cause.BAD_ADDRESS
     return Cause.DIED if ending.status else Cause.LEFT_EARLY
 
@@ -66,16 +65,14 @@ def silence(
         return Cause.LINE_SHARED, "other text stood before the reply on its line"
     if asleep is False:
         cause, hint = Cause.COMPUTING, "it was busy computing"
-    elif process.has_unread_input():
+    elif pipes.has_unread(process.stdin):
         cause, hint = Cause.REQUEST_UNREAD, "it did not read the request from stdin"
     elif half_line:
         cause, hint = Cause.LINE_UNENDED, "it wrote to stdout but did not end the line"
     else:
-        waiting = "it was sleeping or waiting; " if asleep else ""
-        cause, hint = (
-            Cause.NOT_FLUSHED,
-            f"{waiting}if it printed a reply, it must also flush stdout",
-        )
+        cause = Cause.NOT_FLUSHED if asleep else Cause.SILENT
+        doing = "sleeping or waiting" if asleep else "computing or waiting"
+        hint = f"it was {doing}; if it printed a reply, it must also flush stdout"
     if ignored:
         hint += "; it printed lines that were ignored, as they are not JSON objects with an action"
     return Cause.NOT_JSON if ignored and asleep is not False else cause, hint

@@ -1,18 +1,15 @@
 """Wait on all the pipes of a table at once, and look at the bots' meters in between."""
 
-import os
-import select
 import time
 from collections.abc import Callable
 from typing import Protocol
 
 from arena.errors import Breakdown, HostError
+from arena.sandbox import capacity, pipes
 from arena.sandbox.meter import LOOK_EVERY
 
 # A longer gap between looks means that we were suspended.
 _LONGEST_STALL = 1.0
-_BUSY = 4
-"""The load a core above which a slow game is surely the machine's doing."""
 
 
 class Watched(Protocol):
@@ -24,23 +21,23 @@ class Watched(Protocol):
 class PipePoller:
     def __init__(self, ceiling: float) -> None:
         """`ceiling` is the wall time in seconds after which the game is given up."""
-        self._poll = select.poll()
-        self._handlers: dict[int, Callable[[], None]] = {}
+        self._poll = pipes.poll()
+        self._handlers: dict[pipes.Pipe, Callable[[], None]] = {}
         self._watched: list[Watched] = []
         self._ceiling = ceiling
         self._lasted = 0.0
-        self._next_look = time.monotonic() + LOOK_EVERY
+        self._next_look = time.perf_counter() + LOOK_EVERY
 
     def watch(self, seat: Watched) -> None:
         self._watched.append(seat)
 
-    def listen(self, descriptor: int, events: int, handler: Callable[[], None]) -> None:
-        self._handlers[descriptor] = handler
-        self._poll.register(descriptor, events)
+    def listen(self, pipe: pipes.Pipe, events: int, handler: Callable[[], None]) -> None:
+        self._handlers[pipe] = handler
+        self._poll.register(pipe, events)
 
-    def forget(self, descriptor: int) -> None:
-        if self._handlers.pop(descriptor, None):
-            self._poll.unregister(descriptor)
+    def forget(self, pipe: pipes.Pipe) -> None:
+        if self._handlers.pop(pipe, None):
+            self._poll.unregister(pipe)
 
     def close(self) -> None:
         """Let go of the seats, which refer back to this."""
@@ -49,14 +46,13 @@ class PipePoller:
 
     def serve(self) -> None:
         """Wait a few milliseconds at most, and handle whatever happened."""
-        now = time.monotonic()
+        now = time.perf_counter()
         if now < self._next_look:
             self._dispatch((self._next_look - now) * 1000)
             return
         self._lasted += min(now - self._next_look + LOOK_EVERY, _LONGEST_STALL)
         if self._lasted > self._ceiling:
-            busy = os.getloadavg()[0] > _BUSY * (os.cpu_count() or 1)
-            raise (HostError if busy else Breakdown)(
+            raise (HostError if capacity.may_be_overloaded() else Breakdown)(
                 f"A game was still running after {self._ceiling:.0f} s, though no bot had used "
                 "up its time. The machine is overloaded: use fewer --workers."
             )
@@ -65,11 +61,11 @@ class PipePoller:
         self._dispatch(0)
         for seat in self._watched:
             seat.enforce()
-        self._next_look = time.monotonic() + LOOK_EVERY
+        self._next_look = time.perf_counter() + LOOK_EVERY
 
     def _dispatch(self, timeout_ms: float) -> None:
         handlers = self._handlers
-        # A handler may close descriptors and open others with the same numbers.
-        for descriptor, handler in [(d, handlers[d]) for d, _ in self._poll.poll(timeout_ms)]:
-            if handlers.get(descriptor) is handler:
+        # A handler may close pipes and open others with the same numbers.
+        for pipe, handler in [(p, handlers[p]) for p, _ in self._poll.poll(timeout_ms)]:
+            if handlers.get(pipe) is handler:
                 handler()

@@ -1,6 +1,5 @@
 """Seat bots as processes, have a game refereed, and clear the table again."""
 
-import signal
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
@@ -88,14 +87,14 @@ class GameRunner:
                 if process.orphaned:  # That failure has been reported, or cost no game.
                     process.discard()
                     break
-                process.send_signal(signal.SIGCONT)
+                process.resume()
                 return BotSeat(process, poller, spec.limits, start, scribe)
         return BotSeat(start(), poller, spec.limits, None, scribe)
 
     def _dismiss(self, bots: list[BotSeat], poller: PipePoller, keep_alive: bool) -> None:
         if keep_alive:
             for process in (bot.process for bot in bots if bot.reusable):
-                process.send_signal(signal.SIGSTOP)  # Nobody will be watching its meter.
+                process.pause()  # Nobody will be watching its meter.
                 self._kept.append(process)
             while len(self._kept) > _MOST_KEPT:
                 self._kept.pop(0).discard()

@@ -49,6 +49,7 @@ class Cause(Enum):
     LINE_SHARED = auto()
     NOT_JSON = auto()
     NOT_FLUSHED = auto()
+    SILENT = auto()  # Without the sandbox, computing cannot be told from waiting.
     # crash
     NOT_STARTED = auto()
     LEFT_EARLY = auto()

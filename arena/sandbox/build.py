@@ -1,13 +1,11 @@
 """Run a build to its end, within limits on time, memory, processes and disk."""
 
 import os
-import select
-import signal
 import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from arena.sandbox import capacity, procfs, quotas
+from arena.sandbox import capacity, pipes, procfs, quotas
 from arena.sandbox.command import Command
 from arena.sandbox.process import Process
 from arena.sandbox.sandbox import Sandbox
@@ -40,16 +38,16 @@ def run_build(sandbox: Sandbox, command: Command, limits: BuildLimits) -> BuildR
     process = sandbox.start(command)
     try:
         process.close_stdin()
-        pipes = _Pipes(process)
-        breach = _watch(process, pipes, limits, confined=sandbox.host.backend != "none")
+        printed = _Output(process)
+        breach = _watch(process, printed, limits, confined=sandbox.host.backend != "none")
         process.end()
     finally:
         process.discard()
-    output = pipes.output.decode(errors="replace").strip()
+    output = printed.start.decode(errors="replace").strip()
     if breach := breach or _breach([], command.folder, limits):
         return BuildResult(breach, output)
     ending = process.post_mortem(output)
-    if ending.status == -signal.SIGSYS:
+    if ending.signal_name == "SIGSYS":
         return BuildResult(f"it asked for more than {limits.memory_mb} MB of memory", output)
     if ending.status:
         if sandbox.host.backend != "none":
@@ -58,29 +56,29 @@ def run_build(sandbox: Sandbox, command: Command, limits: BuildLimits) -> BuildR
     return BuildResult(None, output)
 
 
-class _Pipes:
+class _Output:
     """Keeps the start of both output streams, and throws the rest away."""
 
     def __init__(self, process: Process) -> None:
-        self.output = b""
-        self._poll = select.poll()
-        for descriptor in (process.stdout, process.stderr):
-            self._poll.register(descriptor, select.POLLIN)
+        self.start = b""
+        self._poll = pipes.poll()
+        for pipe in (process.stdout, process.stderr):
+            self._poll.register(pipe, pipes.IN)
 
     def read(self, patience: float) -> None:
-        for descriptor, _ in self._poll.poll(patience * 1000):
+        for pipe, _ in self._poll.poll(patience * 1000):
             with suppress(BlockingIOError):
-                chunk = os.read(descriptor, 65536)
-                self.output += chunk[: _MOST_OUTPUT - len(self.output)]
+                chunk = pipes.read(pipe, 65536)
+                self.start += chunk[: _MOST_OUTPUT - len(self.start)]
                 if not chunk:
-                    self._poll.unregister(descriptor)
+                    self._poll.unregister(pipe)
 
 
-def _watch(process: Process, pipes: _Pipes, limits: BuildLimits, confined: bool) -> str | None:
+def _watch(process: Process, printed: _Output, limits: BuildLimits, confined: bool) -> str | None:
     """Wait for the command's exit, not its pipes: it may close them, or a daemon hold them."""
     looked, took = time.monotonic(), 0.0
     while not process.wait(0):
-        pipes.read(_LOOK_EVERY)
+        printed.read(_LOOK_EVERY)
         if (now := time.monotonic()) - looked >= _LOOK_EVERY:
             looked, took = now, took + min(now - looked, _LONGEST_STALL)
             if took > limits.seconds:
@@ -88,7 +86,7 @@ def _watch(process: Process, pipes: _Pipes, limits: BuildLimits, confined: bool)
             members = procfs.session(process.pid) if confined else []
             if breach := _breach(members, process.command.folder, limits):
                 return breach
-    pipes.read(0)
+    printed.read(0)
     return None
 
 

@@ -18,6 +18,8 @@ _OWN_MB = 128
 _TASKS_A_GAME = _SEATS * MOST_THREADS + _OWN_TASKS
 _SIGNALS_A_GAME = _SEATS * A_BOTS_SHARE.signals
 _LAST_TASKS = 4
+_BUSY = 4
+"""The load a core above which a slow game is surely the machine's doing."""
 
 
 class _Quota(NamedTuple):
@@ -36,13 +38,19 @@ def cores() -> list[int]:
 
 def default_workers(memory_mb: int) -> int:
     """One a core, or as many as the limits on this process leave room for."""
+    if sys.platform != "linux":  # There a bot pays for its wait for a core, so each gets one.
+        return math.ceil(len(cores()) / _SEATS)
     most = [len(cores()), math.ceil(cgroups.cores() or sys.maxsize)]
-    if sys.platform == "linux":
-        installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-        memory = min(installed, cgroups.memory_bytes() or installed)
-        most.append((memory >> 20) // (_SEATS * memory_mb + _OWN_MB))
-        most += (quota.left // quota.each_game for quota in _quotas(len(cores())))
+    installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    memory = min(installed, cgroups.memory_bytes() or installed)
+    most.append((memory >> 20) // (_SEATS * memory_mb + _OWN_MB))
+    most += (quota.left // quota.each_game for quota in _quotas(len(cores())))
     return max(1, min(most))
+
+
+def may_be_overloaded() -> bool:
+    """Whether a slow game may be the machine's doing. Windows does not tell its load."""
+    return sys.platform == "win32" or os.getloadavg()[0] > _BUSY * (os.cpu_count() or 1)
 
 
 def check_room(games: int) -> None:

@@ -1,6 +1,7 @@
 """What to run, and what it may see."""
 
 import os
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -8,6 +9,14 @@ from functools import cache
 MOST_THREADS = 128
 MOST_DESCRIPTORS = 256
 USUAL_STACK_MB = 8
+KILLED = -9
+"""The status of a process that we have ended, on Windows too."""
+
+# Windows has no usual PATH, and without the rest, runtimes and compilers do not find their parts.
+_OF_WINDOWS = (
+    "PATH PATHEXT COMSPEC SYSTEMROOT SYSTEMDRIVE WINDIR TEMP TMP USERNAME USERPROFILE APPDATA "
+    "LOCALAPPDATA PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86) PROCESSOR_ARCHITECTURE INCLUDE LIB"
+)
 
 BASE_ENV = {
     "PATH": "/usr/local/bin:/usr/bin:/bin",
@@ -16,6 +25,8 @@ BASE_ENV = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
 }
+if sys.platform == "win32":
+    BASE_ENV |= {name: os.environ[name] for name in _OF_WINDOWS.split() if name in os.environ}
 
 # Not the whole of /usr: containers keep their application, and so its results, in /usr/src.
 _SYSTEM = (

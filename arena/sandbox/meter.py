@@ -35,6 +35,7 @@ class Meter:
 
     A reply may have lain in the pipe while the referee was busy, say with a person at the table.
     So only the time for which it was seen to be missing is charged, and one more look at most.
+    It reads `perf_counter`, since `monotonic` ticks only every 16 ms on Windows.
     """
 
     def __init__(self) -> None:
@@ -44,7 +45,7 @@ class Meter:
 
     def start(self) -> None:
         """The bot has just been sent a request."""
-        self._seen_at = time.monotonic()
+        self._seen_at = time.perf_counter()
 
     def spent(self) -> float:
         """The seconds to charge since the last `stop`."""
@@ -52,13 +53,13 @@ class Meter:
 
     def stop(self) -> float:
         """The bot has answered. Returns the seconds to charge for the move."""
-        unseen = min(time.monotonic() - self._seen_at, LOOK_EVERY)
+        unseen = min(time.perf_counter() - self._seen_at, LOOK_EVERY)
         spent, self._slept = self._slept + unseen, 0.0
         return spent
 
     def is_slow(self) -> bool:
         """Whether enough time has passed since `start`, or the last look, to be worth one."""
-        return time.monotonic() - self._seen_at > _QUICK
+        return time.perf_counter() - self._seen_at > _QUICK
 
     def may_have_grown(self) -> bool:
         """Whether it had computed for long, when last timed, since `memory` was read."""
@@ -66,7 +67,7 @@ class Meter:
 
     def observe(self) -> float:
         """The seconds that the bot newly appears to have slept. See `charge_sleep`."""
-        before, self._seen_at = self._seen_at, time.monotonic()
+        before, self._seen_at = self._seen_at, time.perf_counter()
         return _watched(self._seen_at - before)
 
     def charge_sleep(self, seconds: float) -> None:
@@ -109,7 +110,7 @@ class FairMeter(Meter):
         self._holdings, self._counted_at = quotas.Holdings(), 0.0
 
     def start(self) -> None:
-        self._seen_at, self._seen_cpu, self._unproven = time.monotonic(), self.cpu, 0.0
+        self._seen_at, self._seen_cpu, self._unproven = time.perf_counter(), self.cpu, 0.0
 
     def spent(self) -> float:
         return self._read_cpu() - self.cpu + self._slept
@@ -125,7 +126,7 @@ class FairMeter(Meter):
 
     def observe(self) -> float:
         # The time is read first and the CPU last, so a delay in between cannot look like sleep.
-        now = time.monotonic()
+        now = time.perf_counter()
         before, self._threads = self._threads, self._read_threads()
         cpu = self._read_cpu()
         off_core = _watched(now - self._seen_at) - (cpu - self._seen_cpu)

@@ -1,116 +1,31 @@
-"""A worker's end of the line to its launcher, and the processes started through it."""
+"""A started bot or build, however it was started, and how it ended."""
 
-import array
-import errno
-import marshal
-import os
 import signal
-import socket
-import subprocess
-import sys
 import time
+from abc import ABC, abstractmethod
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.errors import HostError
-from arena.launcher.wire import END, ENDED, REPLY, REQUEST, START
-from arena.sandbox import bubblewrap, capacity, inventory, procfs
-from arena.sandbox.command import Command
-from arena.sandbox.meter import FairMeter, Meter
-from arena.sandbox.python import Python
+from arena.sandbox import inventory, pipes
+from arena.sandbox.command import KILLED, Command
+from arena.sandbox.meter import Meter
 
-# The first place on the path is the working directory, which is kept for the bot's folder.
-_BOOT = (
-    "import sys; del sys.path[0]; startup = set(sys.modules); "
-    "from arena.launcher.serve import main; main(startup, {confined})"
-)
-_SHORTAGES = (errno.ENOMEM, errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.EIO)
-
-
-class Launcher:
-    """One launcher process. It kills its children and exits when this end is closed, or dies."""
-
-    def __init__(self, python: Python, confined: bool) -> None:
-        self._out_of_memory_kills = procfs.out_of_memory_kills() if confined else 0
-        self._children: set[int] = set()
-        self._line, theirs = socket.socketpair()
-        with theirs:
-            self._process = subprocess.Popen(
-                [python.executable, "-c", _BOOT.format(confined=confined)],
-                stdin=theirs.fileno(),
-                # Pipes, so that a warm bot's sys.stdout is set up as a cold one's would be.
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                cwd="/",
-                env=python.env,
-                # Out of reach of Ctrl-C, so that it lives to clean up.
-                start_new_session=True,
-            )
-
-    @property
-    def alive(self) -> bool:
-        return self._process.poll() is None
-
-    def start(self, descriptors: list[int]) -> int:
-        attached = (socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", descriptors))
-        pid: int = self._call(REQUEST.pack(START, 0), [attached])[0]
-        if pid < 0:
-            raise HostError(f"The host cannot start a process: {os.strerror(-pid)}.")
-        self._children.add(pid)
-        return pid
-
-    def has_ended(self, pid: int) -> bool:
-        return bool(self._call(REQUEST.pack(ENDED, pid), [])[0])
-
-    def end(self, pid: int) -> tuple[int, float, int]:
-        status, cpu, peak = self._call(REQUEST.pack(END, pid), [])
-        self._children.remove(pid)
-        return os.waitstatus_to_exitcode(status), cpu, peak
-
-    def signal(self, pid: int, number: int) -> None:
-        """Signal a child's whole group. Its id is safe to use, as only `end` reaps the leader."""
-        if pid in self._children:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(pid, number)
-
-    def memory_ran_out(self) -> bool:
-        """Whether the kernel has killed a process for want of memory since we last asked."""
-        before, self._out_of_memory_kills = self._out_of_memory_kills, procfs.out_of_memory_kills()
-        return self._out_of_memory_kills > before
-
-    def close(self) -> bytes:
-        """End the launcher and its children. Returns anything that it printed."""
-        assert self._process.stdout
-        if self._process.stdout.closed:
-            return b""
-        with self._line, suppress(OSError):
-            self._line.shutdown(socket.SHUT_RDWR)  # A fork of this process may hold a copy.
-        if self._process.wait():
-            # It was killed, and the parent-death signal does not reach every descendant.
-            for pid in self._children:
-                self.signal(pid, signal.SIGKILL)
-        self._children.clear()
-        return self._process.communicate()[0]
-
-    def _call(self, request: bytes, attached: list[Any]) -> tuple[Any, ...]:
-        try:
-            self._line.sendmsg([request], attached)
-            reply = self._line.recv(REPLY.size, socket.MSG_WAITALL)
-        except OSError:
-            reply = b""
-        except BaseException:
-            self.close()  # An interrupted call would leave its reply for the next one.
-            raise
-        if not reply:
-            last_words = self.close().decode(errors="replace").strip().splitlines()[-1:]
-            raise HostError(" ".join(["The launcher of bots has died.", *last_words]))
-        return REPLY.unpack(reply)
-
-
-def pipe_size(descriptor: int) -> int:
-    import fcntl
-
-    return fcntl.fcntl(descriptor, fcntl.F_GETPIPE_SZ) if sys.platform == "linux" else 65536
+# Windows has no signals, and tells of a crash by the exit status.
+_FIRST_CRASH = 0xC0000000
+_BAD_ADDRESSES = {
+    0xC0000005: "it used memory that is not its own",
+    0xC00000FD: "it ran out of stack",
+    0xC0000374: "it damaged its heap",
+}
+_CRASHES = _BAD_ADDRESSES | {
+    0xC000001D: "it ran an illegal instruction",
+    0xC0000094: "it divided by zero",
+    0xC0000135: "a DLL that it needs is missing",
+    0xC0000139: "a DLL that it needs is of the wrong version",
+    0xC0000409: "it aborted, or overran a buffer",
+    0xE06D7363: "it did not catch a C++ exception",
+}
 
 
 class Exit(NamedTuple):
@@ -118,49 +33,53 @@ class Exit(NamedTuple):
 
     status: int
     """The exit status, or a negated signal number."""
-    cpu: float
-    peak_kib: int
-    """Includes the launcher's few megabytes, even for a program that replaced it."""
-    not_started: str | None
+    cpu: float = 0.0
+    peak_kib: int = 0
+    """If known. It includes the launcher's few megabytes, even for a program that replaced it."""
+    not_started: str | None = None
     """Why the entrant's command could not be executed, if so."""
+
+    @property
+    def signal_name(self) -> str:
+        """Such as `SIGSEGV`, or nothing if no signal ended it."""
+        if self.status >= 0:
+            return ""
+        try:
+            return signal.Signals(-self.status).name
+        except ValueError:
+            return "unnamed"
+
+    @property
+    def used_a_bad_address(self) -> bool:
+        return self.signal_name in ("SIGSEGV", "SIGBUS") or self.status in _BAD_ADDRESSES
 
     def describe(self) -> str:
         if self.not_started:
             return f"could not be started: {self.not_started}"
-        if self.status >= 0:
-            return f"exited with status {self.status}"
-        try:
-            name = signal.Signals(-self.status).name
-        except ValueError:
-            name = "unnamed"
-        return f"was killed by signal {-self.status} ({name})"
+        if self.signal_name:
+            return f"was killed by signal {-self.status} ({self.signal_name})"
+        if self.status in _CRASHES:
+            return f"crashed, as {_CRASHES[self.status]} (status 0x{self.status:X})"
+        status = f"0x{self.status:X}" if self.status >= _FIRST_CRASH else self.status
+        return f"exited with status {status}"
 
 
-class Process:
-    """A started bot or build. Its pipes are raw descriptors that never block.
+class Process(ABC):
+    """Its pipes never block.
 
     Even a pipe that polls as readable may be empty: a bot can reopen it and take its output back.
     """
 
-    def __init__(self, launcher: Launcher, command: Command, orders: dict[str, Any]) -> None:
+    pid: int
+    stdin: pipes.Pipe
+    stdout: pipes.Pipe
+    stderr: pipes.Pipe
+    meter: Meter
+
+    def __init__(self, command: Command) -> None:
         self.command = command
-        self._launcher = launcher
-        self._backend = backend = orders["backend"]
         self._exit: Exit | None = None
-        self._never_ran = False
-        self._channel, far_end = socket.socketpair()
-        self._open: list[int] = []
-        try:
-            self.pid = self._fork(far_end.detach())
-            with suppress(OSError):  # It has died already, and `end` will say why.
-                self._channel.sendall(marshal.dumps(orders))
-                self._channel.shutdown(socket.SHUT_WR)
-            self._bot_pid = self._find_bot() if backend == "bubblewrap" else self.pid
-        except BaseException:
-            self._close()
-            raise
-        self.stdin, self.stdout, self.stderr = self._open
-        self.meter = Meter() if backend == "none" else FairMeter(self._bot_pid)
+        self._open: list[pipes.Pipe] = []
 
     @property
     def ended(self) -> bool:
@@ -169,22 +88,12 @@ class Process:
 
     @property
     def orphaned(self) -> bool:
-        """Whether its launcher has gone, and taken it along."""
-        return not self._launcher.alive
+        """Whether what started it has gone, and taken it along."""
+        return False
 
     def hides_closed_stdout(self) -> bool:
-        """Whether it has closed its stdout unseen, as bubblewrap keeps the pipe open."""
-        return self._backend == "bubblewrap" and procfs.has_closed(self._bot_pid, self.stdout)
-
-    def has_unread_input(self) -> bool:
-        import fcntl
-        import termios
-
-        try:
-            count = fcntl.ioctl(self.stdin, termios.FIONREAD, bytes(4))
-        except OSError:
-            return False
-        return int.from_bytes(count, sys.byteorder) > 0
+        """Whether it has closed its stdout, though the pipe is still open."""
+        return False
 
     def check_host(self) -> None:
         """Raise HostError if the host may be why this bot has failed."""
@@ -193,33 +102,32 @@ class Process:
                 f"Files have gone from {self.command.folder} since it was built. Run the command "
                 "again, or `arena resume`, to build it again."
             )
-        if self._backend != "none":
-            capacity.check_tasks_left()
 
     def close_stdin(self) -> None:
         if self.stdin in self._open:
             self._open.remove(self.stdin)
-            os.close(self.stdin)
+            pipes.close(self.stdin)
 
-    def send_signal(self, number: int) -> None:
-        self._launcher.signal(self.pid, number)
+    @abstractmethod
+    def pause(self) -> None:
+        """Suspend it, and all that it has started."""
+
+    @abstractmethod
+    def resume(self) -> None: ...
 
     def wait(self, seconds: float) -> bool:
         """Whether the process has ended by itself, or does so within `seconds`."""
         give_up = time.monotonic() + seconds
-        while not (ended := self._launcher.has_ended(self.pid)) and time.monotonic() < give_up:
+        while not (ended := self._has_exited()) and time.monotonic() < give_up:
             time.sleep(0.001)
         return ended
 
     def end(self) -> Exit:
         """Kill whatever still runs, and close the pipes. Raises HostError if we failed it."""
         if self._exit is None:
-            self._exit = Exit(-signal.SIGKILL, 0.0, 0, None)
+            self._exit = Exit(KILLED)
             try:
-                status, cpu, peak = self._launcher.end(self.pid)
-                if self._backend == "bubblewrap" and 128 < status <= 128 + signal.NSIG:
-                    status = 128 - status  # It reports a signal as a shell would.
-                self._exit = Exit(status, cpu, peak, self._failure_to_start(status))
+                self._exit = self._kill()
             finally:
                 self._close()
         return self._exit
@@ -229,60 +137,24 @@ class Process:
         with suppress(HostError):
             self.end()
 
+    @abstractmethod
     def post_mortem(self, last_words: str) -> Exit:
         """`end`, for one that died by itself. Raises HostError if the host is to blame for that."""
-        ending = self.end()
-        killed = ending.status == -signal.SIGKILL and self._backend != "none"
-        if killed and self._launcher.memory_ran_out():
-            raise HostError("The machine ran out of memory and killed a bot. Use fewer --workers.")
-        if not self._never_ran:
-            return ending
-        # The bot never ran, so these words are bubblewrap's own.
-        complaint = last_words.strip().rpartition("\n")[2]
-        if "bwrap: execvp " in last_words and self.command.entrants_own:
-            return ending._replace(not_started=complaint.rpartition(": ")[2])
-        raise HostError(f"bubblewrap could not start a process: {complaint!r}.")
 
-    def _fork(self, channel: int) -> int:
-        theirs = [channel]
-        try:
-            for ours_is in (1, 0, 0):
-                ends = os.pipe()
-                self._open.append(ends[ours_is])
-                theirs.insert(-1, ends[1 - ours_is])
-                os.set_blocking(ends[ours_is], False)
-            return self._launcher.start(theirs)
-        finally:
-            for descriptor in theirs:
-                os.close(descriptor)
+    @abstractmethod
+    def _has_exited(self) -> bool: ...
 
-    def _failure_to_start(self, status: int) -> str | None:
-        try:
-            report = self._channel.recv(4096).decode(errors="replace")
-        except ConnectionError:
-            return None  # We killed it before it had read its orders.
-        if not report or report.startswith("{"):
-            # bubblewrap reports an exit code only of a program that it did execute.
-            wrapped = self._backend == "bubblewrap"
-            self._never_ran = wrapped and status > 0 and "exit-code" not in report
-            return None
-        stage, code, words = report.split(" ", 2)
-        own_command = self.command.entrants_own and self._backend != "bubblewrap"
-        own_command |= int(code) == errno.E2BIG  # Only the names in its sources can be that long.
-        if stage == "exec" and own_command and int(code) not in _SHORTAGES:
-            return os.strerror(int(code))
-        raise HostError(f"The host could not {stage} a process: {words}.")
+    @abstractmethod
+    def _kill(self) -> Exit: ...
 
-    def _find_bot(self) -> int:
-        """Wait until bubblewrap has built the sandbox. That time is not the bot's."""
-        give_up = time.monotonic() + 60
-        while not (pid := bubblewrap.inner_pid(self.pid)):
-            if self._launcher.has_ended(self.pid) or time.monotonic() > give_up:
-                return self.pid
-            time.sleep(0.0005)
-        return pid
+    def _open_pipes(self, theirs: list[int]) -> None:
+        """Adds the descriptors of its three streams to `theirs`, which the caller must close."""
+        for inward in (True, False, False):
+            ours, far_end = pipes.make(inward)
+            self._open.append(ours)
+            theirs.append(far_end)
+        self.stdin, self.stdout, self.stderr = self._open
 
     def _close(self) -> None:
-        self._channel.close()
         while self._open:
-            os.close(self._open.pop())
+            pipes.close(self._open.pop())

@@ -17,6 +17,7 @@ from pathlib import Path
 import arena
 from arena.errors import InputError
 from arena.launcher.library import LIBRARY
+from arena.locking import once_free
 from arena.sandbox.command import BASE_ENV
 
 _FILES = ("__init__.py", *LIBRARY.values(), "launcher/*.py", "launcher/*.c", "launcher/*.sh")
@@ -61,7 +62,8 @@ def find_python(executable: str | None, cache_folder: Path) -> Python:
     }
     runtime = tuple(filter(os.path.exists, paths + search_path))
     links = (file for folder in packages for file in Path(folder).glob("*.pth"))
-    lines = (line for file in links for line in os.fsdecode(file.read_bytes()).splitlines())
+    texts = (file.read_bytes().decode(errors="surrogateescape") for file in links)
+    lines = (line for text in texts for line in text.splitlines())
     linked = tuple(line for line in lines if os.path.isabs(line) and os.path.isdir(line))
     return Python(executable, runtime, env, search_path[0], linked)
 
@@ -90,7 +92,8 @@ def _copy_library(cache_folder: Path) -> Path:
         for pattern in _FILES
         for path in sorted(package.glob(pattern))
     }
-    files[Path("sitecustomize.py")] = files[Path("arena/launcher/stack.py")]
+    if sys.platform == "linux":
+        files[Path("sitecustomize.py")] = files[Path("arena/launcher/stack.py")]
     folder = cache_folder / f"library-{hashlib.sha256(b''.join(files.values())).hexdigest()[:16]}"
     if _holds(folder, files):
         return folder
@@ -104,11 +107,12 @@ def _copy_library(cache_folder: Path) -> Path:
         compileall.compile_dir(draft, quiet=2)
         if folder.is_dir() and not _holds(folder, files):  # A cleaner of old files has been at it.
             shutil.rmtree(folder)
-        draft.rename(folder)
+        once_free(lambda: _holds(folder, files) or draft.rename(folder))
     except OSError:
-        shutil.rmtree(draft)
         if not _holds(folder, files):  # Otherwise another process was quicker.
             raise
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
     return folder
 
 

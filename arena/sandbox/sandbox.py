@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from arena.errors import HostError, InputError, NoSandbox, require_unix
+from arena.errors import HostError, InputError, NoSandbox
 from arena.launcher.library import MAIN_MODULE
 from arena.sandbox import bubblewrap, capacity, procfs
 from arena.sandbox.command import BASE_ENV, MOST_DESCRIPTORS, USUAL_STACK_MB, Command, system_paths
-from arena.sandbox.process import Launcher, Process
+from arena.sandbox.forked import ForkedProcess, Launcher
+from arena.sandbox.portable import PortableProcess
+from arena.sandbox.process import Process
 from arena.sandbox.python import find_python
 
 BACKENDS = ("landlock", "bubblewrap")
@@ -39,18 +41,19 @@ class Host:
     """One of BACKENDS, or `none`."""
     python: str | None = None
     landlock_abi: int = 0
+    portable: bool = sys.platform != "linux"
+    """Whether unconfined processes are started with `subprocess`, not by the launcher."""
 
     @classmethod
     def detect(
         cls, cache: Path, confined: bool = True, python: str | None = None, wanted: str = ""
     ) -> "Host":
         """The `wanted` back end, or the best. Raises HostError rather than fall back to none."""
-        require_unix()
         cache = cache.resolve()
         if not confined:
             return cls(cache, "none", python)
         if sys.platform != "linux":
-            raise NoSandbox("Bots cannot be confined: the sandbox needs Linux.")
+            raise NoSandbox("Bots cannot be confined: the sandbox needs Linux, or WSL2 on Windows.")
         from arena.launcher.confine import landlock_abi
 
         wanted = wanted or os.environ.get("ARENA_SANDBOX", "")
@@ -92,8 +95,12 @@ class Sandbox:
             self._launcher = None
 
     def start(self, command: Command) -> Process:
+        process: Process
         try:
-            process = Process(self._living_launcher(), command, self._orders(command))
+            if self.host.portable and self.host.backend == "none":
+                process = PortableProcess(command)
+            else:
+                process = ForkedProcess(self._living_launcher(), command, self._orders(command))
         except OSError as error:
             raise HostError(f"The host cannot start a process: {error}.") from error
         self._processes = [*(other for other in self._processes if not other.ended), process]

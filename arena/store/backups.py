@@ -13,6 +13,7 @@ from typing import NamedTuple, NoReturn
 
 from arena.errors import HostError, InputError
 from arena.listener import Beat, Tell
+from arena.locking import address_of
 from arena.store.database import Database
 from arena.store.schema import Identity
 
@@ -107,7 +108,7 @@ def back_up(database: Database, rotation: Rotation) -> None:
 
 def _mark_in(path: Path) -> str | None:
     """Whose backup it is, if it can be read."""
-    address = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
+    address = f"{address_of(path)}?mode=ro&immutable=1"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as copy:
         for (mark,) in copy.execute("SELECT mark FROM identity"):
             return str(mark)

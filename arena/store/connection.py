@@ -2,9 +2,8 @@
 
 import os
 import sqlite3
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,12 +11,11 @@ from sqlalchemy import Engine, create_engine
 from sqlalchemy.pool import NullPool, QueuePool
 from sqlmodel import Session
 
+from arena.locking import address_of, insist, locked, once_free
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-# Rebuilding the ratings of a million games holds the lock for a few minutes.
-_PATIENCE = 1200
 
 
 def sql(session: Session) -> sqlite3.Connection:
@@ -71,7 +69,7 @@ def engine_for(
 
 
 def connect(path: Path | None) -> sqlite3.Connection:
-    address = path.as_uri() if path else "file:"  # A temporary one, on disk once it is large.
+    address = address_of(path) if path else "file:"  # A temporary one, on disk once it is large.
     if path and not os.access(path.parent, os.W_OK) and not os.path.exists(f"{path}-wal"):
         address += "?immutable=1"  # Even a reader would need to make files beside it.
     connection = sqlite3.connect(
@@ -87,36 +85,14 @@ def connect(path: Path | None) -> sqlite3.Connection:
     return connection
 
 
-def insist(
-    connection: sqlite3.Connection, statement: str, seconds: float = _PATIENCE
-) -> sqlite3.Cursor:
-    """Wait for the lock here rather than inside SQLite, where Ctrl-C is not heard."""
-    give_up = time.monotonic() + seconds
-    while True:
-        try:
-            return connection.execute(statement)
-        except sqlite3.OperationalError as error:
-            if not is_busy(error) or time.monotonic() > give_up:
-                raise
-            time.sleep(0.01)
-
-
-def is_busy(error: sqlite3.OperationalError) -> bool:
-    return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
-
-
-@contextmanager
-def turn_to_write(path: Path) -> Iterator[None]:
+def turn_to_write(path: Path) -> AbstractContextManager[None]:
     """Hold this until the commit has returned, so that no write meets another's checkpoint.
 
     A commit runs its checkpoint after it has let the next writer in. SQLite before 3.51.3 can then
     lose a transaction: https://sqlite.org/wal.html#walresetbug. The only other checkpoint, on
-    closing, runs while no other connection is open. An empty database is a lock on any system.
+    closing, runs while no other connection is open.
     """
-    with closing(sqlite3.connect(f"{path}-turn", timeout=1, isolation_level=None)) as lock:
-        insist(lock, "PRAGMA journal_mode = OFF")
-        insist(lock, "BEGIN IMMEDIATE")
-        yield
+    return locked(Path(f"{path}-turn"))
 
 
 def stamp(path: Path) -> tuple[int, int]:
@@ -135,6 +111,6 @@ def copy(source: sqlite3.Connection, target: Path) -> None:
         with closing(sqlite3.connect(unfinished)) as writer:
             source.backup(writer)
             writer.execute("PRAGMA journal_mode = DELETE")  # So that it is one file.
-        unfinished.replace(target)
+        once_free(lambda: unfinished.replace(target))
     finally:
         unfinished.unlink(missing_ok=True)

@@ -12,9 +12,10 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
 from arena.errors import ArenaError, HostError, InputError
+from arena.locking import insist
 from arena.plugins import Plugin
 from arena.store import held_game, locks, pseudonyms
-from arena.store.connection import connect, copy, engine_for, insist, sql, stamp, turn_to_write
+from arena.store.connection import connect, copy, engine_for, sql, stamp, turn_to_write
 from arena.store.schema import SCHEMA_VERSION, create_tables
 from arena.text import printable
 

@@ -1,40 +1,31 @@
 """Locks on files in a folder, which the kernel frees however their holder ends."""
 
-import time
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from arena.errors import InputError, require_unix
+from arena.errors import HostError, InputError
+from arena.locking import is_busy, is_locked, locked
 
 
 @contextmanager
 def hold(folder: Path, what: str, busy: str) -> Iterator[None]:
     """Raises InputError(busy) if another process holds it."""
-    require_unix()
-    import fcntl
-
-    with open(folder / f"{what}.lock", "w") as lock:
-        for tries_left in range(20, -1, -1):  # `is_held` takes it for an instant.
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                if not tries_left:
-                    raise InputError(busy) from None
-                time.sleep(0.01)
+    with ExitStack() as holding:
+        try:  # `is_held` takes it for an instant.
+            holding.enter_context(locked(folder / f"{what}.lock", seconds=0.2))
+        except sqlite3.Error as error:
+            if is_busy(error):
+                raise InputError(busy) from None
+            raise HostError(
+                f"Cannot lock a file in {folder}: {error}. Check its permissions."
+            ) from None
         yield
 
 
 def is_held(folder: Path, what: str) -> bool:
-    try:
-        import fcntl
-
-        with open(folder / f"{what}.lock") as lock:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except (OSError, ImportError) as error:
-        return isinstance(error, BlockingIOError)
-    return False
+    return is_locked(folder / f"{what}.lock")
 
 
 def keeper_of(what: str) -> str:

@@ -12,8 +12,9 @@ from alembic.script import ScriptDirectory
 from sqlmodel import Session
 
 from arena.errors import InputError
+from arena.locking import insist, is_busy
 from arena.store import rating_tables, tournaments
-from arena.store.connection import engine_for, insist, is_busy, number_from, sql, turn_to_write
+from arena.store.connection import engine_for, number_from, sql, turn_to_write
 from arena.store.schema import SCHEMA_VERSION
 
 _FOLDER = Path(__file__).with_name("migrations")

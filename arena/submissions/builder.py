@@ -1,14 +1,18 @@
 """Build each version of a bot once, confined, and say how to start it."""
 
 import json
+import math
 import os
 import shutil
+import sqlite3
+import sys
 import tempfile
 import uuid
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from arena.errors import BrokenBot, HostError
+from arena.locking import locked, once_free
 from arena.records import Limits
 from arena.sandbox import inventory
 from arena.sandbox.build import BuildLimits, run_build
@@ -21,12 +25,15 @@ from arena.submissions.languages.declaration import Layout
 from arena.submissions.manifest import Recipe
 from arena.submissions.parameters import without
 from arena.submissions.products import check_can_run_from, check_program, keep_program
-from arena.submissions.toolchains import Toolchain, every_toolchain, toolchain
+from arena.submissions.toolchains import Toolchain, every_toolchain, how_to_get, toolchain
+from arena.submissions.writing import write_files
 from arena.text import listed, one_line
 
 _DEFAULT_LIMITS = BuildLimits()
 _LONE_FILE = " It is a single file: if it needs others, give their whole folder, or a zip of it."
 _SCRATCH = ".tmp"
+# Windows allows a folder's path 247 characters, unless it is set up for more.
+_NAME_LENGTH, _LONGEST_PATH = (16, 247) if sys.platform == "win32" else (64, math.inf)
 _PRECOMPILE = "python {library}/arena/launcher/precompile.py"
 _ANY_LANGUAGE = Language(
     "",
@@ -66,12 +73,18 @@ class Builder:
         self, content_hash: str, recipe: Recipe, fetch: Callable[[], Files], memory_mb: int
     ) -> Command:
         """The command that starts this bot. Raises BrokenBot if it does not build."""
-        folder = self._builds / (recipe.shared_build or content_hash)
+        folder = self._builds / (recipe.shared_build or content_hash)[:_NAME_LENGTH]
         try:
             self._build_once(folder, recipe._replace(variables=""), lambda: without(fetch()))
             return self._start_command(folder, recipe, memory_mb)
         except OSError as error:
-            raise HostError(f"Cannot build in {self._builds}: {error.strerror}.") from error
+            raise HostError(
+                f"Cannot build in {self._builds}: {error.strerror}.{_path_hint(error)}"
+            ) from error
+        except sqlite3.Error as error:
+            raise HostError(
+                f"Cannot build in {self._builds}: its lock failed ({error})."
+            ) from error
 
     def _tools(self, recipe: Recipe, more: Sequence[str] = ()) -> Toolchain:
         python = self._sandbox.python
@@ -100,8 +113,6 @@ class Builder:
         )
 
     def _build_once(self, folder: Path, recipe: Recipe, fetch: Callable[[], Files]) -> None:
-        import fcntl
-
         # What one JDK has compiled, an older one cannot run.
         compiled = _language(recipe).build
         stamp = repr((recipe, compiled and self._tools(recipe).programs))
@@ -109,8 +120,7 @@ class Builder:
             return
         self._builds.mkdir(parents=True, exist_ok=True)
         # Built in place, as some tools record their folder.
-        with open(folder.with_suffix(".lock"), "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with locked(folder.with_suffix(".lock"), seconds=math.inf):
             if inventory.is_whole(folder, stamp):
                 return
             inventory.remove(folder)
@@ -158,7 +168,8 @@ class Builder:
         language, limits = _language(recipe), self._limits
         tools = self._tools(recipe, layout.needs if layout else ())
         _remove(folder)
-        _write(folder, {**files, **layout.amend(files)} if layout else files)
+        write_files(folder, {**files, **layout.amend(files)} if layout else files)
+        _make_runnable(folder)
         blanks = Blanks(folder, recipe.entry, self._sandbox.python.library, limits.memory_mb)
         optional = language is PYTHON
         templates = layout.build if layout else [_PRECOMPILE if optional else language.build]
@@ -181,7 +192,9 @@ class Builder:
             if failure and shutil.disk_usage(folder).free < 16 << 20:
                 raise HostError(f"The disk with {self._builds} is full. Free some space.")
             if failure and not optional:
-                raise BrokenBot(f"the build failed: {failure}.", output.replace(f"{folder}/", ""))
+                raise BrokenBot(
+                    f"the build failed: {failure}.", output.replace(f"{folder}{os.sep}", "")
+                )
         _make_runnable(folder)
         if layout:
             keep_program(folder, layout.programs, files, recipe.entry)
@@ -194,7 +207,9 @@ class Builder:
         if not language.sample or language.name in self._proven:
             return
         recipe = Recipe(language.name, f"main{language.suffixes[0]}")
-        with tempfile.TemporaryDirectory(prefix="trial-", dir=self._builds) as trial:
+        with tempfile.TemporaryDirectory(
+            prefix="trial-", dir=self._builds, ignore_cleanup_errors=True
+        ) as trial:
             try:
                 usual = Builder(self._sandbox)
                 usual._compile(Path(trial), recipe, {recipe.entry: language.sample.encode()})
@@ -206,7 +221,7 @@ class Builder:
             raise HostError(
                 f"No {language.title} bot can play here, as even an empty program fails: "
                 f"{one_line(f'{failure} {output[:300]}')} Put a working toolchain first on the "
-                f"PATH (`{language.install}`), or add its folder to ARENA_TOOLCHAINS."
+                f"PATH ({how_to_get(language)}), or add its folder to ARENA_TOOLCHAINS."
             )
         self._proven.add(language.name)
 
@@ -223,11 +238,10 @@ def _hint(recipe: Recipe, files: Files) -> str:
     return _LONE_FILE if len(files) == 1 else ""
 
 
-def _write(folder: Path, files: Files) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    _make_runnable(folder)
+def _path_hint(error: OSError) -> str:
+    if len(str(error.filename)) <= _LONGEST_PATH:
+        return ""
+    return r" A path is too long for Windows. Choose a shorter one, as with --results C:\arena."
 
 
 def _make_runnable(folder: Path) -> None:
@@ -240,6 +254,10 @@ def _make_runnable(folder: Path) -> None:
 
 def _remove(folder: Path) -> None:
     """Each folder in it is first moved to its top: a build may nest them too deep to name."""
+    if sys.platform == "win32":  # There the walk below would follow junctions.
+        _make_runnable(folder)  # A read-only file cannot be removed.
+        once_free(lambda: folder.exists() and shutil.rmtree(folder))
+        return
     emptied = [folder] if folder.exists() else []
     for each in emptied:
         for entry in list(os.scandir(each)):

@@ -1,6 +1,7 @@
 """Turn a language's declared commands into the words that are run for one bot."""
 
 import os
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -9,9 +10,10 @@ from arena.errors import BrokenBot
 from arena.submissions.languages import Language
 from arena.submissions.languages.declaration import Project
 from arena.submissions.languages.reading import as_file
-from arena.submissions.toolchains import Toolchain, version_of
+from arena.submissions.toolchains import Toolchain, program_in, version_of
 
 _MOST_STACK_MB = 1024  # All that the JVM accepts.
+_USUAL_PLACE = "on the PATH" if sys.platform == "win32" else "in /usr"
 
 
 def stack_mb(memory_mb: int) -> int:
@@ -27,7 +29,7 @@ class _FolderFiles(Mapping[str, bytes]):
     @cached_property
     def _paths(self) -> dict[str, Path]:
         found = (path for path in self._folder.rglob("*") if path.is_file())
-        return {str(path.relative_to(self._folder)): path for path in sorted(found)}
+        return {path.relative_to(self._folder).as_posix(): path for path in sorted(found)}
 
     def __getitem__(self, name: str) -> bytes:
         return self._paths[name].read_bytes()
@@ -73,12 +75,12 @@ class Blanks:
 
 def resolved(words: Sequence[str], tools: Toolchain, folder: Path) -> tuple[str, ...]:
     program = tools.resolve(words[0])
-    if program is None and os.path.isfile(folder / words[0]):
+    if program is None and (os.path.isfile(folder / words[0]) or program_in(folder, words[0])):
         program = f"./{words[0]}"
     if program is None:
         raise BrokenBot(
             f"bot.toml calls for `{words[0][:60]}`, which is not installed where bots can use it. "
             "Give each word of a command its own quotes, or ask the organiser to install it "
-            "(in /usr, or in a folder listed in ARENA_TOOLCHAINS)."
+            f"({_USUAL_PLACE}, or in a folder listed in ARENA_TOOLCHAINS)."
         )
     return (program, *words[1:])

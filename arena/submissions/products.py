@@ -5,10 +5,11 @@ import sys
 from pathlib import Path
 
 from arena.errors import BrokenBot, HostError
+from arena.locking import once_free
 from arena.submissions.files import Files
+from arena.submissions.languages.declaration import PROGRAM
 from arena.submissions.languages.reading import GENERIC_NAMES, stem
 
-_PROGRAM = ".bot"
 # The magic numbers of ELF and of Mach-O, each with where its type is, and the types that can run.
 _FORMATS = {b"\x7fELF": (16, (2, 3)), b"\xcf\xfa\xed\xfe": (12, (2,))}
 
@@ -18,6 +19,8 @@ def _is_program(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         head = file.read(32)
+    if sys.platform == "win32":
+        return head[:2] == b"MZ" and path.suffix == ".exe"
     at, kinds = _FORMATS.get(head[:4], (0, ()))
     return int.from_bytes(head[at : at + 2], sys.byteorder) in kinds
 
@@ -32,15 +35,16 @@ def keep_program(folder: Path, pattern: str, sources: Files, entry: str) -> None
     made = [
         path
         for path in sorted(folder.glob(pattern))
-        if (name := str(path.relative_to(folder))) not in sources
+        if (name := path.relative_to(folder).as_posix()) not in sources
         and "CMakeFiles/" not in name
         and ".so" not in path.suffixes
         and _is_program(path)
     ]
     untested = [path for path in made if "test" not in path.name.lower()]
-    named = ([path for path in made if path.name == n] for n in (stem(entry), *GENERIC_NAMES))
+    names = (stem(entry), *GENERIC_NAMES)
+    named = ([path for path in made if path.name.removesuffix(".exe") == n] for n in names)
     if chosen := next((some[0] for some in (made, untested, *named) if len(some) == 1), None):
-        chosen.replace(folder / _PROGRAM)
+        once_free(lambda: chosen.replace(folder / PROGRAM))
     elif made:
         raise BrokenBot(
             f"the build made {', '.join(path.name for path in made[:5])}, and it is not evident "
@@ -50,7 +54,7 @@ def keep_program(folder: Path, pattern: str, sources: Files, entry: str) -> None
 
 def check_can_run_from(folder: Path) -> None:
     """Otherwise each compiled bot would seem to be unable to start."""
-    if os.statvfs(folder).f_flag & getattr(os, "ST_NOEXEC", 0):
+    if sys.platform == "linux" and os.statvfs(folder).f_flag & os.ST_NOEXEC:
         raise HostError(
             f"No program can run from {folder}, which is mounted `noexec`. Keep the results "
             "elsewhere, with --results."

@@ -3,9 +3,9 @@
 import glob
 import os
 import re
-import shutil
 import subprocess
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -16,12 +16,18 @@ from arena.sandbox.command import BASE_ENV
 from arena.sandbox.python import Python
 from arena.submissions.languages import LANGUAGES, PYTHON, Language
 from arena.submissions.languages.declaration import Probe
+from arena.text import plain_bytes
 
 # What a toolchain keeps beside its bin/. Never the whole prefix, which may be a home folder.
 _PARTS = ("lib", "lib64", "libexec", "include", "conf", "release", "share/cmake*", "*-linux-gnu")
 # A compiler driver tells C from C++ by the name that it is called by.
 _DRIVERS = ("cc", "c++")
 _PROBE_SECONDS = 60
+_SUFFIXES = (".exe", ".cmd", ".bat") if sys.platform == "win32" else ("",)
+# Not every MinGW has a `cc`.
+_OTHER_NAMES = (
+    {"cc": ("gcc", "clang"), "c++": ("g++", "clang++")} if sys.platform == "win32" else {}
+)
 
 
 class Toolchain(NamedTuple):
@@ -32,9 +38,10 @@ class Toolchain(NamedTuple):
 
     def resolve(self, program: str) -> str | None:
         """Only known tools and the sandbox's own PATH count: an entry may name any program."""
-        if "/" in program:
+        if os.path.dirname(program):
             return program
-        return self.programs.get(program) or shutil.which(program, path=self.env["PATH"])
+        folders = self.env["PATH"].split(os.pathsep)
+        return self.programs.get(program) or next(_programs_called(program, folders), None)
 
 
 def toolchain(language: Language, python: Python, more: Iterable[str] = ()) -> Toolchain:
@@ -46,7 +53,7 @@ def toolchain(language: Language, python: Python, more: Iterable[str] = ()) -> T
     programs, readable = {}, [path for each in language.settings for path in glob.glob(each)]
     for name in (command.split()[0] for command in commands if command and command[0] != "."):
         programs[name] = found = _locate(name, language)
-        prefix = Path(found).resolve().parents[1]
+        prefix = Path(found).resolve().parent.parent
         parts = (*_PARTS, *(language.parts if prefix != Path("/usr") else ()))
         readable += [found, *(str(path) for part in parts for path in prefix.glob(part))]
     env = {"PATH": _search_path(programs)}
@@ -74,6 +81,23 @@ def version_of(language: Language) -> str:
     return _ask(_locate(language.version.command.split()[0], language), language.version) or ""
 
 
+def how_to_get(language: Language) -> str:
+    return f"`{language.install}`" if sys.platform == "linux" else language.download
+
+
+def program_in(folder: str | Path, name: str) -> str | None:
+    """On Windows, `shutil.which` would look in the working folder too, and take `node.js`."""
+    names = [name] if name.lower().endswith(_SUFFIXES) else [name + each for each in _SUFFIXES]
+    paths = (os.path.join(folder, each) for each in names)
+    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
+
+
+def _programs_called(name: str, folders: list[str]) -> Iterator[str]:
+    for each in (name, *_OTHER_NAMES.get(name, ())):
+        places = filter(os.path.isabs, folders)
+        yield from filter(None, (program_in(folder, each) for folder in places))
+
+
 def _organisers_folders() -> list[str]:
     folders = os.environ.get("ARENA_TOOLCHAINS", "").split(os.pathsep)
     return [os.path.abspath(folder) for folder in folders if os.path.exists(folder)]
@@ -95,7 +119,7 @@ def _locate(name: str, language: Language) -> str:
     if (found := _on_path(name, *homes)) is None:
         raise HostError(
             f"{language.title} bots need `{name}`, which is not on the PATH. Install it "
-            f"(`{language.install}`); `arena doctor` then tries it."
+            f"({how_to_get(language)}); `arena doctor` then tries it."
         )
     return found if name in _DRIVERS else os.path.realpath(found)
 
@@ -103,10 +127,9 @@ def _locate(name: str, language: Language) -> str:
 def _on_path(name: str, *first_in: str) -> str | None:
     folders = [*first_in, *os.get_exec_path(), *BASE_ENV["PATH"].split(os.pathsep)]
     folders += [f"{folder}/bin" for folder in _organisers_folders()]
-    for folder in filter(os.path.isabs, folders):
-        found = shutil.which(name, path=folder)
+    for found in _programs_called(name, folders):
         # A compiler's cache, which stands in front of it, would write outside the build.
-        if found and not os.path.realpath(found).endswith("ccache"):
+        if not os.path.realpath(found).endswith("ccache"):
             return found
     return None
 
@@ -119,6 +142,7 @@ def _ask(program: str, probe: Probe) -> str | None:
         answer = subprocess.run(
             argv, input=b"", capture_output=True, check=True, cwd="/", timeout=_PROBE_SECONDS
         )
-        if found := re.search(probe.pattern, os.fsdecode(answer.stdout + answer.stderr), re.M):
+        said = plain_bytes(answer.stdout + answer.stderr).decode(errors="surrogateescape")
+        if found := re.search(probe.pattern, said, re.M):
             return found[1]
     return None

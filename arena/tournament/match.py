@@ -93,6 +93,6 @@ def _check_entrants(database: Database, entrants: Sequence[Entrant], rated: bool
 
 def _open_transcript(path: Path) -> TextIO:
     try:
-        return path.open("w")
+        return path.open("w", encoding="utf-8", newline="\n")
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}. Name another.") from None

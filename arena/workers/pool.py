@@ -6,6 +6,7 @@ Not multiprocess's own Pool, which waits for ever on the task of a worker that w
 import os
 import pickle
 import signal
+import sys
 import time
 from collections import deque
 from collections.abc import Mapping
@@ -19,7 +20,7 @@ from arena.errors import Breakdown, HostError
 from arena.records import Limits, Outcome
 from arena.sandbox import capacity
 from arena.sandbox.capacity import cores
-from arena.sandbox.command import Command
+from arena.sandbox.command import KILLED, Command
 from arena.sandbox.sandbox import Host
 from arena.workers import spawning
 from arena.workers.dispatch import Job, JobResult
@@ -29,6 +30,7 @@ from arena.workers.worker import work
 # game only, or the last of a round would wait behind it while another worker is idle.
 _HELD_SECONDS = 0.1
 _MOST_HELD = 16
+_MOST_ON_WINDOWS = 60  # It can wait for no more at once.
 
 
 class Pool:
@@ -43,6 +45,8 @@ class Pool:
         available = cores()
         memory_mb = max((each.memory_mb for each in commands.values()), default=Limits().memory_mb)
         workers = workers or capacity.default_workers(memory_mb)
+        if sys.platform == "win32":
+            workers = min(workers, _MOST_ON_WINDOWS)
         if host.backend != "none":
             capacity.check_room(workers)
         # Only the sandbox's clocks leave out the wait for a core. Arenas start at different cores.
@@ -85,6 +89,8 @@ class _Worker:
         self.line: Any = None
         self.jobs: deque[int] = deque()
         self._holds, self._began = 1, 0.0
+        # Windows and macOS buffer 8 KiB. We could be stuck sending a game, and it an outcome.
+        self._most_held = 1 if host.portable else _MOST_HELD
 
     @property
     def room(self) -> int:
@@ -107,15 +113,15 @@ class _Worker:
             status = self.stop(patience=5)
             # No bot can kill it from outside, but what a bot sends may have made it fail.
             death: HostError = Breakdown(f"Its worker failed (status {status}).")
-            if status in (-signal.SIGKILL, -signal.SIGTERM):
+            if status in (KILLED, -signal.SIGTERM):
                 death = HostError(f"Its worker died (status {status}). Is memory short?")
             return [(begun, death), *((number, None) for number in waiting)]
         took, self._began = time.monotonic() - self._began, time.monotonic()
-        self._holds = min(1 + int(_HELD_SECONDS / (took + 1e-6)), self._holds + 1, _MOST_HELD)
+        self._holds = min(1 + int(_HELD_SECONDS / (took + 1e-6)), self._holds + 1, self._most_held)
         return [(self.jobs.popleft(), result)]
 
     def stop(self, patience: float = 0) -> int | None:
-        """Returns its exit status. Its launcher sees it go, and ends the bots."""
+        """Returns its exit status. Its bots end with it."""
         process, line = self._process, self.line
         self._process = self.line = None
         self.jobs.clear()
@@ -128,15 +134,11 @@ class _Worker:
         return int(process.exitcode)
 
     def _start(self) -> None:
-        spawning.prepare()
-        # Inherited, so that Ctrl-C cannot catch the worker before it has chosen to ignore it.
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            ours, theirs = multiprocess.Pipe()
-            with theirs:
-                process = spawning.spawn(work, theirs, self._host, self._core, daemon=True)
-            self._process, self.line = process, ours
+            with spawning.deaf_to_ctrl_c():
+                ours, theirs = multiprocess.Pipe()
+                with theirs:
+                    process = spawning.spawn(work, theirs, self._host, self._core, daemon=True)
+                self._process, self.line = process, ours
         except OSError as error:
             raise HostError(f"Cannot start a worker: {error}. Use fewer --workers.") from error
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)

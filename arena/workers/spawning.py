@@ -1,6 +1,9 @@
 """Start a process of our own, such as a worker. It ends when we do, however we die."""
 
+import ctypes
 import os
+import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,6 +20,24 @@ def prepare() -> None:
     """Call before blocking signals, which multiprocess's helper unblocks as it starts."""
     with _safe_path():
         resource_tracker.ensure_running()
+
+
+@contextmanager
+def deaf_to_ctrl_c() -> Iterator[None]:
+    """What starts meanwhile inherits this, so Ctrl-C cannot catch it while it imports."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        prepare()
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def spawn(target: Callable[..., object], *arguments: object, daemon: bool) -> Any:

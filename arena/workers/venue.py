@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from typing import TypeVar
@@ -141,7 +141,7 @@ class Venue(ExitStack):
         try:
             from arena.workers.cluster import Cluster
         except ModuleNotFoundError:
-            raise InputError("--cluster needs Dask: pip install 'sioux-arena[cluster]'.") from None
+            raise InputError('--cluster needs Dask: pip install "dask[distributed]".') from None
         return Cluster(self._cluster, self._by_hash, self.listener.warn)
 
     def _name_culprits(self, workers: Workers) -> None:
@@ -167,7 +167,10 @@ def _in_threads(work: Callable[[E], T], items: Sequence[E], count: int) -> Itera
     for _ in range(count):
         threading.Thread(target=serve, daemon=True).start()
     try:
-        yield from (future.result() for future in futures)
+        for future in futures:
+            while wait([future], 0.2).not_done:  # On Windows, Ctrl-C does not end a wait.
+                pass
+            yield future.result()
     finally:
         for future in futures:
             future.cancel()

@@ -3,6 +3,7 @@
 import os
 import pickle
 import signal
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -13,10 +14,11 @@ from arena.sandbox.sandbox import Host, Sandbox
 
 
 def work(line: Any, host: Host, core: int | None) -> None:
-    """Serve the coordinator at the other end of `line`. The launcher cleans up however we end."""
+    """Serve the coordinator at the other end of `line`. Our bots end however we do."""
     # Ctrl-C reaches the whole foreground group, and is the coordinator's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
     if core is not None:
         settle_on(core)
     with suppress(EOFError, ConnectionError), Sandbox(host) as sandbox:

@@ -13,7 +13,7 @@ class Imagined:
     def __init__(self, monkeypatch):
         self.now = self.cpu = 0.0
         self.threads, self.counts_waits = {}, True
-        clocks = SimpleNamespace(monotonic=lambda: self.now, clock_gettime=lambda _: self.cpu)
+        clocks = SimpleNamespace(perf_counter=lambda: self.now, clock_gettime=lambda _: self.cpu)
         proc = SimpleNamespace(
             threads=lambda pid: list(self.threads),
             status=lambda pid, tid: dict(

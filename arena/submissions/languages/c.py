@@ -3,7 +3,14 @@
 import posixpath
 import re
 
-from arena.submissions.languages.declaration import Language, Layout, Probe, Project, Sources
+from arena.submissions.languages.declaration import (
+    PROGRAM,
+    Language,
+    Layout,
+    Probe,
+    Project,
+    Sources,
+)
 from arena.submissions.languages.reading import as_file, likeliest, text, with_code
 
 _C, _CPP = (".c",), (".cpp", ".cc", ".cxx")
@@ -50,14 +57,15 @@ C = Language(
     "c",
     "C",
     _C,
-    run="./.bot",
-    build=f"cc -O2 -pthread -Iinclude -o .bot {{units}} {_STACK} -lm",
+    run=f"./{PROGRAM}",
+    build=f"cc -O2 -pthread -Iinclude -o {PROGRAM} {{units}} {_STACK} -lm",
     words={"units": units_to_link},
     named_entry=_named_entry,
     layouts={"cmake": _BY_CMAKE},
     downloads=lambda files: _FETCHED.findall(text(files, _CMAKE)),
     how_to_include="Copy its sources into the bot's folder, and use add_subdirectory.",
     install="apt install gcc",
+    download="MinGW-w64 on Windows, or `xcode-select --install` on macOS",
     oldest="10",
     version=Probe("cc -dumpversion", r"(\d[\d.]*)"),
     sample="int main(void) { return 0; }",
@@ -68,7 +76,7 @@ CPP = C._replace(
     name="cpp",
     title="C++",
     suffixes=_CPP,
-    build=f"c++ -O2 -std=c++20 -pthread -Iinclude -o .bot {{units}} -x c++ {_STACK}",
+    build=f"c++ -O2 -std=c++20 -pthread -Iinclude -o {PROGRAM} {{units}} -x c++ {_STACK}",
     aliases=("c++", "cxx"),
     words={"units": lambda project: units_to_link(project, _CPP)},
     install="apt install g++",

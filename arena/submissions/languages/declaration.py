@@ -1,7 +1,11 @@
 """What is declared of a language."""
 
+import sys
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
+
+PROGRAM = ".bot.exe" if sys.platform == "win32" else ".bot"
+"""What a compiled bot is called."""
 
 Sources = Mapping[str, bytes]
 """A bot's files, by relative path."""
@@ -76,6 +80,9 @@ class Language(NamedTuple):
 
     # The toolchain.
     install: str = ""
+    """The command for Debian and Ubuntu."""
+    download: str = ""
+    """Where Windows and macOS get it."""
     oldest: str = ""
     version: Probe | None = None
     home: Probe | None = None

@@ -1,5 +1,6 @@
 """Java, in a plain folder or in the tree of Maven or Gradle, neither of which is run."""
 
+import os
 import re
 
 from arena.submissions.languages.declaration import Language, Mistake, Probe, Project, Sources
@@ -82,7 +83,7 @@ def _sources(project: Project) -> list[str]:
 def _class_path(project: Project) -> list[str]:
     resources = (re.match(r"(.*/)?main/resources/", path) for path in sorted(project.files))
     folders = dict.fromkeys(found[0] for found in resources if found)
-    return [":".join([".classes", *folders, *_own(project.files, ".jar")])]
+    return [os.pathsep.join([".classes", *folders, *_own(project.files, ".jar")])]
 
 
 def _main(project: Project) -> list[str]:
@@ -118,6 +119,7 @@ JAVA = Language(
     how_to_include="Put its jar in lib/, as `mvn dependency:copy-dependencies "
     "-DincludeScope=runtime -DoutputDirectory=lib` does.",
     install="apt install default-jdk-headless",
+    download="a JDK from https://adoptium.net",
     oldest="11",
     version=Probe("javac -version", r"javac (\d[\d.]*)"),
     home=Probe("javac -J-XshowSettings:properties -version", r"java\.home = (.*?)(?:/jre)?$"),

@@ -3,13 +3,25 @@
 import json
 import posixpath
 import re
+import sys
 
-from arena.submissions.languages.declaration import Language, Layout, Probe, Project, Sources
+from arena.submissions.languages.declaration import (
+    PROGRAM,
+    Language,
+    Layout,
+    Probe,
+    Project,
+    Sources,
+)
 from arena.submissions.languages.reading import likeliest, setting, stem, table
 
 _CARGO = "Cargo.toml"
 _LINKER = "{library}/arena/launcher/runnable-gcc.sh"
-_FLAGS = "-C strip=debuginfo -C link-arg={library}/arena/launcher/stack.c"
+_FLAGS, _OUTSIDE = "-C strip=debuginfo", ""
+if sys.platform == "linux":
+    _FLAGS += " -C link-arg={library}/arena/launcher/stack.c"
+    # From /, as Cargo reads the settings in each folder above its own, such as the organiser's.
+    _OUTSIDE = "env -C / "
 
 
 def _manifest_of(files: Sources, entry: str) -> str | None:
@@ -81,9 +93,8 @@ def _as_workspace(files: Sources) -> Sources:
 
 _BY_CARGO = Layout(
     fits=lambda files, entry: _manifest_of(files, entry) is not None,
-    # From /, as Cargo reads the settings in each folder above its own, such as the organiser's.
     build=(
-        "env -C / cargo rustc --quiet --release --offline --jobs 2 "
+        f"{_OUTSIDE}cargo rustc --quiet --release --offline --jobs 2 "
         f"--target-dir {{folder}}/.tmp/target {{target}} -- {_FLAGS}",
     ),
     amend=_as_workspace,
@@ -95,8 +106,8 @@ RUST = Language(
     "rust",
     "Rust",
     (".rs",),
-    run="./.bot",
-    build=f"rustc -O --edition 2021 --crate-name bot {_FLAGS} -o .bot {{entry}}",
+    run=f"./{PROGRAM}",
+    build=f"rustc -O --edition 2021 --crate-name bot {_FLAGS} -o {PROGRAM} {{entry}}",
     aliases=("rs",),
     words={"target": _target},
     build_env={
@@ -110,10 +121,11 @@ RUST = Language(
     downloads=_downloads,
     how_to_include="Run `cargo vendor`, and include the folder vendor.",
     install="apt install rustc cargo",
+    download="from https://rustup.rs",
     oldest="1.63",
     version=Probe("rustc --version"),
-    home=Probe("rustc --print sysroot", r"^(/.*)"),
-    also_needs=("cc",),
+    home=Probe("rustc --print sysroot", r"^((?:/|\w:).*)"),
+    also_needs=() if sys.platform == "win32" else ("cc",),
     sample="fn main() {}",
     flush="println!, or out.flush() on a BufWriter",
     out_of_memory=r"memory allocation of \d+ bytes failed",

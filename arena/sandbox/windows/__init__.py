@@ -1,0 +1,1 @@
+"""What Windows has in place of pipes that never block, and of process groups."""
