@@ -23,8 +23,8 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 arena/sandbox/portable.py \
-		--follow-imports silent arena/sandbox/pipes.py arena/sandbox/windows
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 --follow-imports silent \
+		arena/sandbox/portable.py arena/sandbox/pipes.py arena/sandbox/windows
 	$(BIN)/lint-imports --no-cache
 
 bench: .venv/.base $(PEERS)/.ready

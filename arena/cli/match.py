@@ -26,7 +26,7 @@ _WHO = (_SEAT, Column("bot", "{bot}@{version}", "left"))
 _USAGE = (
     Column("CPU ms", "{cpu_ms:.0f}"),
     Column("slowest ms", "{slowest_ms}"),
-    Column("peak MB", "{peak_mb:.0f}"),
+    Column("peak MB", lambda row: f"{row['peak_mb']:.0f}" if row["peak_mb"] else "", optional=True),
 )
 _ONE_GAME = (Column("place", "{place:.0f}"), *_WHO, Column("points", "{points:g}"), *_USAGE)
 _MANY_GAMES = (

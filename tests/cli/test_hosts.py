@@ -1,71 +1,23 @@
 """The command on unusual machines, in unusual folders and with unusual files."""
 
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from arena.cli.app import COMMANDS
+from arena.sandbox.sandbox import Host
 from tests.driver import QUICK, write_bot
-from tests.web.hosting import Server
 
-AS_ON_WINDOWS = """
-import os, select, signal, socket, sys
-import asyncio, subprocess  # These choose their ways by the platform's name.
-sys.modules.update(dict.fromkeys(["fcntl", "resource", "termios", "pwd", "grp"]))
-for module, names in (
-    (os, "fork getuid geteuid killpg sched_getaffinity sysconf statvfs getloadavg nice"),
-    (signal, "SIGKILL SIGSTOP SIGCONT SIGSYS SIGBUS SIGHUP pthread_sigmask"),
-    (select, "poll POLLIN POLLOUT"),
-    (socket, "AF_UNIX SCM_RIGHTS"),
-):
-    for name in names.split():
-        delattr(module, name)
-from arena.cli import main
-for line in sys.stdin:
-    sys.argv[1:] = line.split()
-    try:
-        main()
-    except SystemExit as end:
-        print(f"\\nstatus {end.code or 0}: {line}", end="", file=sys.stderr)
-"""
 NOT_TEXT = os.fsdecode(b"caf\xe9")
 
 
-def on_windows(arena, *commands):
-    env = os.environ | {"ARENA_RESULTS": str(arena.results)}
-    typed = "".join(f"{command}\n" for command in commands)
-    argv = [sys.executable, "-c", AS_ON_WINDOWS]
-    ran = subprocess.run(argv, input=typed, env=env, capture_output=True, text=True)
-    assert ran.returncode == 0, ran.stderr
-    return ran.stderr
-
-
-@pytest.mark.slow
-def test_on_windows_the_reports_work_and_the_rest_points_to_wsl(arena):
-    arena("tournament", "random", "thief", "--name", "cup", "--table-size", 2, *QUICK)
-    working = ["leaderboard", "standings", "head-to-head", "bots", "games", "tournaments"]
-    working += ["export", "verify", "new fox", "replay 1", "logs 1", "site pages"]
-    refused = [
-        "match fox random",
-        "check fox",
-        "tournament fox random thief timid",
-        "submit fox",
-        "doctor",
-    ]
-    said = on_windows(arena, *working, *refused, *(f"{name} --help" for name in COMMANDS))
-    assert all(f"status 0: {command}\n" in said for command in working), said
-    assert all(f"work here.\n\nstatus 1: {command}\n" in said for command in refused), said
-
-
-@pytest.mark.slow
-def test_on_windows_a_bot_can_be_uploaded_but_not_served(arena):
-    server = Server(arena)
-    upload = f"submit {write_bot('fox')} --server {server.url} --token {server.team('reds')}"
-    said = on_windows(arena, upload, "serve --port 0")
-    assert "status 0: submit" in said and "WSL2" in said
+def test_the_way_of_macos_plays_the_same_games(arena, monkeypatch):
+    match = ("match", write_bot("Zoë's bot"), "thief", "--games", 2, "--seed", "x", *QUICK)
+    arena(*match, "--no-sandbox")
+    monkeypatch.setattr(Host, "detect", lambda cache, *_: Host(cache, "none", portable=True))
+    arena(*match, "--no-sandbox")
+    moves = [game["moves"] for game in arena.export()]
+    assert moves[:2] == moves[2:]
 
 
 def test_an_entrys_files_in_the_working_folder_are_never_imported(arena):

@@ -1,7 +1,6 @@
 """What a bot is charged for. No test asserts wall time, which load would move."""
 
 import os
-import signal
 import time
 
 import pytest
@@ -92,7 +91,7 @@ def test_the_start_is_not_charged_to_the_game(rig):
     assert (seat.fault, seat.time_left[0]) == (None, 100)
 
 
-@under(*BACKENDS)
+@under(*BACKENDS, "portable")
 def test_waiting_for_the_referee_is_free(rig):
     """While a person thinks, the reply lies in the pipe."""
     person = Meddler(2, lambda: time.sleep(0.2))
@@ -129,11 +128,11 @@ def test_a_pause_of_the_whole_arena_is_free(rig, monkeypatch):
         if meter.cpu and not paused:  # Once, in the middle of a move.
             paused.extend(started(rig))
             for process in paused:
-                process.send_signal(signal.SIGSTOP)
+                process.pause()
             time.sleep(0.6)
             asleep = look(meter)
             for process in paused:
-                process.send_signal(signal.SIGCONT)
+                process.resume()
             return asleep
         return look(meter)
 

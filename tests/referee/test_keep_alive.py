@@ -27,7 +27,7 @@ def logs(rig, *bots, keep_alive=True, **limits):
     return [log_text(seat.log).strip() for seat in outcome.seats]
 
 
-@under(*BACKENDS, "none")
+@under(*BACKENDS, "none", "portable")
 def test_a_process_is_reused_only_when_asked(own_rig):
     bot = own_rig.prepare(COUNTS_GAMES)
     assert logs(own_rig, bot, bot) == ["game 1", "game 1"]
@@ -35,7 +35,7 @@ def test_a_process_is_reused_only_when_asked(own_rig):
     assert logs(own_rig, bot, bot, keep_alive=False) == ["game 1", "game 1"]
 
 
-@under(*BACKENDS)
+@under(*BACKENDS, "portable")
 @pytest.mark.parametrize(
     "name", ["exits_after_end", "floods_after_end", "answers_end", "ignores_end_and_sigterm"]
 )
@@ -53,10 +53,11 @@ def test_a_restarted_bot_is_asked_once_in_the_transcript(own_rig):
     assert [line[:2] for line in first.transcript] == [line[:2] for line in second.transcript]
 
 
+@under("landlock", "portable")
 def test_a_bot_that_dies_while_parked_is_restarted(own_rig):
     bot = own_rig.prepare(COUNTS_GAMES)
     logs(own_rig, bot, Meddler())
-    started(own_rig)[0].send_signal(signal.SIGKILL)
+    os.kill(started(own_rig)[0].pid, signal.SIGKILL)
     assert logs(own_rig, bot, Meddler())[0] == "game 1"
 
 
@@ -67,11 +68,12 @@ def test_a_reused_bot_still_forfeits_in_the_game_and_is_not_kept(own_rig):
     assert started(own_rig) == []
 
 
-@under(*BACKENDS)
+@under(*BACKENDS, "portable")
 def test_a_parked_bot_is_suspended_and_ends_with_the_sandbox(own_rig):
     bot = own_rig.prepare("import manners; manners.play(until='end')\nwhile True: pass")
     logs(own_rig, bot, Meddler())
-    pid = started(own_rig)[0]._bot_pid
+    (process,) = started(own_rig)
+    pid = process.pid if own_rig.host.portable else process._bot_pid
     eventually(lambda: procfs.status(pid)["Stopped"])
     own_rig.sandbox.close()
     assert not is_running(pid)

@@ -14,7 +14,7 @@ from arena.records import GameSpec, Slot, log_text
 from arena.referee import bot_seat, runner
 from arena.referee.forfeits import BARRED
 from arena.referee.output import LONGEST_LINE, read_answer
-from arena.sandbox import procfs
+from arena.sandbox import pipes, procfs
 from tests.referee.seats import Meddler, started
 from tests.sandbox.rig import (
     AMPLE,
@@ -51,7 +51,7 @@ def test_figures_are_recorded(rig):
         assert 50 <= seat.slowest_ms <= seat.time_left[0] - seat.time_left[-1] + 1
 
 
-@under(*BACKENDS)
+@under(*BACKENDS, "portable")
 def test_last_words_are_logged(rig, monkeypatch):
     monkeypatch.setattr(runner, "_GOODBYE", 60)
     bot = rig.prepare("from manners import play; play(); print('good game', end='')")
@@ -104,11 +104,12 @@ def test_a_bot_that_takes_its_output_back_cannot_block_the_referee(rig, monkeypa
         return read(descriptor, size)
 
     bot = rig.prepare("import os, manners; manners.play(before_reply=lambda: os.write(2, b'.'))")
-    meddler = Meddler(1, lambda: monkeypatch.setattr(os, "read", read_too_late))
+    meddler = Meddler(1, lambda: monkeypatch.setattr(pipes, "read", read_too_late))
     undoer = Meddler(5, monkeypatch.undo)
     assert faults(rig.play(meddler, bot, undoer)) == [None] * 3
 
 
+@under("landlock", "portable")
 def test_a_bot_that_closes_its_stdin_does_not_break_the_referee(rig):
     bot = rig.prepare("""
         import os, time
@@ -159,7 +160,7 @@ def test_the_kernels_memory_killer_excuses_one_death_and_not_every_later_one(own
     assert own_rig.play(bot, own_rig.rival).seats[0].fault.kind == "crash"
 
 
-@under(*BACKENDS, "none")
+@under(*BACKENDS, "none", "portable")
 @pytest.mark.parametrize(
     "lost", [{"argv": ("/usr/bin/no-such-runtime",)}, {"folder": "/no/such/folder"}], ids=str
 )
@@ -184,6 +185,7 @@ def test_a_bot_cannot_pass_its_words_off_as_bubblewraps(rig, monkeypatch):
     assert rig.play(bot, Meddler()).seats[0].fault.kind == "crash"
 
 
+@under("landlock", "portable")
 def test_running_out_of_descriptors_is_the_hosts_failure_and_leaks_none(rig, monkeypatch):
     bot, pipe, calls = rig.rival, os.pipe, count()
 
@@ -192,7 +194,7 @@ def test_running_out_of_descriptors_is_the_hosts_failure_and_leaks_none(rig, mon
             raise OSError(errno.EMFILE, "Too many open files")
         return pipe()
 
-    launcher_pid(rig)
+    rig.play(bot, bot)
     before = set(os.listdir("/proc/self/fd"))
     monkeypatch.setattr(os, "pipe", scarce_pipe)
     with pytest.raises(HostError, match="Too many open files"):

@@ -35,9 +35,9 @@ class Run(NamedTuple):
 
 
 def host_for(mode, cache):
-    """The Host for one of CONFINEMENTS, or `none`. Skips the test if this machine lacks it."""
-    if mode == "none":
-        return Host(cache, "none")
+    """The Host for one of CONFINEMENTS, `none` or `portable`. Skips the test if it is missing."""
+    if mode in ("none", "portable"):
+        return Host(cache, "none", portable=mode == "portable")
     if mode == "bubblewrap":
         needs("bwrap")
         return Host(cache, "bubblewrap")

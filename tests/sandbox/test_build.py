@@ -76,7 +76,7 @@ def test_a_compilers_error_leaks_a_file_only_unconfined(rig, tmp_path):
     assert (SECRET in caught.value.output) == (rig.host.backend == "none")
 
 
-@under(*BACKENDS, "none")
+@under(*BACKENDS, "none", "portable")
 def test_a_failed_build_shows_its_first_words(rig):
     error = failure(rig, "print('line 3: oops'); print('more\\n' * 100_000); exit(2)")
     assert "exited with status 2" in str(error)
@@ -131,7 +131,7 @@ def test_one_file_cannot_outgrow_the_limit_between_two_looks(rig):
     assert "wrote more than 2 MB" in str(failure(rig, script, disk_mb=2))
 
 
-@under(*BACKENDS, "none")
+@under(*BACKENDS, "none", "portable")
 def test_a_build_may_close_its_output_and_go_on(rig):
     script = "import os, time; os.close(1); os.close(2); time.sleep(0.1); open('made', 'w')"
     assert Path(build(rig, script).folder, "made").exists()

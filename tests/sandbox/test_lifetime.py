@@ -32,6 +32,41 @@ with Sandbox(host) as sandbox:
     print(sandbox._launcher._process.pid, process.pid, process._bot_pid, flush=True)
     sys.stdin.read()
 """
+PARENT = """
+    import subprocess, sys, time
+    child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)"])
+    print(child.pid, flush=True)
+    time.sleep(100)
+    """
+PORTABLE_WORKER = """
+import os, pickle, sys
+from arena.sandbox.sandbox import Sandbox
+host, bot, parks = pickle.load(sys.stdin.buffer)
+with Sandbox(host) as sandbox:
+    process = sandbox.start(bot)
+    os.set_blocking(process.stdout, True)
+    child = int(os.read(process.stdout, 100))
+    if parks:
+        process.pause()
+    print(os.getpgid(child), process.pid, child, flush=True)
+    sys.stdin.read()
+"""
+
+
+@under("portable")
+@pytest.mark.parametrize(
+    ("ending", "parks"), [(None, False), (signal.SIGKILL, False), (signal.SIGKILL, True)]
+)
+def test_without_a_launcher_not_even_a_bots_child_outlives_a_worker(rig, ending, parks):
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", PORTABLE_WORKER], **pipes) as worker:
+        worker.stdin.write(pickle.dumps((rig.host, rig.prepare(PARENT), parks)))
+        worker.stdin.flush()
+        pids = [int(pid) for pid in worker.stdout.readline().split()]
+        assert [is_running(pid) for pid in pids] == [True] * 3
+        if ending:
+            worker.send_signal(ending)
+    eventually(lambda: not any(map(is_running, pids)))
 
 
 @under(*BACKENDS, "none")

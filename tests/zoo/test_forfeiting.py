@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from arena.records import log_text
+from tests.referee.seats import Meddler
 from tests.sandbox.rig import BACKENDS, under
 from tests.support import needs
 
@@ -77,14 +78,14 @@ def test_verdict(rig, name, limits, kind, causes):
     assert (fault.move is None) == at_the_start
 
 
-@under(*BACKENDS, "none")
+@under(*BACKENDS, "none", "portable")
 def test_syntax_error(rig):
     seat = sole_forfeit(rig, rig.prepare("def choose(:\n"))
     assert seat.fault == ("crash", None, "it exited with status 1")
     assert "SyntaxError" in log_text(seat.log)
 
 
-@under(*BACKENDS, "none")
+@under(*BACKENDS, "none", "portable")
 def test_a_command_that_cannot_start(rig):
     seat = sole_forfeit(rig, rig.prepare({"bot.toml": 'run = ["./missing"]'}))
     assert seat.fault == ("crash", None, "it could not be started: No such file or directory")
@@ -102,16 +103,24 @@ def test_what_a_bot_printed_is_in_its_log_and_not_in_the_verdict(rig):
     assert "private" not in seat.fault.detail
 
 
-@under("none")
+@under("none", "portable")
 @pytest.mark.parametrize(
-    ("name", "kind"),
-    [("sleeps", "timeout"), ("segfaults", "crash"), ("closes_stdout", "crash")],
+    ("name", "limits", "cause"),
+    [
+        ("never_reads_stdin", START, "REQUEST_UNREAD"),
+        ("sleeps", MOVE, "SILENT"),
+        ("spins", MOVE, "SILENT"),
+        ("segfaults", {}, "BAD_ADDRESS"),
+        ("kills_itself", {}, "DIED"),
+        ("closes_stdout", {}, "LEFT_EARLY"),
+        ("endless_line", {}, "OUTPUT"),
+        ("endless_stderr", {}, "OUTPUT"),
+    ],
 )
-def test_verdicts_without_a_sandbox(rig, name, kind):
-    bot = rig.from_zoo(f"forfeiting/{name}.py")
-    # This clock is the wall's, so the rival would be at the mercy of the machine's load.
-    outcome = rig.play(bot, rig.rival, **(MOVE if kind == "timeout" else {}))
-    assert outcome.seats[0].fault.kind == kind
+def test_verdicts_without_a_sandbox(rig, name, limits, cause):
+    # This clock is the wall's, so a rival would be at the mercy of the machine's load.
+    seat = rig.play(rig.from_zoo(f"forfeiting/{name}.py"), Meddler(), **limits).seats[0]
+    assert seat.cause == cause
 
 
 @under(*BACKENDS)

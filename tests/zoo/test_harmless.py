@@ -18,7 +18,7 @@ def proper_moves(rigs):
     return rig.play(rig.rival, rig.rival).moves
 
 
-@under(*BACKENDS)
+@under(*BACKENDS, "portable")
 @pytest.mark.parametrize("name", BOTS)
 def test_plays_on_without_a_fault(rig, name, proper_moves):
     outcome = play(rig, name)

@@ -2,14 +2,22 @@
 
 import posixpath
 import re
+import sys
 
-from arena.submissions.languages.declaration import Language, Layout, Probe, Project, Sources
+from arena.submissions.languages.declaration import (
+    PROGRAM,
+    Language,
+    Layout,
+    Probe,
+    Project,
+    Sources,
+)
 from arena.submissions.languages.reading import code, is_aside, likeliest, text, with_code
 
 _MODULE = "go.mod"
 _MAIN = r"\bfunc\s+main\s*\("
 _REQUIRED = re.compile(r"^(?:require)?[ \t]+([\w./~-]+) v\S+[ \t]*$", re.MULTILINE)
-_BUILD = "go build -buildvcs=false -trimpath -o .bot {package}"
+_BUILD = f"go build -buildvcs=false -trimpath -o {PROGRAM} {{package}}"
 _OLDEST = "1.18"
 _GO_LINE = re.compile(r"(?m)^([ \t]*go[ \t]+|## (?:explicit; )?go )(\d{1,4}(?:\.\d{1,4}){1,2})\w*")
 # Each with the first Go that can read it. None bears on what a source means.
@@ -80,13 +88,13 @@ def _for_installed_go(files: Sources) -> Sources:
 def _naming_the_gap(project: Project) -> list[str]:
     """Runs the words after it. The compiler's own errors would not tell that Go is too old."""
     script = f'"$@" || {{ cat {_GAP}; exit 1; }}'
-    return ["sh", "-c", script, "sh"] if _GAP in project.files else []
+    return ["sh", "-c", script, "sh"] if _GAP in project.files and sys.platform != "win32" else []
 
 
 _NEWER_MODULE = Layout(
     fits=lambda files, entry: _MODULE in files and bool(_amended(files, _OLDEST)),
     build=(f"{{naming_the_gap}} {_BUILD}",),
-    programs=".bot",
+    programs=PROGRAM,
     amend=_for_installed_go,
 )
 
@@ -94,7 +102,7 @@ GO = Language(
     "go",
     "Go",
     (".go",),
-    run="./.bot",
+    run=f"./{PROGRAM}",
     build=_BUILD,
     aliases=("golang",),
     words={
@@ -118,9 +126,10 @@ GO = Language(
     downloads=_downloads,
     how_to_include="Run `go mod vendor`, and include the folder vendor.",
     install="apt install golang-go",
+    download="from https://go.dev/dl",
     oldest=_OLDEST,
     version=Probe("go version"),
-    home=Probe("go env GOROOT", r"^(/.*)"),
+    home=Probe("go env GOROOT", r"^((?:/|\w:).*)"),
     parts=("src", "pkg", "go.env", "VERSION"),
     sample="package main\nfunc main() {}",
     flush="fmt.Println, or out.Flush() on a bufio.Writer",

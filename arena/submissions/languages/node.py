@@ -1,7 +1,9 @@
 """JavaScript and TypeScript, which both run on Node."""
 
+import os
 import posixpath
 import re
+import sys
 from collections.abc import Container
 
 from arena.submissions.languages.declaration import Language, Mistake, Probe, Project, Sources
@@ -10,7 +12,9 @@ from arena.submissions.languages.reading import as_file, setting, table, text
 _PACKAGE = "package.json"
 # Unless told, V8 sizes its heap by the machine, and collects too late. Each of its threads
 # reserves a whole stack, so there are few.
-_NODE = "node --max-old-space-size={heap} --stack-size={stack_kb} --v8-pool-size=1"
+_NODE = "node --max-old-space-size={heap} --v8-pool-size=1"
+if sys.platform == "linux":  # Only the launcher gives it a stack so large.
+    _NODE += " --stack-size={stack_kb}"
 _ONLY_IN_MODULES = r"\bimport\.meta\b|^(for |(const|let|var) [^=\n]{1,200}= )?await\b"
 
 
@@ -93,7 +97,7 @@ JAVASCRIPT = Language(
     run=f"{_NODE} {{entry}}",
     aliases=("js", "node", "nodejs"),
     # Node refuses to start if OpenSSL's settings exist and cannot be read.
-    env={"OPENSSL_CONF": "/dev/null", "UV_THREADPOOL_SIZE": "1"},
+    env={"OPENSSL_CONF": os.devnull, "UV_THREADPOOL_SIZE": "1"},
     deep_stack=True,
     named_entry=_named_entry,
     project_file=_PACKAGE,
@@ -101,6 +105,7 @@ JAVASCRIPT = Language(
     how_to_include="Run `npm install --omit=dev`, and include node_modules. Start the path of a "
     "file of your own with ./",
     install="apt install nodejs",
+    download="from https://nodejs.org",
     oldest="12",
     version=Probe("node --version"),
     home=Probe("node -p process.execPath", r"(/.*)/bin/node"),
@@ -133,5 +138,6 @@ TYPESCRIPT = JAVASCRIPT._replace(
     aliases=("ts",),
     words={"bundle": _bundle, "output": _output},
     install="apt install nodejs esbuild",
+    download="Node from https://nodejs.org, then `npm install -g esbuild`",
     parts=("node_modules", "package.json"),
 )
