@@ -25,7 +25,7 @@ from arena.submissions.languages import LANGUAGES
 from arena.submissions.products import check_can_run_from
 from arena.submissions.submission import Submission, from_files, from_upload
 from arena.submissions.toolchains import version_of
-from arena.text import counted, one_line
+from arena.text import counted, for_shell, one_line
 
 _PROMISES = {
     "files": "a bot cannot read a file outside its folder",
@@ -226,7 +226,7 @@ def _try_numpy(host: Host) -> str:
     if seat.fault:
         raise HostError(
             f"Python bots cannot import it ({_last_words(seat) or _fault(seat)}). Install it: "
-            f"`{host.python or sys.executable} -m pip install numpy`."
+            f"`{for_shell(host.python or sys.executable)} -m pip install numpy`."
         )
     return "Python bots can import it"
 

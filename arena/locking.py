@@ -64,7 +64,7 @@ def once_free(change: Callable[[], object]) -> None:
         try:
             change()
             return
-        except PermissionError:
+        except OSError:
             if time.monotonic() >= give_up:
                 raise
             time.sleep(0.05)

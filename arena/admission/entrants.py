@@ -71,7 +71,7 @@ def resolve(database: Database, session: Session, word: str) -> Entrant:
     is_bundled = name.lower() in bundled_names(game) and all(each.bundled for each in known)
     if is_bundled and (not at or (not known and number == "1")):
         return from_submission(session, word, bundled(name.lower(), game))
-    if not known and ("/" in word or Path(word).suffix in (".py", ".zip")):
+    if not known and (os.path.dirname(word) or Path(word).suffix in (".py", ".zip")):
         path = Path(word)
         beside = os.listdir(path.parent) if os.access(path.parent, os.R_OK | os.X_OK) else []
         advice = suggest(path.name, beside) or " Check the path."

@@ -77,7 +77,9 @@ class RunOptions:
 class HostOptions:
     workers: Annotated[
         int | None,
-        typer.Option(min=1, max=1024, metavar="N", help="Games at once.  [default: one a core]"),
+        typer.Option(
+            min=1, max=1024, metavar="N", help="Games at once.  [default: one a core on Linux]"
+        ),
     ] = None
     python: BotsPython = None
     no_sandbox: Annotated[

@@ -12,15 +12,15 @@ from arena.locking import is_busy, is_locked, locked
 @contextmanager
 def hold(folder: Path, what: str, busy: str) -> Iterator[None]:
     """Raises InputError(busy) if another process holds it."""
+    path = folder / f"{what}.lock"
+    path.touch()  # SQLite would lock a file that we cannot write only in part, and say nothing.
     with ExitStack() as holding:
         try:  # `is_held` takes it for an instant.
-            holding.enter_context(locked(folder / f"{what}.lock", seconds=0.2))
+            holding.enter_context(locked(path, seconds=0.2))
         except sqlite3.Error as error:
             if is_busy(error):
                 raise InputError(busy) from None
-            raise HostError(
-                f"Cannot lock a file in {folder}: {error}. Check its permissions."
-            ) from None
+            raise HostError(f"Cannot lock {path}: {error}. Check its permissions.") from None
         yield
 
 

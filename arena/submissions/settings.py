@@ -14,7 +14,7 @@ from arena.submissions.submission import Submission, from_upload
 
 def split(word: str) -> tuple[str, Parameters]:
     """The bot and the parameters in `BOT:NAME=VALUE,NAME=VALUE`. Most words have none."""
-    found = re.fullmatch(r"(.+?):([^:/=]*=.*)", word, re.DOTALL)
+    found = re.fullmatch(r"(.+?):([^:/\\=]*=.*)", word, re.DOTALL)
     if not found:
         return word, {}
     given: Parameters = {}

@@ -142,7 +142,7 @@ def test_landlock_needs_no_namespace_and_bubblewrap_refuses_without(rig):
 
 
 def test_without_a_sandbox_nothing_is_asked_of_linux(cache_folder, tmp_path):
-    """Both the worker and the launcher run in an interpreter that has lost what macOS lacks."""
+    """The worker and its bots run in an interpreter that has lost what macOS lacks."""
     like_macos = dedent("""
         import os, resource, select, sys, time
         for module, names in (
@@ -170,7 +170,7 @@ def test_without_a_sandbox_nothing_is_asked_of_linux(cache_folder, tmp_path):
         from arena.sandbox.sandbox import Host
         from tests.sandbox.rig import Rig
 
-        with Rig(Host.detect(pathlib.Path(sys.argv[1]), False, sys.argv[2])) as rig:
+        with Rig(Host(pathlib.Path(sys.argv[1]), "none", sys.argv[2], portable=True)) as rig:
             rig.sandbox.prove()
             built = rig.prepare({
                 "bot.toml": 'build = ["cp", "a.py", "b.py"]\\nrun = ["python", "b.py"]',

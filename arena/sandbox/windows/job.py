@@ -39,7 +39,7 @@ class Job:
         _enclose_ourselves()
         # Windows would look for it in our own working folder.
         program = os.path.normpath(os.path.join(folder, argv[0]))
-        if not os.path.isfile(program):
+        if os.path.isfile(f"{program}.exe"):
             program += ".exe"
         self._job = _new_job()
         try:
