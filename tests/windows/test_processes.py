@@ -102,6 +102,17 @@ def test_the_pipes_never_block_and_lose_nothing(windows):
     assert (process.communicate()[1], process.returncode) == (b"", 0)
 
 
+def test_a_lock_is_seen_by_others_and_freed_when_its_holder_is_killed(windows):
+    start = "from arena.locking import *; path = Path('é.lock').absolute()\n"
+    holder = windows.python("-c", f"{start}with locked(path): print(flush=True); input()")
+    holder.stdout.readline()
+    waits = "print(is_locked(path), flush=True)\nwith locked(path): pass\nprint(is_locked(path))"
+    other = windows.python("-c", start + waits)
+    assert other.stdout.readline().strip() == b"True"
+    holder.kill()
+    assert other.communicate()[0].strip() == b"False"
+
+
 def test_a_bots_child_ends_with_the_game_while_the_arena_lives_on(windows):
     mark = Path.cwd() / "games"
     counts = f"print(file=(mark := open({on_windows(mark)!r}, 'a+')), flush=True); mark.seek(0)"
