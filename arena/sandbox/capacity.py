@@ -38,7 +38,7 @@ def cores() -> list[int]:
 
 def default_workers(memory_mb: int) -> int:
     """One a core, or as many as the limits on this process leave room for."""
-    if sys.platform != "linux":  # There a bot pays for its wait for a core, so each gets one.
+    if sys.platform != "linux":  # Elsewhere a bot pays for its wait for a core.
         return math.ceil(len(cores()) / _SEATS)
     most = [len(cores()), math.ceil(cgroups.cores() or sys.maxsize)]
     installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")

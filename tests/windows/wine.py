@@ -27,6 +27,9 @@ class WindowsArena(Arena):
         self._run = Path(os.environ.get("ARENA_WINE", ""), "run")
         if not (self._run.is_absolute() and self._run.exists()):
             lacking("ARENA_WINE is not the full path of a folder that .ci/wine has set up")
+        # Wine's services inherit the output of the first program, and would keep a pipe open.
+        nowhere = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        subprocess.run([self._run, "cmd", "/c", "exit"], cwd="/", check=True, **nowhere)
 
     def __call__(self, *words, status=0, typed=""):
         process = self.start(*words)
@@ -42,7 +45,7 @@ class WindowsArena(Arena):
         process = subprocess.Popen(
             [self._run, PYTHON, *map(str, words)],
             **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE),
-            env=os.environ | {"PYTHONPATH": on_windows(ROOT)},
+            env=os.environ | {"PYTHONPATH": on_windows(ROOT), "PYTHONDONTWRITEBYTECODE": ""},
             process_group=0,
         )
         self._started.append(process)
