@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.authoring.kits import kit_files
-from arena.errors import ArenaError, BrokenBot, HostError, NoSandbox, require_unix
+from arena.errors import ArenaError, BrokenBot, HostError, NoSandbox
 from arena.launcher.library import MAIN_MODULE
 from arena.records import GameSpec, Limits, SeatResult, Slot, log_text
 from arena.referee.runner import GameRunner
@@ -25,7 +25,7 @@ from arena.submissions.languages import LANGUAGES
 from arena.submissions.products import check_can_run_from
 from arena.submissions.submission import Submission, from_files, from_upload
 from arena.submissions.toolchains import version_of
-from arena.text import counted, one_line
+from arena.text import counted, for_shell, one_line
 
 _PROMISES = {
     "files": "a bot cannot read a file outside its folder",
@@ -64,8 +64,7 @@ class Diagnosis(NamedTuple):
 
 def examine(python: str | None = None, results: Path | None = None) -> Iterator[Diagnosis]:
     """What holds on this machine, with bots on the interpreter `python`. It leaves no trace."""
-    require_unix()
-    with tempfile.TemporaryDirectory(prefix="arena-doctor-") as folder:
+    with tempfile.TemporaryDirectory(prefix="arena-doctor-", ignore_cleanup_errors=True) as folder:
         cache = Path(folder).resolve() / "cache"
         for backend in BACKENDS:
             yield _diagnosis(
@@ -227,7 +226,7 @@ def _try_numpy(host: Host) -> str:
     if seat.fault:
         raise HostError(
             f"Python bots cannot import it ({_last_words(seat) or _fault(seat)}). Install it: "
-            f"`{host.python or sys.executable} -m pip install numpy`."
+            f"`{for_shell(host.python or sys.executable)} -m pip install numpy`."
         )
     return "Python bots can import it"
 
