@@ -18,7 +18,7 @@ from arena.ratings.bradley_terry import (
     most_likely,
 )
 from arena.ratings.classic import START
-from arena.ratings.lineups import ONE, is_uneven
+from arena.ratings.lineups import ONE, Moments, is_uneven
 from arena.ratings.method import Estimate, Evidence, Method, Ratings
 from arena.ratings.uncertainty import Z95, Floats, Integers
 
@@ -84,9 +84,11 @@ def fit(
     """
     if not len(pairs):
         none = np.zeros((0, 0))
-        return Fit(
-            [], [], [], [], [], [], [], none, Meetings(none, none, none, []), moments[:0, 1:]
+        meetings, moments = (
+            Meetings(none, none, none, []),
+            np.zeros((0, len(Moments._fields)), np.int64),
         )
+        return Fit([], [], [], [], [], [], [], none, meetings, moments)
     # Meetings with fillers say nothing unless those have ratings too.
     one_sided = one_sided[np.isin(one_sided[:, 1], pairs[:, :2])]
     moments = moments[

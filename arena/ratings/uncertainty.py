@@ -77,7 +77,8 @@ def of_scores(
     seats = table_size(moments)
     usual = usual_variance(closeness, seats)
     luck_left = luck_weight.clip(min=1 / ONE) / weight_squared  # In the mean of one lineup's games.
-    lumpiness = weight_squared / weight**2
+    # Rounding may put it above 1 for a lone lineup, which would make a variance negative.
+    lumpiness = (weight_squared / weight**2).clip(max=1)
 
     measured = (second - first**2 / weight) / (weight * (1 - lumpiness)).clip(min=1e-9) - explained
     expected = usual * (OPPONENT_SHARE + (1 - OPPONENT_SHARE) * luck_left)

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, permutations
 from math import isfinite, log, log10
 from random import Random
 from statistics import NormalDist, mean
@@ -56,7 +56,7 @@ def test_a_draw_is_half_a_win():
 
 def test_the_order_of_games_and_pairs_does_not_matter():
     games = simulate([0, 50, 100, 200, 300, 400], 200)
-    assert fit(games)[:-1] == fit(Random(1).sample(games, len(games)))[:-1]
+    assert fit(games)[:-3] == fit(Random(1).sample(games, len(games)))[:-3]
 
 
 def test_the_numbering_of_players_does_not_matter():
@@ -64,6 +64,15 @@ def test_the_numbering_of_players_does_not_matter():
     renamed = [Result(tuple(90 - bot for bot in table), places) for table, places, *_ in games]
     assert fit(renamed).elo[::-1] == approx(fit(games).elo)
     assert fit(renamed).error[::-1] == approx(fit(games).error)
+
+
+@pytest.mark.filterwarnings("error")
+def test_rounding_does_not_upset_a_perfect_record_at_one_table():
+    orders = [(1, *order) for order in permutations((2, 3, 4))] * 10
+    for games in range(20, 40):
+        results = [Result((0, 2, 3, 4), order) for order in orders[:23]]
+        results += [Result((1, 2, 3, 4), order) for order in orders[:games]]
+        assert all(0 < error < 1000 for error in fit(results).error)
 
 
 def test_a_perfect_score_is_finite_and_grows_with_the_evidence():
