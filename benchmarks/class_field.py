@@ -51,27 +51,27 @@ class LiveField:
 
     def __init__(self, seed: int, bots: int = 100, games_each: int = 12_000) -> None:
         rng = np.random.default_rng(seed)
-        self._traits = _traits(bots, rng)
+        self._traits = random_traits(bots, rng)
         tables = rng.random((games_each, bots)).argsort().reshape(-1, SEATS)
         scores = self.scores_at(tables, rng)
         self.strengths = np.bincount(tables.ravel(), scores.ravel()) / games_each
 
     def scores_at(self, tables: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return _scores(_places(self._traits, tables, rng))
+        return _scores(places_at(self._traits, tables, rng))
 
 
 def class_field(seed: int, bots: int = 24, stock: int = 12) -> Field:
     rng = np.random.default_rng(seed)
     tables = np.array(list(combinations(range(bots), SEATS))).repeat(stock, axis=0)
-    return Field(bots, _places(_traits(bots, rng), tables, rng).reshape(-1, stock, SEATS))
+    return Field(bots, places_at(random_traits(bots, rng), tables, rng).reshape(-1, stock, SEATS))
 
 
-def _traits(bots: int, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+def random_traits(bots: int, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
     styles = _STYLES[rng.integers(len(_STYLES), size=bots)]
     return styles, rng.uniform(0, 0.5, bots), rng.integers(0, 3, bots)
 
 
-def _places(traits, tables: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def places_at(traits, tables: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     places = []
     for part in np.array_split(tables, len(tables) // 8000 + 1):
         seating = rng.random(part.shape).argsort(axis=1)
@@ -88,7 +88,7 @@ def _scores(places: np.ndarray) -> np.ndarray:
 
 
 def _play(styles, whims, leads, rng) -> np.ndarray:
-    batch = Batch(len(whims), SEATS)
+    batch = Batch(*whims.shape)
     while not batch.over.all():
         actions, hands = batch.random_actions(rng), batch.hands[..., _BY_WORTH]
         held = hands.cumsum(axis=2, dtype=np.int8)

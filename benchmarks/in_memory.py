@@ -1,7 +1,7 @@
 """The arena's own schedules, Elo and standings, over results that are held in memory."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import permutations
 from random import Random
 
@@ -23,13 +23,16 @@ Play = Callable[[Table], Result]
 
 
 def fit(results: Iterable[Result]) -> fitted.Fit:
-    sums = Sums().add(results)
+    return fit_sums(Sums().add(results))
+
+
+def fit_sums(sums: Sums, bots: Mapping[int, int] | None = None) -> fitted.Fit:
     pairs, one_sided = (
         np.array([(*pair, *row) for pair, row in each.items()], int).reshape(-1, 4)
         for each in (sums.pairs, sums.one_sided)
     )
     moments = np.array([(player, *row) for player, row in sorted(sums.moments.items())])
-    return fitted.fit(pairs, one_sided, moments)
+    return fitted.fit(pairs, one_sided, moments, bots)
 
 
 def totals(results: Iterable[Result]) -> dict[int, Totals]:

@@ -83,12 +83,8 @@ def fit(
     value count as one rival in the field.
     """
     if not len(pairs):
-        none = np.zeros((0, 0))
-        meetings, moments = (
-            Meetings(none, none, none, []),
-            np.zeros((0, len(Moments._fields)), np.int64),
-        )
-        return Fit([], [], [], [], [], [], [], none, meetings, moments)
+        none, moments = np.zeros((0, 0)), np.zeros((0, len(Moments._fields)), np.int64)
+        return Fit([], [], [], [], [], [], [], none, Meetings(none, none, none, []), moments)
     # Meetings with fillers say nothing unless those have ratings too.
     one_sided = one_sided[np.isin(one_sided[:, 1], pairs[:, :2])]
     moments = moments[

@@ -43,7 +43,8 @@ def _leads(fit: Fit, both: Integers) -> Floats:
     scores, shares = fit.meetings.points / played, fit.meetings.met / played[:, None]
     strengths = (np.array(fit.elo) - np.mean(fit.elo)) / ELO
     seats = uncertainty.table_size(fit.moments)
-    # Luck is as it would be between equals, since a one-sided record looks steadier than it is.
+    # For each unit of closeness. It is scaled below to what it would be between equals, since a
+    # one-sided record looks steadier than it is.
     closeness = _closeness(shares, _chances(strengths, strengths))
     luck = uncertainty.of_scores(fit.moments, closeness, possible=1, uneven=0).variance / closeness
 
