@@ -1,8 +1,8 @@
 """How often does a team's page call an equal version better or worse, and how soon a better one?
 
-    OPENBLAS_NUM_THREADS=1 python benchmarks/versions.py [--comparisons 100]
+    OPENBLAS_NUM_THREADS=1 python benchmarks/versions.py [--comparisons 20]
 
-It takes about five minutes.
+With 100 comparisons, as in docs/ratings.md, it takes about 12 minutes.
 """
 
 import argparse
@@ -213,7 +213,7 @@ def row(name: str, comparisons: int) -> list[str]:
             called += equal_versions(*field, change, chance)
         cells.append(f"{sum(called)} of {len(called)}" if called else "")
     for old in OLD:
-        runs = [improvement(*field, old, chance) for _ in range(comparisons // 10)]
+        runs = [improvement(*field, old, chance) for _ in range(comparisons // 10 or 1)]
         gains, games = zip(*runs, strict=True)
         soon = fmean(each <= NEW_GAMES for each in games)
         cells.append(f"+{fmean(gains):.2f}: {soon:.0%}, {median(games):.0f}")
@@ -222,6 +222,6 @@ def row(name: str, comparisons: int) -> list[str]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--comparisons", type=int, default=100)
+    parser.add_argument("--comparisons", type=int, default=20)
     rows = [row(name, parser.parse_args().comparisons) for name in FIELDS]
     print(tabulate(rows, ["field", *CHANGES, *OLD], "github"))
