@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +16,7 @@ from arena.submissions.languages import LANGUAGES, Language, named
 from arena.submissions.manifest import MANIFEST, Manifest, recipe_for
 from arena.submissions.names import simplified
 from arena.submissions.submission import is_reserved
+from arena.text import for_shell
 
 SANDBOX_FLAG = "" if sys.platform == "linux" else " --no-sandbox"
 """What a command that plays games needs on this machine."""
@@ -63,7 +63,7 @@ def whole_kit(
         name=name or folder.name,
         game=rules.game.name,
         arena=arena,
-        folder=shlex.quote(str(folder)),
+        folder=for_shell(folder),
         rivals=" ".join(["random"] * (rules.usual_table() - 1)),
         rival=rules.game.yardstick,
         sandbox=sandbox,

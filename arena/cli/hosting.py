@@ -12,7 +12,7 @@ from arena.cli.options import database_of, deadline_flag
 from arena.cli.output import note, say
 from arena.cli.playing import RunOptions, WorkerOptions, table_size_option
 from arena.contest.settings import ContestSettings, given
-from arena.errors import InputError
+from arena.errors import InputError, refuse_windows
 from arena.run_settings import make_seed
 from arena.store.backups import Rotation
 from arena.submissions.files import MOST_ZIP_MB
@@ -115,6 +115,7 @@ def serve_command(
     of each upload and for the ladder. Unless --workers says otherwise, the ladder leaves one core
     to the server.
     """
+    refuse_windows("arena serve")
     try:
         from arena.web import hosting
     except ModuleNotFoundError as error:

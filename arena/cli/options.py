@@ -1,7 +1,6 @@
 """The arguments and options that several commands take."""
 
 import json
-import shlex
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +13,7 @@ from arena.cli.output import note
 from arena.errors import InputError
 from arena.store import runs, seasons
 from arena.store.database import Database
+from arena.text import for_shell
 from arena.times import as_text, parse_moment
 
 RESULTS = Path("results")
@@ -53,8 +53,8 @@ def database_of(context: typer.Context, game: str | None = None) -> Database:
 def arena_command(context: typer.Context, game: str | None = None) -> str:
     """How a command begins that is to use this `game`, or else these results."""
     if game:
-        return f"arena --game {shlex.quote(game)}"
-    return "arena" if context.obj == RESULTS else f"arena --results {shlex.quote(str(context.obj))}"
+        return for_shell("arena", "--game", game)
+    return "arena" if context.obj == RESULTS else for_shell("arena", "--results", context.obj)
 
 
 def scope_of(session: Session, tournament: str | None, season: str | None) -> int:

@@ -1,7 +1,6 @@
 """The stored contest, the season that it names, and the flags of the last server."""
 
 import json
-import shlex
 from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,7 +15,7 @@ from arena.store import rulings, runs, seasons
 from arena.store.connection import number_from
 from arena.store.held_game import plugin_of
 from arena.store.schema import FIRST_SEASON, Bot, ContestRow, LastServer, Run, Season, now
-from arena.text import counted, listed
+from arena.text import counted, for_shell, listed
 
 
 class Applied(NamedTuple):
@@ -43,7 +42,7 @@ class Applied(NamedTuple):
             lines = [f"Nothing {verb('has changed', 'change')}."]
         lines += [f"  {change}" for change in self.changes]
         if self.ended:
-            command = shlex.join(["arena", "leaderboard", "--season", self.ended])
+            command = for_shell("arena", "leaderboard", "--season", self.ended)
             lines.append(f"Season {self.ended} {verb('has ended', 'end')}. `{command}` shows it.")
         if self.reopened:
             lines.append(

@@ -18,6 +18,7 @@ from arena.sandbox import inventory
 from arena.sandbox.build import BuildLimits, run_build
 from arena.sandbox.command import USUAL_STACK_MB, Command
 from arena.sandbox.sandbox import Sandbox
+from arena.submissions import lfs
 from arena.submissions.commands import Blanks, resolved, stack_mb
 from arena.submissions.files import Files
 from arena.submissions.languages import LANGUAGES, PYTHON, Language
@@ -231,6 +232,8 @@ def _language(recipe: Recipe) -> Language:
 
 
 def _hint(recipe: Recipe, files: Files) -> str:
+    if pointers := lfs.missing(files):
+        return f" {pointers} {lfs.ADVICE}"
     for language in LANGUAGES.values() if recipe.run else [_language(recipe)]:
         if missing := language.downloads(files):
             names = one_line(listed(name[:60] for name in missing[:10]))

@@ -118,14 +118,14 @@ class _Output:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if manifest.is_file():
-                self._earlier = set(manifest.read_text(errors="replace").splitlines())
+                self._earlier = set(manifest.read_text("utf-8", "replace").splitlines())
             # Hidden files such as .git do not count, so a fresh clone for a file host will do.
             elif any(not path.name.startswith(".") for path in folder.iterdir()):
                 raise InputError(
                     f"{folder} holds files that `arena site` did not write. Name a new or an "
                     "empty folder."
                 )
-            self._manifest = manifest.open("a", buffering=1)
+            self._manifest = manifest.open("a", buffering=1, encoding="utf-8")
         except OSError as error:
             why = "it is a file" if folder.is_file() else error.strerror
             raise InputError(f"No site can be written in {folder}: {why}. Name another.") from None
@@ -150,7 +150,9 @@ class _Output:
                 path.unlink()
                 with suppress(OSError):
                     os.removedirs(path.parent)  # It stops at the top, which has the manifest.
-        (self._folder / MANIFEST).write_text("".join(f"{each}\n" for each in sorted(self._written)))
+        (self._folder / MANIFEST).write_text(
+            "".join(f"{each}\n" for each in sorted(self._written)), "utf-8"
+        )
 
     def _is_inside(self, path: Path) -> bool:
         """Not by way of a link or a `..`."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from arena.cli.app import COMMANDS
-from tests.driver import QUICK, write_bot, write_field
+from tests.driver import QUICK, Arena, write_bot, write_field
 from tests.web.hosting import Server
 
 pytestmark = pytest.mark.slow
@@ -33,7 +33,7 @@ def in_one_process(windows, *commands):
 
 
 def test_an_entrant_writes_checks_and_improves_a_bot(windows):
-    assert "arena check" in windows("new", "Renée bot").out
+    assert 'arena check "Renée bot" --no-sandbox' in windows("new", "Renée bot").out
     assert windows.json("check", "Renée bot", *PLAY)["ok"]
     said = in_one_process(
         windows,
@@ -94,10 +94,23 @@ def test_the_doctor_tries_the_languages_that_are_there(windows):
     assert "go.dev" in found["Go"]["detail"] and "apt " not in str(found)
 
 
-def test_a_bot_is_uploaded(windows, arena):
-    server = Server(arena)
-    windows("submit", write_bot("fox"), "--server", server.url, "--token", server.team("reds"))
-    assert "fox" in arena("bots").out
+def test_a_laptop_joins_a_contest_hands_in_and_debugs_a_game_of_it(windows, tmp_path):
+    host = Arena(tmp_path / "host/results")
+    host("plugin", "new", "host/bluff")
+    host.apply("game = 'bluff/game.py'\nrules.deals = 2\ntitle = 'Żubr Cup'")
+    server = Server(host, rules=())
+    try:
+        token = server.team("reds")
+        assert "Żubr Cup" in windows("join", server.url, "--token", token, typed="y\r\n").out
+        said = in_one_process(windows, ("new", "fox"), ("submit", "fox"))
+        assert "check fox --no-sandbox" in said and "Stored fox@1 for team reds" in said
+        host("match", "fox", "random")
+        asked = [("replay", 1), ("logs", 1), ("input", 1, "--seat", 0)]
+        at_home = in_one_process(windows, *((*words, "--remote") for words in asked))
+        assert at_home == "".join(host(*words).out for words in asked)
+    finally:
+        host.stop_all()
+    assert "WSL2" in windows("serve", status=1).err
 
 
 def test_a_game_is_written_and_checked_as_the_arena_says(windows):

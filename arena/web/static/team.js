@@ -44,7 +44,7 @@
     sessionStorage.setItem("token", session.token);
     byId("sign-in").reset();
     await load();
-    byId("jobs").querySelector("[aria-current]").focus({ preventScroll: true });
+    if (!byId("team").contains(document.activeElement)) byId("jobs").querySelector("[aria-current]").focus({ preventScroll: true });
   }
 
   let outage = null;

@@ -1,4 +1,4 @@
-#define _POSIX_C_SOURCE 200809L /* for getline and strdup */
+#define _POSIX_C_SOURCE 200809L /* for strdup */
 
 #include "protocol.h"
 
@@ -45,11 +45,22 @@ static void reply(const Json *request, const char *action) {
     fflush(stdout); /* or the arena would never see the reply */
 }
 
+/* Reads a line of any length, as Windows has no getline. Returns 0 at the end. */
+static int read_line(char **line, size_t *capacity) {
+    for (size_t length = 0;;) {
+        if (length + 1 >= *capacity) *line = realloc(*line, *capacity = 2 * *capacity + 4096);
+        if (!*line) exit(EXIT_FAILURE);
+        if (!fgets(*line + length, (int)(*capacity - length), stdin)) return length > 0;
+        length += strlen(*line + length);
+        if (length && (*line)[length - 1] == '\n') return 1;
+    }
+}
+
 int run(const char *(*choose)(const Turn *)) {
     char *line = NULL;
     size_t capacity = 0;
     int turns = 0;
-    while (getline(&line, &capacity, stdin) > 0) {
+    while (read_line(&line, &capacity)) {
         if (line[strspn(line, " \t\r\n")] == '\0') continue;
         char *copy = strdup(line); /* The parser overwrites parts of its text. */
         Json *request = copy ? json_parse(copy) : NULL;
