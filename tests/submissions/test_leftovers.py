@@ -4,6 +4,7 @@ import pytest
 
 from arena.errors import BrokenBot
 from arena.submissions import toolchains
+from arena.submissions.builder import Builder
 from arena.submissions.languages.go import GO as GO_LANGUAGE
 from arena.submissions.submission import from_files, from_path, from_upload
 from tests.submissions.playing import JAVA, play, prepare
@@ -96,6 +97,13 @@ def test_any_other_lfs_pointer_gets_a_warning(folder_of):
     cause, advice = from_path(folder_of(files)).entry_warning
     assert cause == "Git LFS has left only a pointer in place of data/net.npy."
     assert "git lfs pull" in advice
+
+
+def test_a_build_that_fails_on_an_lfs_pointer_says_so(sandbox, folder_of):
+    needs("cc")
+    bot = from_path(folder_of({"bot.c": '#include "net.h"\nint main() {}', "net.h": POINTER}))
+    with pytest.raises(BrokenBot, match=r"Git LFS .* net\.h"):
+        Builder(sandbox).prepare(bot.hash, bot.recipe, lambda: bot.files, 512)
 
 
 def test_a_lone_file_from_notepad_is_the_same_bot(folder_of):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.driver import QUICK, Arena, write_bot, write_field
 from tests.web.browsing import is_too_wide
-from tests.web.hosting import Server
+from tests.web.hosting import Server, readable
 from tests.web.test_reach import game_ids
 from tests.web.test_site import broken_links
 
@@ -114,7 +114,7 @@ def test_display_names_come_first(folder):
 
 
 def test_pseudonyms_hide_every_spelling_and_come_once(cup, folder):
-    public = "".join(page.read_text("utf-8") for page in folder.glob("masked/**/*.*"))
+    public = "".join(map(readable, folder.glob("masked/**/*.*")))
     for secret in (*TEAMS, "weiwang", "Wei Wang", "דוד", json.dumps("דוד")[1:-1]):
         assert secret not in public
     own = words("masked-feedback/wei-wang.html")

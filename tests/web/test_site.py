@@ -117,7 +117,7 @@ def test_without_the_web_extra_there_is_a_site_but_no_server(tmp_path):
 
     assert run("site", "site").returncode == 0
     refused = run("serve")
-    assert (refused.returncode, "sioux-arena[web]" in refused.stderr) == (2, True)
+    assert (refused.returncode, "pip install fastapi uvicorn" in refused.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("name", ["otter", "bot.php", "aux", "a_b-c"])
