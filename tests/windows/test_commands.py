@@ -96,7 +96,7 @@ def test_the_doctor_tries_the_languages_that_are_there(windows):
 
 def test_a_laptop_joins_a_contest_hands_in_and_debugs_a_game_of_it(windows, tmp_path):
     host = Arena(tmp_path / "host/results")
-    host("plugin", "new", "host/bluff")
+    host("plugin", "new", tmp_path / "host/bluff")
     host.apply("game = 'bluff/game.py'\nrules.deals = 2\ntitle = 'Żubr Cup'")
     server = Server(host, rules=())
     try:
