@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import re
 from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
 
 from arena.game import Json
@@ -11,12 +10,8 @@ from arena.rulesets import Ruleset
 
 RECORD_FORMAT = 1
 _DAY_MS = 86_400_000
-# A path may hold spaces, but it ends where another begins.
-_HOST_FOLDER = re.compile(
-    r"""/(?:(?![ (']/)[^"\n]){0,400}?/(?:library-)?[0-9a-f]{16,64}/"""
-    # On Windows it starts with a drive or a server, and a repr doubles its backslashes.
-    r"""|(?:\b[A-Za-z]:|\\)\\[^":\n]{0,400}?\\(?:library-)?[0-9a-f]{16}(?:\\\\?|/)"""
-)
+_PLAIN_FIELDS = ("id", "tournament", "rated", "keep_alive", "played_at")
+_OTHER_FIELDS = ("format", "rules", "limits", "sandbox", "seats", "moves", "draws")
 
 FaultKind = Literal["timeout", "crash", "memory", "illegal", "protocol", "flood"]
 Log = tuple[tuple[int | None, str], ...]
@@ -157,28 +152,22 @@ class GameRecord(NamedTuple):
     @classmethod
     def from_json(cls, fields: Json, plugin: Plugin) -> "GameRecord":
         """The reverse of `to_json`, without clocks and logs, and with 0 for each player's id."""
-        seats = fields["seats"]
+        seats, ours = fields["seats"], (*_PLAIN_FIELDS, *Slot._fields, *_OTHER_FIELDS)
         outcome = Outcome(
             tuple(map(_seat_from_json, seats)),
-            {key: value for key, value in fields.items() if key not in _OWN_FIELDS},
+            {key: value for key, value in fields.items() if key not in ours},
             tuple(Move(move["phase"], tuple(move["actions"])) for move in fields["moves"]),
             fields["sandbox"],
             draws=tuple(fields.get("draws", ())),
         )
         return cls(
-            **{
-                key: fields[key] for key in ("id", "tournament", "rated", "keep_alive", "played_at")
-            },
+            **{key: fields[key] for key in _PLAIN_FIELDS},
             slot=Slot(*(fields[key] for key in Slot._fields)),
             rules=Ruleset(plugin, fields["rules"]),
             limits=Limits(**{key: fields["limits"][key] for key in Limits._fields}),
             players=tuple(Player(0, seat["bot"], seat["version"], seat["hash"]) for seat in seats),
             outcome=outcome,
         )
-
-
-_OWN_FIELDS = {*GameRecord._fields, *Slot._fields, "format", "sandbox", "seats", "moves", "draws"}
-_OWN_FIELDS -= {"slot", "players", "outcome"}
 
 
 def _seat_from_json(seat: Json) -> SeatResult:
@@ -208,11 +197,6 @@ def megabytes(kib: int) -> float:
 
 def log_text(log: Log) -> str:
     return "".join(text for _, text in log)
-
-
-def without_paths(log: str) -> str:
-    """A traceback's files as their author knows them, without the host's folders."""
-    return _HOST_FOLDER.sub("", log)
 
 
 def derive(key: str | bytes, *labels: object) -> bytes:

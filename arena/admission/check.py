@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from arena.admission.mistakes import diagnose
 from arena.admission.rehearsal import Rehearsal, Script, rehearse
 from arena.game import SEATS, Situation
-from arena.records import Limits, log_text, without_paths
+from arena.host_paths import without_paths
+from arena.records import Limits, log_text
 from arena.referee.runner import GameRunner
 from arena.referee.seat import Cause
 from arena.run_settings import RunSettings

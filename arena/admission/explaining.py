@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from arena.admission.mistakes import diagnose
-from arena.records import GameRecord, log_text, without_paths
+from arena.host_paths import PYTHON, without_paths
+from arena.records import GameRecord, log_text
 from arena.referee.replay import seat_input
 from arena.submissions.languages.declaration import Mistake
 from arena.submissions.manifest import Recipe
@@ -44,6 +45,6 @@ def locate(output: str, paths: Collection[str], is_build: bool) -> Location | No
     for name, line in named:
         # Java leaves out the folders, and Go puts its module's name before them.
         own = [p for p in paths if f"/{p}".endswith(f"/{name}") or name.endswith(f"/{p}")]
-        if own and not name.startswith(("/", "arena/")):
+        if own and not name.startswith(("/", "arena/", PYTHON)):
             return Location(name if name in own else max(own, key=len), int(line))
     return None

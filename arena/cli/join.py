@@ -6,10 +6,9 @@ from typing import Annotated
 import typer
 
 from arena.authoring.kits import SANDBOX_FLAG
-from arena.cli.options import arena_command
+from arena.cli.options import arena_command, token_for
 from arena.cli.output import TextFormat, TextOrJson, note, print_json, say
 from arena.errors import InputError
-from arena.remote import membership
 from arena.remote.api import connect
 from arena.remote.joining import join
 
@@ -36,8 +35,7 @@ def join_command(
         if not yes and not _agrees("Do you trust the organiser, and take it?"):
             raise InputError("The game was not taken, and nothing was changed. --yes takes it.")
 
-    token = token or membership.token_for(context.obj, url)
-    with connect(url, token) as api:
+    with connect(url, token_for(context, url, token)) as api:
         joined = join(api, context.obj, allow, note)
     if style == TextFormat.json:
         print_json(joined._asdict())

@@ -57,6 +57,16 @@ def arena_command(context: typer.Context, game: str | None = None) -> str:
     return "arena" if context.obj == RESULTS else for_shell("arena", "--results", context.obj)
 
 
+def token_for(context: typer.Context, server: str | None, token: str | None) -> str | None:
+    """--token, or the one that `join` has kept, or else ARENA_TOKEN, which may be another's."""
+    from arena.remote import membership
+
+    source = context.get_parameter_source("token")
+    if source and source.name == "COMMANDLINE":
+        return token
+    return membership.token_for(context.obj, server) or token
+
+
 def scope_of(session: Session, tournament: str | None, season: str | None) -> int:
     if tournament is None:
         return seasons.current(session) if season is None else seasons.find(session, season)

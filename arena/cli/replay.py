@@ -10,7 +10,8 @@ import typer
 from arena.cli.options import GameId, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say, table
 from arena.errors import HostError, InputError
-from arena.records import GameRecord, log_text, without_paths
+from arena.host_paths import without_paths
+from arena.records import GameRecord, log_text
 from arena.referee.replay import discrepancy, seat_input, steps
 from arena.reports.columns import Column
 from arena.reports.narration import primer, seat_names, told

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from arena.authoring.handing_in import submit
-from arena.cli.options import database_of
+from arena.cli.options import database_of, token_for
 from arena.cli.output import TextFormat, TextOrJson, print_json, say, warn
 from arena.cli.playing import HostOptions, RunOptions
 from arena.errors import InputError
@@ -54,8 +54,7 @@ def submit_command(
             raise InputError(f"--team and --force are the organiser's. {remedy}.")
         from arena.remote.uploading import hand_in  # httpx takes long to import.
 
-        if token == os.environ.get("ARENA_TOKEN"):  # That may be left from another contest.
-            token = membership.token_for(context.obj, server) or token
+        token = token_for(context, server, token)
         _report(hand_in(database_of(context), server, token, submission, warn), style)
         return
     settings = run_options.settings(database := database_of(context), seed=CHECK_SEED)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
@@ -68,16 +69,35 @@ def connect(server: str, token: str | None) -> Iterator[Api]:
     """An answer of the wrong shape, when it is used in the block, raises InputError."""
     address, token = address_of(server), _checked_token(token)
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/octet-stream"}
-    trusted = httpx.create_ssl_context()
+    trusted = httpx.create_ssl_context(trust_env=False)
     trusted.load_default_certs()  # A university's own authority is only in the system's store.
-    is_far = urlsplit(address).hostname not in _LOOPBACK  # No proxy can reach our loopback.
-    with httpx.Client(
-        headers=headers, verify=trusted, trust_env=is_far, timeout=_ANSWER_SECONDS
-    ) as client:
+    try:
+        client = httpx.Client(
+            headers=headers,
+            verify=trusted,
+            proxy=_proxy_for(address),
+            trust_env=False,
+            timeout=_ANSWER_SECONDS,
+        )
+    except (ImportError, ValueError, httpx.InvalidURL):
+        raise InputError(
+            "The system's proxy cannot be used. Set https_proxy or http_proxy to an http:// "
+            "address, or unset them."
+        ) from None
+    with client:
         try:
             yield Api(address, token, client)
         except (LookupError, TypeError, ValueError):
             raise _stranger(address) from None
+
+
+def _proxy_for(address: str) -> str | None:
+    """httpx's own reading of the settings fails on some that do not even bear on this address."""
+    parts = urlsplit(address)
+    if parts.hostname in _LOOPBACK or proxy_bypass(parts.netloc):
+        return None
+    proxy = getproxies().get(parts.scheme)
+    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
 
 
 def _read(response: httpx.Response) -> Any:

@@ -26,9 +26,9 @@ def hand_in(
     By default it goes where `database` has joined. Raises CannotPlay if the bot fails the check.
     """
     server = server or membership.read(database.folder).server
-    remembered = membership.token_for(database.folder, server)
-    with connect(server, token or remembered) as api:
-        if remembered and (changed := changed_since(api, database)):
+    is_joined = membership.token_for(database.folder, server)
+    with connect(server, token) as api:
+        if is_joined and (changed := changed_since(api, database)):
             warn(f"The contest has changed: {listed(changed)}. Run `arena join {api.address}`.")
         accepted = _upload(api, bot)
         if accepted["message"]:

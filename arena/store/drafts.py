@@ -11,9 +11,10 @@ MOST = 20
 """Of one team."""
 
 
-def of_team(session: Session, team: Team) -> list[tuple[int, str, str]]:
-    """Each one's id, name and time, the last saved first."""
-    query = select(Draft.id, Draft.name, Draft.saved_at).where(Draft.team_id == team.id)
+def of_team(session: Session, team: Team) -> list[tuple[int, int, str, str]]:
+    """Each one's id, revision, name and time, the last saved first."""
+    query = select(Draft.id, Draft.revision, Draft.name, Draft.saved_at)
+    query = query.where(Draft.team_id == team.id)
     return list(session.exec(query.order_by(col(Draft.saved_at).desc(), col(Draft.id).desc())))
 
 
@@ -33,13 +34,16 @@ def change(draft: Draft, name: str, texts: Texts) -> None:
     draft.revision, draft.saved_at = draft.revision + 1, now()
 
 
-def opened(session: Session, version_id: int) -> tuple[Texts, dict[str, bytes]]:
-    """A version's files: those that can be edited, and the others."""
+def opened(session: Session, version_id: int) -> tuple[Texts, list[str]]:
+    """A version's files that can be edited, and the paths of the others."""
     version = bots.with_id(session, version_id)
-    return split(unpack(bots.source(session, version.player.hash)), version.recipe.entry)
+    return split(bots.source(session, version.player.hash), version.recipe.entry)
 
 
 def packed(session: Session, draft: Draft | Trial) -> bytes:
     """As a zip, which is taken in like any other."""
-    others = opened(session, draft.base_id)[1] if draft.base_id else {}
-    return pack(others | {path: text.encode() for path, text in draft.texts.items()})
+    files = {path: text.encode() for path, text in draft.texts.items()}
+    if draft.base_id and (others := opened(session, draft.base_id)[1]):
+        stored = unpack(bots.source(session, bots.with_id(session, draft.base_id).player.hash))
+        files = {path: stored[path] for path in others} | files
+    return pack(files)

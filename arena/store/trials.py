@@ -86,11 +86,11 @@ def next_due(session: Session) -> Trial | None:
     return session.get_one(Trial, found[0]) if found else None
 
 
-def finish(session: Session, trial_id: int, result: Result | None, seconds: float) -> None:
-    """Without a `result`, the host has failed."""
+def finish(session: Session, trial_id: int, result: Result, seconds: float, failed: bool) -> None:
+    """One that the host has `failed` does not count against its team."""
     trial = session.get_one(Trial, trial_id)
-    trial.status, trial.seconds, trial.texts = "done" if result else "failed", seconds, {}
-    trial.result = to_json(result._asdict(), inf_nan_mode="null").decode() if result else None
+    trial.status, trial.seconds, trial.texts = "failed" if failed else "done", seconds, {}
+    trial.result = to_json(result._asdict(), inf_nan_mode="null").decode()
     sql(session).execute(_FORGET, (trial.team_id, RESULTS_KEPT))
 
 

@@ -1,9 +1,11 @@
 """Which of a bot's files an editor can hold."""
 
 from contextlib import suppress
+from io import BytesIO
+from zipfile import ZipFile
 
 from arena.errors import BrokenBot
-from arena.submissions.files import Files, checked_name, is_clutter
+from arena.submissions.files import checked_name, is_clutter
 from arena.submissions.languages.reading import is_aside
 
 Texts = dict[str, str]
@@ -13,17 +15,19 @@ MOST_TEXTS = 100
 MOST_KB = 512
 
 
-def split(files: Files, entry: str) -> tuple[Texts, Files]:
-    """The texts, with the entry first, and the rest. Half the room is left for more."""
+def split(packed: bytes, entry: str) -> tuple[Texts, list[str]]:
+    """A zip's texts, with the entry first, and the paths of the rest. Half the room stays free."""
     texts: Texts = {}
     room = (MOST_KB << 10) // 2
-    for path in sorted(files, key=lambda path: (path != entry, is_aside(path), len(files[path]))):
-        if len(files[path]) <= room and len(texts) < MOST_TEXTS // 2 and b"\0" not in files[path]:
-            with suppress(UnicodeDecodeError):
-                texts[path] = files[path].decode()
-                room -= len(files[path])
+    with ZipFile(BytesIO(packed)) as archive:
+        sizes = {each.filename: each.file_size for each in archive.infolist()}
+        for path in sorted(sizes, key=lambda path: (path != entry, is_aside(path), sizes[path])):
+            if sizes[path] <= room and len(texts) < MOST_TEXTS // 2:
+                with suppress(UnicodeDecodeError):
+                    if "\0" not in (text := archive.read(path).decode()):
+                        texts[path], room = text, room - sizes[path]
     in_order = dict(sorted(texts.items(), key=lambda item: (item[0] != entry, item[0])))
-    return in_order, {path: files[path] for path in files if path not in texts}
+    return in_order, [path for path in sizes if path not in texts]
 
 
 def check_texts(texts: Texts) -> None:

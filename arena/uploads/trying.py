@@ -8,6 +8,7 @@ from typing import NoReturn
 from arena.admission.entrants import Entrant, from_store, unclaimed
 from arena.admission.explaining import explain, locate
 from arena.errors import BrokenBot, HostError
+from arena.host_paths import without_paths
 from arena.listener import Beat, Tell
 from arena.records import (
     GameRecord,
@@ -17,7 +18,6 @@ from arena.records import (
     derive,
     derive_number,
     log_text,
-    without_paths,
 )
 from arena.referee.runner import GameRunner, ceiling_seconds
 from arena.referee.seat import Cause
@@ -38,6 +38,7 @@ AT_ONCE = 2
 """So one slow build holds up nobody. More would take too much from the judge and the ladder."""
 DRAFT = "your draft"
 """What a replay calls it. No bot can have this name."""
+FAILED = "The server could not play this game, through no fault of yours. Try again."
 
 _LOOK_SECONDS = 0.1
 _PATIENCE = 1800
@@ -46,6 +47,10 @@ _NO_TOOLS = (
     "The server cannot build this bot, through no fault of yours. It may lack the tools for its "
     "language. Tell the organiser."
 )
+
+
+class _NotBuilt(HostError):
+    """The host cannot build the draft."""
 
 
 def play_tries(database: Database, host: Host, terms: Terms, warn: Tell, beat: Beat) -> NoReturn:
@@ -91,15 +96,16 @@ class Lane:
             if not (trial := trials.next_due(session)):
                 return False
             trial.status = "running"
-        started, result = time.monotonic(), None
+        started, failed = time.monotonic(), False
         try:
             result = self._try(trial)
         except Exception as error:  # It may name the host's files, so only the organiser sees it.
             self._warn(f"A team's try failed: {error!s:.300}")
+            result, failed = Result(_NO_TOOLS if isinstance(error, _NotBuilt) else FAILED), True
         finally:
             self._for_drafts.clear()
         with self._database.writing() as session:
-            trials.finish(session, trial.id, result, time.monotonic() - started)
+            trials.finish(session, trial.id, result, time.monotonic() - started, failed)
         return True
 
     def _try(self, trial: Trial) -> Result:
@@ -121,8 +127,7 @@ class Lane:
             problem, output = Verdict.of_error(error).for_a_page()
             return Result(problem, output, *locate(output, trial.texts, is_build=True) or ())
         except HostError as error:
-            self._warn(f"A team's draft cannot be built. {error}")
-            return Result(_NO_TOOLS)
+            raise _NotBuilt(error) from error
         seat = derive_number(seed, "seat") % (len(rivals) + 1)
         commands = [rival.build(self._for_rivals, memory_mb) for rival in rivals]
         players = [rival.guest for rival in rivals]

@@ -30,7 +30,7 @@ class ServerState:
         self.database, self.pulses, self._flags = database, pulses, flags
         self.sign_ups = SignUps(database)
         self.uploading: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self.saving: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.editing: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         """Both by team. One upload and one draft at a time bound the memory that it can take."""
         # Enough threads that some can wait for a report. More would only take turns at the GIL.
         self._answers = Cache(most=500, threads=8)

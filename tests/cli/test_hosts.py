@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.records import without_paths
+from arena.host_paths import without_paths
 from arena.sandbox.sandbox import Host
 from tests.driver import QUICK, write_bot
 

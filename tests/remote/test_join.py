@@ -1,5 +1,6 @@
 """A laptop that has joined a contest."""
 
+import itertools
 import json
 import shutil
 import threading
@@ -11,6 +12,7 @@ import pytest
 from tests.driver import QUICK, Arena, write_bot
 from tests.web.hosting import Server, give
 
+_numbers = itertools.count()
 TERMS = "title = 'Cup'\ntable_size = 3\nlimits.move_ms = 700\npseudonyms = true"
 
 
@@ -36,6 +38,7 @@ def test_it_plays_as_the_contest_does_and_hands_in_there(arena, server, monkeypa
     monkeypatch.setenv("ARENA_TOKEN", "left-from-another-contest")
     assert arena("submit", "otter").out == "Stored otter@1 for team sea-otters.\n"
     assert "bot.toml, or give --name" in arena("submit", "otter", "--name", "boss", status=2).err
+    assert arena.json("join", server.url)["team"] == "Sea Otters"
     assert "--local" in arena("submit", "otter", "--force", status=2).err
 
     (kept,) = (
@@ -119,7 +122,7 @@ def test_a_games_file_is_taken_only_when_allowed_and_changes_are_followed(arena,
 @pytest.fixture
 def mock(server):
     """A server that answers as `server` does, but for the routes in `answers`."""
-    token, answers, heard = server.team("mocked"), {}, []
+    token, answers, heard = server.team(f"mock{next(_numbers)}"), {}, []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -152,3 +155,15 @@ def test_a_server_cannot_pick_a_file_to_run_or_get_anothers_token(arena, server,
     assert "--token" in arena("submit", write_bot("stoat"), "--server", url, *QUICK, status=2).err
     assert "--token" in arena("join", url, status=2).err
     assert set(heard) == {"Bearer t"}
+
+
+def test_only_the_proxy_for_the_address_counts(arena, mock, monkeypatch):
+    url, answers, heard = mock
+    answers["http://contest.invalid/api/team"] = ["something else"]
+    odd = {"all_proxy": "socks://a:1", "no_proxy": "[::1]", "SSL_CERT_FILE": "/gone"}
+    for name, value in (odd | {"http_proxy": url.removeprefix("http://")}).items():
+        monkeypatch.setenv(name, value)
+    words = "submit", write_bot("otter"), "--server", "http://contest.invalid", "--token", "t"
+    assert "does not answer like" in arena(*words, status=2).err and heard == ["Bearer t"]
+    monkeypatch.setenv("http_proxy", "gopher://a:1")
+    assert "proxy cannot be used" in arena(*words, status=2).err

@@ -21,6 +21,10 @@ class Editor:
         assert response.status_code == status, response.text
         return response.json()
 
+    def delete(self, draft, status=204):
+        route = f"{ROUTE}/drafts/{draft['id']}?revision={draft['revision']}"
+        self.server.call("DELETE", route, self.token, status)
+
     def post(self, draft, job, query, status=202):
         route = f"{ROUTE}/drafts/{draft['id']}/{job}?revision={draft['revision']}&{query}"
         return self.server.call("POST", route, self.token, status)

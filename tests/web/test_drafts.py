@@ -2,14 +2,20 @@
 
 import itertools
 import re
+import sys
 
 import psutil
 import pytest
 
-from arena.store import drafts, trials
+from arena.errors import HostError
+from arena.sandbox.sandbox import Host
+from arena.store import drafts, teams, trials
 from arena.store.database import Database
 from arena.store.schema import Team
+from arena.submissions.builder import Builder
 from arena.submissions.files import pack
+from arena.uploads.trying import Lane
+from arena.web.flags import ServerFlags
 from tests.driver import Arena, is_gone, wait_for
 from tests.support import TOOLS, needs
 from tests.web.editing import Editor
@@ -82,7 +88,7 @@ def test_a_fault_is_explained_at_its_line(server, editor, texts, words, place):
     result = editor.tried(texts)
     assert words in result["problem"]
     assert (result["file"], result["line"]) == place
-    assert str(server.arena.results) not in str(result)
+    assert str(server.arena.results) not in str(result) and sys.base_prefix not in str(result)
 
 
 CRASHES = {
@@ -107,6 +113,26 @@ def test_each_kit_plays_and_its_faults_are_found(editor, language):
         assert (result["file"], result["line"]) == (entry, at + 1), result
 
 
+def test_a_try_that_the_server_cannot_build_is_free(arena, monkeypatch):
+    def lacks_tools(*_):
+        raise HostError("There is no compiler in /home/organiser.")
+
+    monkeypatch.setattr(Builder, "prepare", lacks_tools)
+    database, warned = Database(arena.results), []
+    with database.writing() as session:
+        team = teams.add(session, "otters")
+        key = trials.add(session, drafts.add(session, team, "a", {"a.py": ""}, None), [], 0).key
+    terms = ServerFlags({}, "seed").for_uploads
+    assert Lane(
+        database, Host.detect(database.prepare_cache()), terms, warned.append, 0
+    ).take_next()
+    with database.reading() as session:
+        problem = trials.result_of(trials.find(session, key)).problem
+        assert terms(session)[1].tries_left(session, team) == 120
+    database.close()
+    assert "no fault of yours" in problem and "/home" not in problem and "/home" in warned[0]
+
+
 def test_a_draft_is_sandboxed(server, editor):
     result = editor.tried(f"open({str(server.arena.results / 'arena.db')!r})")
     assert re.search("PermissionError|FileNotFoundError", result["output"])
@@ -122,14 +148,15 @@ def test_teammates_never_overwrite_each_other(server, editor):
         "three",
     ]
     assert "teammate" in editor.ask(first, status=404)["error"]["message"]
-    server.call("DELETE", f"team/editor/drafts/{theirs['id']}", editor.token, 204)
+    editor.delete(first, 400)
+    editor.delete(theirs)
     assert editor.save("four")["id"] != theirs["id"]
 
     stranger = Editor(server, server.team("strangers"))
     stranger.get(f"drafts/{ours['id']}", 404)
     stranger.get("versions/heron@1", 404)
     stranger.save("", base=1, status=404)
-    server.call("DELETE", f"team/editor/drafts/{ours['id']}", stranger.token, 204)
+    stranger.delete(ours)
     assert stranger.save("mine", **ours)["id"] != ours["id"]
     assert editor.get(f"drafts/{ours['id']}")["texts"] == {"bot.py": "two"}
 
@@ -140,7 +167,7 @@ def test_the_editors_limits(editor):
     assert "512 KB" in editor.save("é" * 300_000, status=400)["error"]["message"]
     editor.save("#" * (2 << 20), status=413)
     saved = [editor.save(str(number)) for number in range(drafts.MOST)]
-    assert "Delete one" in editor.save("more", status=400)["error"]["message"]
+    assert "delete it" in editor.save("more", status=400)["error"]["message"]
     assert editor.save("changed", **saved[0])["revision"] == 2
 
 
@@ -169,7 +196,9 @@ def test_the_team_that_has_had_least_time_goes_first(arena):
         order = []
         while trial := trials.next_due(session):
             order.append(trial.team_id)
-            trials.finish(session, trial.id, trials.Result(), 60 if trial.team_id == 1 else 1)
+            trials.finish(
+                session, trial.id, trials.Result(), 60 if trial.team_id == 1 else 1, False
+            )
     database.close()
     assert order == [1, 2, 3, 2, 1, 1]
 

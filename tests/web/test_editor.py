@@ -135,6 +135,26 @@ def test_kits_versions_and_drafts_open_and_none_is_lost(page, server):
     assert [each["id"] for each in teammate.get("drafts")] == [draft["id"]]
 
 
+def test_a_team_with_too_many_drafts_makes_room_and_keeps_its_text(page, server):
+    teammate = Editor(server, server.team("hoarders"))
+    for number in range(20):
+        teammate.save(f"# {number}", f"old{number}")
+    sign_in(page, server.url, teammate.token)
+    expect(page.locator("#code")).to_have_value("# 19")
+    page.get_by_label("Start from").select_option(label="the Python kit")
+    click(page, "Open")
+    expect(page.locator("#code")).to_have_value(re.compile("def choose"))
+    page.locator("#code").fill("# one more")
+    expect(page.locator("#saved")).to_contain_text("may keep 20 drafts")
+    page.get_by_label("Start from").select_option(index=19)
+    page.dialogs.append("confirm")
+    click(page, "Delete this draft")
+    expect(page.locator("#saved")).to_contain_text("Saved")
+    newest, *older = teammate.get("drafts")
+    assert teammate.get(f"drafts/{newest['id']}")["texts"] == {"bot.py": "# one more"}
+    assert "old0" not in [each["name"] for each in older]
+
+
 def test_tab_indents_lines_and_undo_takes_it_back(page, server):
     sign_in(page, server.url, server.team("voles"))
     code = page.get_by_label("Code", exact=True)

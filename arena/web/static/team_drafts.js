@@ -18,6 +18,8 @@ class Draft {
 
   static list = () => api(`${Draft.#ROUTE}/drafts`);
 
+  static delete = ({ id, revision }) => api(`${Draft.#ROUTE}/drafts/${id}`, { method: "DELETE", query: { revision } });
+
   /** `route` is `kits/LANGUAGE`, `versions/BOT@NUMBER` or `drafts/ID`. */
   static async open(route, onChange) {
     return new Draft({ ...(await api(`${Draft.#ROUTE}/${route}`)), origin: route }, onChange);
@@ -49,9 +51,8 @@ class Draft {
   }
 
   async delete() {
+    if (this.id) await this.save().then(() => Draft.delete(this), () => Draft.delete(this));
     this.isUnsaved = false;
-    await this.save();
-    if (this.id) await api(`${Draft.#ROUTE}/${this.route}`, { method: "DELETE" });
   }
 
   #remember() {

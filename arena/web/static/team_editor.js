@@ -5,6 +5,7 @@
   const code = new CodeArea(byId("code"));
   const FIRST_KIT = byId("opened").querySelector("[value^='kits/']").value;
   let draft = null;
+  let drafts = [];
   let file = null;
   let listedAs = null;
   let deal = null;
@@ -15,17 +16,22 @@
     const saved = draft.id ? "Saved for your team." : "";
     write(byId("saved"), draft.trouble ? `Not saved yet. ${draft.trouble}` : draft.isUnsaved ? "Saving…" : saved);
     byId("saved").className = draft.trouble ? "warning" : "";
-    byId("delete-draft").hidden = !draft.id && !draft.isUnsaved;
+    showDeleting();
     write(byId("submit-as"), `It is checked, and handed in as ${ownBot() ? jobs.uploads.asNewVersionOf(ownBot()) : "a new bot"}.`);
     if (listedAs !== draft.route) listDrafts().catch(() => {});
   }
 
+  /** Any draft can be deleted, as a team that has too many cannot save or leave the open one. */
+  const chosenDraft = () => (byId("opened").value === draft?.route ? (draft.id || draft.isUnsaved) && draft : drafts.find(({ id }) => byId("opened").value === `drafts/${id}`));
+  const showDeleting = () => (byId("delete-draft").hidden = !chosenDraft());
+
   const listDrafts = inTurn(async () => {
-    const drafts = await Draft.list();
+    drafts = await Draft.list();
     // Its time would change the choice all the time, and close it on somebody who is choosing.
     const labelOf = ({ id, name, saved_at: time }) => `draft of ${name}, ${id === draft?.id ? "open here" : inUtc(time)}`;
     offer(byId("own-drafts"), drafts.map((each) => [`drafts/${each.id}`, labelOf(each)]));
     if (draft && listedAs !== draft.route) byId("opened").value = listedAs = draft.route;
+    showDeleting();
     return drafts;
   });
 
@@ -66,9 +72,12 @@
   }
 
   async function deleteDraft() {
-    if (!confirm(`Delete this draft of ${draft.name} for your whole team?`)) return;
-    await draft.delete();
-    show(await Draft.open(FIRST_KIT, showState));
+    const chosen = chosenDraft();
+    if (!confirm(`Delete this draft of ${chosen.name} for your whole team?`)) return;
+    if (chosen === draft) await draft.delete().then(async () => show(await Draft.open(FIRST_KIT, showState)));
+    else await Draft.delete(chosen);
+    listedAs = null;
+    await listDrafts();
     byId("opened").focus();
     return "The draft is deleted.";
   }
@@ -167,6 +176,7 @@
   byId("draft-name").addEventListener("input", () => edit(() => (draft.name = byId("draft-name").value.trim())));
   byId("shown-file").addEventListener("change", () => showFile(byId("shown-file").value));
   byId("opening").addEventListener("submit", action(() => open(byId("opened").value)));
+  byId("opened").addEventListener("change", showDeleting);
   byId("delete-draft").addEventListener("click", action(deleteDraft));
   byId("add-file").addEventListener("click", action(addFile));
   byId("remove-file").addEventListener("click", action(removeFile));

@@ -13,8 +13,10 @@ from arena.errors import BrokenBot
 from arena.store import bots, drafts, trials
 from arena.store.schema import Draft, Team
 from arena.submissions.editing import MOST_KB, Texts, check_texts, split
+from arena.submissions.files import pack
 from arena.submissions.languages import LANGUAGES
 from arena.text import as_sentence, one_line
+from arena.uploads import trying
 from arena.web import links, models
 from arena.web.api import LARGEST, Id, TheState
 from arena.web.contest import Missing, Row
@@ -27,8 +29,8 @@ from arena.web.team_api.uploads import Arrival, enqueue
 
 _MOST_BYTES = 3 * MOST_KB << 10  # JSON escapes some characters.
 _TOO_LARGE = f"The editor holds up to {MOST_KB} KB. Remove some text."
+_FULL = f"A team may keep {drafts.MOST} drafts. Choose one under “Start from”, and delete it."
 _SECONDS = 60
-_HOST_FAILED = "The server could not play this game, through no fault of yours. Try again."
 
 router = APIRouter(prefix="/team/editor", include_in_schema=False)
 
@@ -49,7 +51,7 @@ def open_kit(state: TheState, token: Token, language: str) -> Row:
     if language not in LANGUAGES:
         raise Missing(f"There is no kit for '{one_line(language)[:60]}'.")
     files = kit_files(LANGUAGES[language], state.edition.game)
-    return {"name": name, "texts": split(files, entry_of(files))[0], "others": []}
+    return {"name": name, "texts": split(pack(files), entry_of(files))[0], "others": []}
 
 
 @router.get("/versions/{label}")
@@ -57,50 +59,59 @@ def open_version(state: TheState, token: Token, label: str) -> Row:
     with state.database.reading() as session:
         player = own_version(session, team_of(session, token), label).player
         texts, others = drafts.opened(session, player.id)
-    return {"name": player.name, "texts": texts, "others": [*others], "base": player.id}
+    return {"name": player.name, "texts": texts, "others": others, "base": player.id}
 
 
 @router.get("/drafts")
 def list_drafts(state: TheState, token: Token) -> list[Row]:
     with state.database.reading() as session:
         found = drafts.of_team(session, team_of(session, token))
-    return [dict(zip(("id", "name", "saved_at"), each, strict=True)) for each in found]
+    return [dict(zip(("id", "revision", "name", "saved_at"), each, strict=True)) for each in found]
 
 
 @router.get("/drafts/{id}")
 def open_draft(state: TheState, token: Token, id: Id) -> Row:
     with state.database.reading() as session:
         draft = _own(session, team_of(session, token), id)
-        others = drafts.opened(session, draft.base_id)[1] if draft.base_id else {}
+        others = drafts.opened(session, draft.base_id)[1] if draft.base_id else []
         fields = {key: getattr(draft, key) for key in ("id", "revision", "name", "texts")}
-        return fields | {"others": [*others], "base": draft.base_id}
+        return fields | {"others": others, "base": draft.base_id}
 
 
 @router.post("/drafts")
 async def save_draft(state: TheState, token: Token, request: Request) -> Row:
     """If a teammate has changed or deleted the draft meanwhile, this becomes a new one."""
     team_id = await run_in_threadpool(_team_id, state, token)
-    async with arriving_within(_SECONDS, "draft"), state.saving[team_id]:
+    async with arriving_within(_SECONDS, "draft"), state.editing[team_id]:
         body = await read_body(request, _MOST_BYTES, _TOO_LARGE)
         return await run_in_threadpool(_save, state, token, body)
 
 
 @router.delete("/drafts/{id}", status_code=204)
-def delete_draft(state: TheState, token: Token, id: Id) -> None:
+def delete_draft(state: TheState, token: Token, id: Id, revision: int) -> None:
     with writing(state, token) as (session, team):
         if draft := drafts.get(session, team, id):
+            if draft.revision != revision:
+                raise Refused("invalid", "A teammate has changed that draft since. Open it first.")
             session.delete(draft)
 
 
 @router.post("/drafts/{id}/upload", status_code=202, response_model=models.Upload)
-def submit_draft(state: TheState, token: Token, id: Id, revision: int, new: bool) -> Row | None:
+async def submit_draft(
+    state: TheState, token: Token, id: Id, revision: int, new: bool
+) -> Row | None:
+    def submit() -> Row | None:
+        with state.database.reading() as session:
+            enforce(state.policy.refusal(session, team := team_of(session, token), begun))
+            draft = _own(session, team, id, revision)
+            name, packed = draft.name, drafts.packed(session, draft)
+        if len(packed) > state.policy.most_bytes:
+            raise Refused("too_large", state.policy.too_large)
+        return enqueue(state, token, Arrival(begun, f"{name}.zip", name, new), packed)
+
     begun = datetime.now(UTC)
-    with state.database.reading() as session:
-        draft = _own(session, team_of(session, token), id, revision)
-        name, packed = draft.name, drafts.packed(session, draft)
-    if len(packed) > state.policy.most_bytes:
-        raise Refused("too_large", state.policy.too_large)
-    return enqueue(state, token, Arrival(begun, f"{name}.zip", name, new), packed)
+    async with state.editing[await run_in_threadpool(_team_id, state, token)]:
+        return await run_in_threadpool(submit)
 
 
 @router.post("/drafts/{id}/tries", status_code=202)
@@ -129,8 +140,7 @@ def get_try(state: TheState, token: Token, key: str) -> Row:
         status, result = trial.status, trials.result_of(trial)
     if status in ("queued", "running"):
         return {"status": status}
-    if result is None:
-        return {"status": "failed", "problem": _HOST_FAILED}
+    result = result or trials.Result(trying.FAILED)
     seats: list[Any] = result.game["seats"] if result.game else []
     return result._asdict() | {
         "status": status,
@@ -158,7 +168,7 @@ def _save(state: ServerState, token: str, body: bytes) -> Row:
         if not (draft and (is_same or draft.revision == sent.revision)):
             draft = drafts.add(session, team, name, sent.texts, _base(session, team, sent.base))
             if len(drafts.of_team(session, team)) > drafts.MOST:
-                raise Refused("invalid", f"A team may keep {drafts.MOST} drafts. Delete one.")
+                raise Refused("invalid", _FULL)
         elif not is_same:
             drafts.change(draft, name, sent.texts)
         return {"id": draft.id, "revision": draft.revision}
@@ -177,4 +187,5 @@ def _own(session: Session, team: Team, draft_id: int, revision: int | None = Non
     draft = drafts.get(session, team, draft_id)
     if draft is None or revision not in (None, draft.revision):
         raise Missing("A teammate has just changed or deleted this draft. Try again.")
+    _base(session, team, draft.base_id)  # An import may have taken it back since.
     return draft

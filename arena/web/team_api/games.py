@@ -4,7 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from arena.records import GameRecord, log_text, without_paths
+from arena.host_paths import without_paths
+from arena.records import GameRecord, log_text
 from arena.referee.replay import seat_input
 from arena.reports.models import Game
 from arena.store import bots
