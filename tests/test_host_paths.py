@@ -22,3 +22,15 @@ HASH = "0123456789abcdef"
 )
 def test_a_file_is_named_as_its_author_knows_it(log, shown):
     assert without_paths(log) == shown
+
+
+@pytest.mark.parametrize(
+    "folder",
+    [
+        r"C:\Users\Zoë Smith\results\cache\unconfined\0123456789abcdef" + "\\",
+        r"C:\\Users\\Zoë\\results\\cache\\unconfined\\0123456789abcdef\\",
+        r"\\school\home\results\cache\library-0123456789abcdef/",
+    ],
+)
+def test_a_log_is_shown_without_the_folders_of_windows(folder):
+    assert without_paths(f"at f ({folder}a.js), '{folder}b.js'") == "at f (a.js), 'b.js'"

@@ -63,8 +63,8 @@ def _language(recipe: Recipe, files: list[str]) -> Language | None:
 
 def _in_last_words(log: str, language: Language | None, files: list[str]) -> Mistake | None:
     lone = (
-        "It was handed in as one file, so the files beside it were left out: give the whole "
-        "folder, or a zip of it. "
+        "It was handed in as one file. If it needs others, give the whole folder, or a zip of "
+        "it; in the editor, add them. "
         if len(files) == 1
         else ""
     )
@@ -74,7 +74,7 @@ def _in_last_words(log: str, language: Language | None, files: list[str]) -> Mis
                 return mistake
         if each.missing_module and (missing := re.search(each.missing_module, log)):
             own = lone or "Put a module of your own in the bot's folder. "
-            advice = f"{own}Nothing is downloaded. {each.how_to_include}"
+            advice = f"Check the spelling. {own}Nothing is downloaded. {each.how_to_include}"
             return Mistake(f"It imports '{missing[1]}', which is not there.", advice)
     for forbidden in _TEXTS["forbidden"] if _shows(log, _TEXTS["refusal"]["signs"]) else ():
         if _shows(log, forbidden["signs"]):

@@ -32,13 +32,15 @@ class Kit(NamedTuple):
     next_steps: list[str]
 
 
-def write_kit(folder: Path, language: str, rules: Ruleset, arena: str = "arena") -> Kit:
+def write_kit(
+    folder: Path, language: str, rules: Ruleset, arena: str = "arena", seats: int | None = None
+) -> Kit:
     """Raises InputError, having changed nothing, unless `folder` is new or empty, and writable.
 
-    `arena` is how its commands begin.
+    `arena` is how its commands begin, and `seats` the contest's table size.
     """
     chosen, name = _language(language), _name_for(folder, rules.game)
-    files = whole_kit(folder, chosen, rules, name, arena, SANDBOX_FLAG)
+    files = whole_kit(folder, chosen, rules, seats, name, arena, SANDBOX_FLAG)
     _write_new(folder, files)
     steps = re.findall(
         r"^arena.* (?:check|match|compare) .*", files[_README].decode(), re.MULTILINE
@@ -50,6 +52,7 @@ def whole_kit(
     folder: Path,
     language: Language,
     rules: Ruleset,
+    seats: int | None,
     name: str,
     arena: str = "arena",
     sandbox: str = "",
@@ -64,7 +67,7 @@ def whole_kit(
         game=rules.game.name,
         arena=arena,
         folder=for_shell(folder),
-        rivals=" ".join(["random"] * (rules.usual_table() - 1)),
+        rivals=" ".join(["random"] * ((seats or rules.usual_table()) - 1)),
         rival=rules.game.yardstick,
         sandbox=sandbox,
     )

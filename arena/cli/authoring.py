@@ -15,6 +15,8 @@ from arena.plugins import DEFAULT
 from arena.remote.membership import has_joined
 from arena.rulesets import make_ruleset
 from arena.run_settings import CHECK_SEED
+from arena.store import contest
+from arena.store.held_game import plugin_of
 from arena.submissions.languages import LANGUAGES
 from arena.text import counted, quoted
 from arena.tournament.config import expand
@@ -26,12 +28,13 @@ def new_command(
     language: Annotated[str, typer.Option(metavar="L", help=", ".join(LANGUAGES) + ".")] = "python",
 ) -> None:
     """Write a small, commented, working bot into a new folder."""
-    plugin = database_of(context).plugin()
+    with database_of(context).reading() as session:
+        plugin, seats = plugin_of(session), contest.in_force(session, {}).table_size
     if has_joined(context.obj):
         arena = arena_command(context)
     else:
         arena = "arena" if plugin.address == DEFAULT else arena_command(context, plugin.address)
-    kit = write_kit(folder, language, make_ruleset(plugin), arena)
+    kit = write_kit(folder, language, make_ruleset(plugin), arena, seats)
     say(f"Wrote the bot {kit.name}. Edit `choose` in {folder / kit.entry}, then:\n")
     for step in kit.next_steps:
         say(f"  {step}")

@@ -13,6 +13,7 @@ from arena.errors import HostError, InputError
 from arena.host_paths import without_paths
 from arena.records import GameRecord, log_text
 from arena.referee.replay import discrepancy, seat_input, steps
+from arena.remote.membership import has_joined
 from arena.reports.columns import Column
 from arena.reports.narration import primer, seat_names, told
 from arena.rulesets import blaming
@@ -146,7 +147,11 @@ def _forfeit(record: GameRecord, number: int) -> str:
 
 def _load(context: typer.Context, game: int) -> GameRecord:
     with database_of(context).reading() as session:
-        record = games.get(session, game, logs=True)
+        try:
+            record = games.get(session, game, logs=True)
+        except InputError as error:
+            hint = " For a game on the server, add --remote." if has_joined(context.obj) else ""
+            raise InputError(f"{error}{hint}") from None
     if problem := discrepancy(record):
         raise HostError(f"Game {game} is damaged: {problem}. `arena verify` checks the rest.")
     return record

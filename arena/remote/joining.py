@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -116,16 +116,13 @@ def _fetched(results: Path, origin: Origin, source: str, allow: Callable[[str], 
 
 def _found(origin: Origin) -> Plugin:
     """Among the installed games only. A server's word must never pick a file to run."""
-    name = origin.address.partition(":")[0]
-    try:
-        if name in plugins.installed() and Plugin(origin.address).game:
+    with suppress(InputError):
+        if origin.address.partition(":")[0] in plugins.installed() and Plugin(origin.address).game:
             return Plugin(origin.address)
-        cause = f"The game {name} is not installed."
-    except InputError as error:
-        cause = str(error)
     remedy = f"Install the package {origin.package}, which the organiser can give you"
     if origin.requirement:
         remedy = f"Run `pip install {origin.requirement}`"
+    cause = f"The game {origin.address} is not installed here, or does not load."
     raise InputError(one_line(f"{cause} {remedy}, and join again."))
 
 

@@ -152,10 +152,16 @@ def check_claim(session: Session, submission: Submission, claim: Claim = _BY_PAT
     )
 
 
+def own_name(session: Session, team: Team, name: str) -> str | None:
+    """What the team's bot that has or had this name is called now, if there is one."""
+    own = teams.bots_of(session, team)
+    names = {bot.former_name: bot.name for bot in own} | {bot.name: bot.name for bot in own}
+    return next((now for each, now in names.items() if each and each.lower() == name.lower()), None)
+
+
 def other_owner(session: Session, team: Team, name: str) -> str | None:
     """Whose the name is, if `team` cannot upload under it."""
-    own = (each for bot in teams.bots_of(session, team) for each in (bot.name, bot.former_name))
-    if name.lower() in (each.lower() for each in own if each):
+    if own_name(session, team, name):
         return None
     if bot := _bot(session, name):
         return "a bundled bot" if bot.bundled else "another team's bot"

@@ -29,7 +29,7 @@ _HIDDEN = {
     },
     "bot": {
         "name": f"iif(bundled OR team_id {_OWN}, name, pseudonym) COLLATE NOCASE",
-        "former_name": "NULL",
+        "former_name": f"iif(team_id {_OWN}, former_name, NULL)",
     },
     "version": dict.fromkeys(
         ("author", "description"), "iif((SELECT bundled FROM main.bot WHERE id = bot_id), {}, '')"

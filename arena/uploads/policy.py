@@ -160,8 +160,9 @@ def name_refusal(session: Session, team: Team, name: str, is_new: bool) -> Refus
     if owner := bots.other_owner(session, team, name):
         advice = f"Give your bot another, such as '{bots.name_for(session, team)}'."
         return Refusal("taken", f"The name '{name}' belongs to {owner}. {advice}")
-    own = (bot.name.lower() for bot in teams.bots_of(session, team))
-    if is_new and (name.lower() in own or uploads.is_awaited(session, team.id, name)):
+    if is_new and (
+        bots.own_name(session, team, name) or uploads.is_awaited(session, team.id, name)
+    ):
         advice = "Hand this in as a new version of it, or give it another name."
         return Refusal("taken", f"Your team has already uploaded a bot '{name}'. {advice}")
     return None

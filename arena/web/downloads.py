@@ -23,7 +23,9 @@ def downloads(settings: ContestSettings, plugin: Plugin) -> dict[str, Callable[[
     """What makes each, by its place on the site."""
 
     def kit(language: Language) -> bytes:
-        files = whole_kit(Path(EXAMPLE), language, settings.ruleset(plugin), name="")
+        files = whole_kit(
+            Path(EXAMPLE), language, settings.ruleset(plugin), settings.table_size, name=""
+        )
         return pack({f"{EXAMPLE}/{path}": content for path, content in files.items()})
 
     terms = settings.terms().model_copy(update={"game": origin_of(plugin).address})

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from arena.host_paths import without_paths
 from arena.sandbox.sandbox import Host
 from tests.driver import QUICK, write_bot
 
@@ -19,18 +18,6 @@ def test_the_way_of_macos_plays_the_same_games(arena, monkeypatch):
     arena(*match, "--no-sandbox")
     moves = [game["moves"] for game in arena.export()]
     assert moves[:2] == moves[2:]
-
-
-@pytest.mark.parametrize(
-    "folder",
-    [
-        r"C:\Users\Zoë Smith\results\cache\unconfined\0123456789abcdef" + "\\",
-        r"C:\\Users\\Zoë\\results\\cache\\unconfined\\0123456789abcdef\\",
-        r"\\school\home\results\cache\library-0123456789abcdef/",
-    ],
-)
-def test_a_log_is_shown_without_the_folders_of_windows(folder):
-    assert without_paths(f"at f ({folder}a.js), '{folder}b.js'") == "at f (a.js), 'b.js'"
 
 
 def test_an_entrys_files_in_the_working_folder_are_never_imported(arena):

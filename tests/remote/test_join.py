@@ -71,6 +71,8 @@ def test_a_game_of_the_server_is_debugged_at_home(arena, server):
     assert "No bot of your team" in arena("logs", other["id"], "--remote", status=2).err
     assert "not your team's" in arena("input", number, "--seat", 0, "--remote", status=2).err
     server.get(f"games/{number}/input?seat=1", server.team("voles"), 404)
+    assert "add --remote" in arena("replay", number, status=2).err
+    assert "match mybot random random --games" in arena("new", "mybot").out
     assert "no game 999" in arena("replay", 999, "--remote", status=2).err
 
 

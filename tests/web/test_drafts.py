@@ -185,6 +185,10 @@ def test_a_version_keeps_the_files_that_cannot_be_edited(server, editor):
     assert (upload["bot"], upload["version"]) == ("stoat", 2)
     assert contents(server.download(editor.token, upload)) == files | {"bot.py": source("edited")}
 
+    server.arena("rename", "stoat", "ermine")
+    assert editor.get(f"drafts/{draft['id']}")["name"] == "ermine"
+    editor.post(draft, "upload", "new=true", 409)
+
 
 def test_the_team_that_has_had_least_time_goes_first(arena):
     database = Database(arena.results)

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.driver import Arena
+from tests.driver import Arena, wait_for
 from tests.web.browsing import click, faults, sign_in, slow_down
 from tests.web.editing import Editor
 from tests.web.hosting import MARKUP, Server, give
@@ -77,7 +77,7 @@ def test_from_the_address_to_the_ladder_by_keyboard_over_a_slow_network(page, ar
 
 
 def test_a_draft_survives_a_reload_and_a_restart_of_the_server(page, arena):
-    server, code = Server(arena), page.get_by_label("Code", exact=True)
+    server, code = Server(arena, "--start-ms", 60_000), page.get_by_label("Code", exact=True)
     token, port = server.team("otters"), server.http.base_url.port
     sign_in(page, server.url, token)
     expect(code).not_to_be_empty()
@@ -90,11 +90,15 @@ def test_a_draft_survives_a_reload_and_a_restart_of_the_server(page, arena):
     page.unroute("**/drafts?*")
     expect(page.locator("#saved")).to_contain_text("Saved")
 
+    code.fill("import time; time.sleep(60)")
+    click(page, "Try")
+    wait_for(lambda: arena.sql("SELECT status FROM trial") == [("running",)])
     server.stop()
     code.fill("# 王伟 typed while it was down")
     expect(page.locator("#saved")).to_contain_text("Not saved yet")
     server = Server(arena, "--port", port)
     expect(page.locator("#saved")).to_contain_text("Saved")
+    expect(page.locator("#said")).to_contain_text("no fault of yours")
     expect(page.get_by_role("alert")).to_be_empty()
     click(page, "Sign out")
     expect(page.get_by_label("Your team's token")).to_be_visible()

@@ -193,7 +193,7 @@ def test_a_revoked_token_signs_out_with_a_reason_and_loses_no_text(page, server)
     page.route("**/drafts?*", lambda route: route.abort())
     page.locator("#code").fill("# not saved")
     server.arena("team", "revoke", "leaky")
-    expect(page.get_by_role("alert")).to_contain_text("token was replaced or revoked")
+    expect(page.get_by_role("alert")).to_contain_text("token was revoked or replaced")
     page.unroute("**/drafts?*")
     sign_in(page, server.url, server.team("leaky"))
     expect(page.locator("#code")).to_have_value("# not saved")
@@ -212,6 +212,7 @@ def test_the_page_says_whether_a_new_version_is_better_without_a_reload(page, ar
     expect(versions.first).to_contain_text(re.compile(r"Elo \d+ .* better than version 1"))
     expect(page.get_by_label("Note on owl v1", exact=True)).to_have_value("half typed")
     expect(page.get_by_label("Note on owl v1", exact=True)).to_be_focused()
+    expect(page.locator("#challenger")).to_have_value("owl@2")
 
 
 def test_the_page_goes_by_the_teams_own_deadline(page, arena):

@@ -69,14 +69,14 @@ const finalist = (() => {
     form.lastChild.hidden = Boolean(session.team.closed) || version.latest;
   }
 
-  function heading({ bot, retired, out, closed }) {
+  function heading({ bot, retired, withdrawn, out, closed }) {
     const toggle = async () => {
       await change(bot, { retired: !retired });
       return `${bot} ${retired ? "plays again" : "is retired"}. ${finalist()}`;
     };
     const verb = retired ? "Bring back" : "Retire";
     const title = element("h3", { id: `bot-${bot}`, tabindex: -1 }, bot, " ", out && tag(out, "bad"));
-    return element("div", { class: "row" }, title, !closed && button(verb, `${verb} ${bot}`, toggle));
+    return element("div", { class: "row" }, title, !closed && !withdrawn && button(verb, `${verb} ${bot}`, toggle));
   }
 
   function showBots() {
@@ -86,7 +86,7 @@ const finalist = (() => {
     sections.forEach(({ firstChild: top, lastChild: list }, at) => {
       const bot = bots[at];
       const versions = session.versions.filter((each) => each.bot === bot).reverse();
-      showRows(top, [{ bot, retired: playing(bot).retired, out: whyOut(bot), closed }], heading);
+      showRows(top, [{ bot, retired: playing(bot).retired, withdrawn: playing(bot).withdrawn, out: whyOut(bot), closed }], heading);
       showRows(list, versions, versionItem, ({ version, upload }) => [version, upload]).forEach((item, at) => showVersion(item, versions[at]));
     });
   }

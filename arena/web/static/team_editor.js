@@ -4,6 +4,7 @@
 (() => {
   const code = new CodeArea(byId("code"));
   const FIRST_KIT = byId("opened").querySelector("[value^='kits/']").value;
+  const WAITING = { queued: "The game waits for its turn.", running: "The game is being played.", unknown: "The result will come when the server is back." };
   let draft = null;
   let drafts = [];
   let file = null;
@@ -119,7 +120,7 @@
       byId("code").focus();
     };
     const place = isMarked && button(`${path}, line ${line}`, `Go to ${path}, line ${line}`, goThere);
-    const words = problem ? element("p", { class: "warning" }, place, " ", problem) : element("p", { class: "verdict" }, `Your draft ${finish(places, seat)}.`);
+    const words = problem ? element("p", { class: "warning" }, place, place && "\n", problem) : element("p", { class: "verdict" }, `Your draft ${finish(places, seat)}.`);
     const log = output ? printed(output) : element("p", { class: "note" }, "It printed nothing. What it prints to stderr shows here.");
     report([words], [(game || output) && log, game && element("iframe", { src: game, title: "Replay of the try" })]);
     if (game) log.scrollTop = log.scrollHeight;
@@ -131,15 +132,15 @@
     const tried = draft;
     const waiting = (text) => byId("said").textContent === text || report([element("p", { class: "verdict" }, text)]);
     if (deal === null || !byId("same-deal").checked) deal = Math.floor(Math.random() * 2 ** 32);
-    waiting("The game is being played.");
+    waiting(WAITING.running);
     try {
       const { key } = await tried.post("tries", [["deal", deal], ...chosenRivals(byId("try"))]);
       for (let looks = 1; tried === draft; looks++) {
         await new Promise((resolve) => setTimeout(resolve, Math.min(100 * looks, 1500)));
-        const result = await api(`team/editor/tries/${key}`);
+        const result = await api(`team/editor/tries/${key}`).catch((error) => (error.isRefusal ? Promise.reject(error) : { status: "unknown" }));
         if (tried !== draft) break;
-        if (!["queued", "running"].includes(result.status)) return showTry(result);
-        waiting(result.status === "queued" && looks > 5 ? "The game waits for its turn." : "The game is being played.");
+        if (!WAITING[result.status]) return showTry(result);
+        if (looks > 5) waiting(WAITING[result.status]);
       }
     } catch (error) {
       report();
@@ -154,7 +155,8 @@
     const place = element("div", {});
     report([place]);
     await jobs.uploads.watch(sent, (upload) => {
-      const next = upload.status === "accepted" && element("p", {}, "Follow its rating under ", element("a", { href: "#/bots" }, "Versions"), ".");
+      const plays = session.versions.some((each) => each.bot === upload.bot && !each.retired && !each.disqualified);
+      const next = plays && element("p", {}, "Follow its rating under ", element("a", { href: "#/bots" }, "Versions"), ".");
       showRows(place, [upload], () => element("div", { class: "verdict" }, jobs.uploads.verdictOn(upload), next));
     });
     place.scrollIntoView({ block: "nearest" });

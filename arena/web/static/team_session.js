@@ -39,10 +39,10 @@ async function api(route, options = {}) {
   const answer = await new Response(response).json().catch(() => null);
   const message = answer?.error?.message ?? `The server answered with status ${status}. Try again, or tell the organiser.`;
   if (status === 401 && token === session.token && !session.isReplacingToken) {
-    if (session.team) signOut("You were signed out, because your team's token was replaced or revoked. Ask your teammates or the organiser for the new one.");
+    if (session.team) signOut("You were signed out, because your team's token was revoked or replaced. Ask your teammates whether they have a new one, or else the organiser.");
     sessionStorage.removeItem("token");
   }
-  throw new Error(message);
+  throw Object.assign(new Error(message), { isRefusal: status < 500 });
 }
 
 let fading = null;
@@ -120,10 +120,13 @@ function versionChoices(versions = session.versions) {
   return ordered.map((each) => [versionLabel(each), versionName(each)]);
 }
 
-/** `choices` are pairs of a value and its text. What was chosen stays so, if it is still there. */
+/**
+ * `choices` are pairs of a value and its text. What was chosen stays so, if it is still there.
+ * If the select `follows`, and its first was chosen, then the new first is.
+ */
 function offer(parent, choices) {
   const select = parent.closest("select");
-  const chosen = select.value;
+  const chosen = "follows" in select.dataset && !select.selectedIndex ? choices[0]?.[0] : select.value;
   if (String([...parent.children].map(({ value, text }) => [value, text])) === String(choices)) return;
   parent.replaceChildren(...choices.map(([value, text]) => element("option", { value }, text)));
   select.value = chosen;

@@ -72,10 +72,11 @@ def list_drafts(state: TheState, token: Token) -> list[Row]:
 @router.get("/drafts/{id}")
 def open_draft(state: TheState, token: Token, id: Id) -> Row:
     with state.database.reading() as session:
-        draft = _own(session, team_of(session, token), id)
+        draft = _own(session, team := team_of(session, token), id)
+        name = bots.own_name(session, team, draft.name) or draft.name
         others = drafts.opened(session, draft.base_id)[1] if draft.base_id else []
-        fields = {key: getattr(draft, key) for key in ("id", "revision", "name", "texts")}
-        return fields | {"others": others, "base": draft.base_id}
+        fields = {key: getattr(draft, key) for key in ("id", "revision", "texts")}
+        return fields | {"name": name, "others": others, "base": draft.base_id}
 
 
 @router.post("/drafts")
