@@ -10,6 +10,7 @@ import pytest
 
 from tests.classroom.downloads import GOOD, PRIVATE, ROSTER, write_moodle, zipped
 from tests.driver import QUICK, Arena, write_bot
+from tests.web.hosting import readable
 
 
 def take(arena, path, *flags):
@@ -79,11 +80,7 @@ def test_a_class_from_the_download_to_its_grades(arena):
     arena("site", "named")
     arena("site", "masked", "--pseudonyms")
     named, masked = (
-        "".join(
-            f"{p} {p.read_text('utf-8')}"
-            for p in Path(site).rglob("*.*")
-            if "static" not in p.parts
-        )
+        "".join(f"{p} {readable(p)}" for p in Path(site).rglob("*.*") if "static" not in p.parts)
         for site in ("named", "masked")
     )
     assert "Øyvind Łukasiewicz" in named
