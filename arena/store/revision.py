@@ -24,7 +24,8 @@ class Revision(NamedTuple):
     """
 
     edits: int
-    facts: int
+    changes: int
+    """A count, as facts can return to what they were, and reports made meanwhile must not."""
 
 
 class Revisions:
@@ -33,6 +34,7 @@ class Revisions:
     def __init__(self, database: Database) -> None:
         self._database, self._watcher = database, database.watcher()
         self._mark: object = None
+        self._facts: object = None
         self._last = Revision(0, 0)
 
     def close(self) -> None:
@@ -46,5 +48,7 @@ class Revisions:
             query = "SELECT " + ", ".join(f"({fact})" for fact in _FACTS)
             with self._database.reading() as session:
                 facts = hash(sql(session).execute(query).fetchone())
-                self._mark, self._last = mark, Revision(contest.edits(session), facts)
+                changes = self._last.changes + (facts != self._facts)
+                self._last = Revision(contest.edits(session), changes)
+                self._mark, self._facts = mark, facts
         return self._last

@@ -151,13 +151,15 @@ class TournamentState:
     def missed_by(self, key: int, all_due: bool) -> Iterator[Missed]:
         """A bot is owed a table or a bye in each round, and all the games of each of its tables.
 
-        Unless they are `all_due`, only the games up to the last that was played count.
+        It is owed nothing while it has nobody to play. Unless they are `all_due`, only the games
+        up to the last that was played count.
         """
         session, run_id = self._session, self._run.id
         played = runs.games_by_table(session, run_id, key)
         last = runs.last_slot(session, run_id)
         for number in range(1, len(self.rounds) + 1):
-            if key not in (*self.members(number), *self.rivals(number)):
+            everyone = {*self.members(number), *self.rivals(number)}
+            if key not in everyone or not everyone - self.absent - {key}:
                 continue
             stage, field = self.plan[number - 1]
             is_over = all_due or number < self.last_stage

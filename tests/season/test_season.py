@@ -562,6 +562,17 @@ def test_a_withdrawn_bot_plays_only_unrated_matches(season):
 
 
 @pytest.mark.slow
+def test_a_bot_that_comes_back_to_nobody_has_no_games_to_make_up_until_a_rival_does(season):
+    for bot in ("ann", "cat", "dan"):
+        season.withdraw(bot, "spring")
+    season.resume("spring")
+    season.disqualify("bob")
+    season.undo_withdrawal("cat", "spring")
+    season.reinstate("bob")
+    season.resume("spring")
+
+
+@pytest.mark.slow
 def test_the_editor_follows_rulings_and_the_deadline(season):
     season.withdraw("bob")
     season.try_and_submit("ann", "fix", "bob")

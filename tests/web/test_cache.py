@@ -4,8 +4,11 @@ from contextlib import closing
 
 import pytest
 
+from arena.store.database import Database
+from arena.store.revision import Revisions
 from arena.web.cache import Cache
 from tests.driver import wait_for
+from tests.web.hosting import give
 
 
 @pytest.fixture
@@ -67,3 +70,13 @@ def test_a_busy_cache_puts_off_renewals_for_half_a_minute_at_most(clock):
         clock[0] = 40
         wait_for(lambda: cache.get("k", lambda: "new") == "new")
         go.set()
+
+
+def test_a_revision_never_comes_back(arena):
+    give(arena, "otters", "otter")
+    with closing(Database(arena.results)) as database, closing(Revisions(database)) as revisions:
+        seen = [revisions.now()]
+        for retired in (1, 0, 0):
+            arena.sql("UPDATE bot SET retired = ?, handed_in = handed_in + 1", retired)
+            seen.append(revisions.now())
+    assert len(set(seen)) == 3 and seen[2] == seen[3]
