@@ -92,6 +92,10 @@ def quoted(text: str, speaker: str = "") -> str:
     return "\n".join(f"  {speaker}| {line}" for line in printable(text).rstrip().split("\n"))
 
 
+def with_output(message: str, output: str) -> str:
+    return f"{message}\n{quoted(output)}" if output.strip() else message
+
+
 def for_shell(*words: object) -> str:
     """Words as the user must type them here. cmd.exe knows only double quotes."""
     texts = map(str, words)

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from arena.errors import BrokenBot, CannotPlay
-from arena.text import as_sentence, printable, quoted
+from arena.text import as_sentence, printable
 
 _TELLING_LINES = 4
 _MOST_OUTPUT = 16_000
@@ -53,7 +53,3 @@ class Verdict(NamedTuple):
 
     def to_json(self) -> dict[str, str]:
         return {"detail": self.detail, "cure": self.advice, "output": self.output}
-
-
-def with_output(message: str, output: str) -> str:
-    return f"{message}\n{quoted(output)}" if output.strip() else message

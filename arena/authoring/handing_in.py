@@ -17,9 +17,9 @@ from arena.store.bots import Claim
 from arena.store.eligibility import Eligibility
 from arena.submissions.builder import Builder
 from arena.submissions.submission import Submission
-from arena.text import one_line
+from arena.text import one_line, with_output
 from arena.times import as_text
-from arena.verdict import Verdict, with_output
+from arena.verdict import Verdict
 from arena.workers.venue import Machine
 
 

@@ -15,9 +15,9 @@ import typer
 from typer.core import TyperGroup
 
 from arena import __version__
-from arena.cli.parsing import WithLists, with_groups
+from arena.cli.parsing import RESULTS, WithLists, with_groups
 from arena.errors import ArenaError, BrokenBot, InputError
-from arena.text import printable, quoted
+from arena.text import printable, with_output
 
 # A command's module is imported only if it is asked for, which keeps `arena --help` instant.
 GROUPS = {
@@ -125,7 +125,7 @@ def _root(
     results: Annotated[
         Path,
         typer.Option(envvar="ARENA_RESULTS", metavar="DIR", help="The folder that holds all data."),
-    ] = Path("results"),
+    ] = RESULTS,
     game: Annotated[
         str | None,
         typer.Option(
@@ -168,8 +168,8 @@ def run() -> None:
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except ArenaError as error:
-        output = isinstance(error, BrokenBot) and error.output
-        _fail(f"{error}\n{quoted(output)}" if output else str(error), error.exit_status)
+        output = error.output if isinstance(error, BrokenBot) else ""
+        _fail(with_output(str(error), output), error.exit_status)
     except BrokenPipeError:  # As in `arena export | head`.
         os._exit(1)
     except OSError as error:

@@ -2,7 +2,6 @@
 
 import json
 from datetime import datetime
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -10,14 +9,13 @@ from sqlmodel import Session
 
 from arena import plugins
 from arena.cli.output import note
+from arena.cli.parsing import RESULTS
 from arena.errors import InputError
 from arena.store import runs, seasons
 from arena.store.database import Database
 from arena.text import for_shell
 from arena.times import as_text, parse_moment
 
-RESULTS = Path("results")
-"""The folder by default."""
 Bots = Annotated[list[str], typer.Argument(metavar="BOT...", show_default=False)]
 GameId = Annotated[int, typer.Argument(metavar="ID", help="As `arena games` lists it.")]
 InTournament = Annotated[

@@ -5,11 +5,15 @@ import inspect
 from collections.abc import Callable
 from functools import wraps
 from itertools import pairwise, takewhile
+from pathlib import Path
 from typing import Any
 
 from typer.core import TyperCommand
 
 from arena.errors import InputError
+
+RESULTS = Path("results")
+"""The folder by default."""
 
 
 class WithLists(TyperCommand):

@@ -11,8 +11,7 @@ from arena.remote.joining import changed_since
 from arena.store.database import Database
 from arena.submissions.files import pack
 from arena.submissions.submission import Submission
-from arena.text import listed, one_line
-from arena.verdict import with_output
+from arena.text import listed, one_line, with_output
 
 _VERDICT_SECONDS = 900
 _OUTAGE_SECONDS = 60  # Long enough for a server to be restarted.

@@ -36,14 +36,20 @@ def change(draft: Draft, name: str, texts: Texts) -> None:
 
 def opened(session: Session, version_id: int) -> tuple[Texts, list[str]]:
     """A version's files that can be edited, and the paths of the others."""
-    version = bots.with_id(session, version_id)
-    return split(bots.source(session, version.player.hash), version.recipe.entry)
+    return split(*_stored(session, version_id))
 
 
 def packed(session: Session, draft: Draft | Trial) -> bytes:
     """As a zip, which is taken in like any other."""
     files = {path: text.encode() for path, text in draft.texts.items()}
-    if draft.base_id and (others := opened(session, draft.base_id)[1]):
-        stored = unpack(bots.source(session, bots.with_id(session, draft.base_id).player.hash))
-        files = {path: stored[path] for path in others} | files
+    if draft.base_id:
+        source, entry = _stored(session, draft.base_id)
+        _, others = split(source, entry)
+        files = {path: data for path, data in unpack(source).items() if path in others} | files
     return pack(files)
+
+
+def _stored(session: Session, version_id: int) -> tuple[bytes, str]:
+    """A version's zip, and its entry."""
+    version = bots.with_id(session, version_id)
+    return bots.source(session, version.player.hash), version.recipe.entry

@@ -23,6 +23,9 @@ _NEXT = """
         SELECT sum(seconds) FROM trial WHERE team_id = this.team_id AND received_at > ?
     ), id LIMIT 1
 """
+_DROP_OLD = f"""
+    DELETE FROM trial WHERE team_id = ? AND received_at < ? AND NOT {_OPEN} AND result IS NULL
+"""
 _FORGET = """
     UPDATE trial SET result = NULL WHERE id IN (
         SELECT id FROM trial WHERE team_id = ? AND typeof(result) = 'text'
@@ -45,8 +48,7 @@ class Result(NamedTuple):
 
 
 def add(session: Session, draft: Draft, rivals: Sequence[int], deal: int) -> Trial:
-    statement = f"DELETE FROM trial WHERE team_id = ? AND received_at < ? AND NOT {_OPEN}"
-    sql(session).execute(f"{statement} AND result IS NULL", (draft.team_id, _an_hour_ago()))
+    sql(session).execute(_DROP_OLD, (draft.team_id, _an_hour_ago()))
     trial = Trial(
         team_id=draft.team_id,
         key=secrets.token_hex(16),

@@ -20,9 +20,7 @@ def missing(files: Files) -> str:
     paths = [p for p, data in files.items() if len(data) < _MOST_BYTES and _POINTER.match(data)]
     if not paths:
         return ""
-    more = [f"{len(paths) - _MOST_NAMED} more"] if len(paths) > _MOST_NAMED else []
-    names = printable(listed([*paths[:_MOST_NAMED], *more]))
-    return f"Git LFS has left only a pointer in place of {names}."
+    return f"Git LFS has left only a pointer in place of {printable(listed(paths, _MOST_NAMED))}."
 
 
 def refuse_pointer(path: str, content: bytes) -> None:

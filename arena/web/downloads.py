@@ -28,10 +28,13 @@ def downloads(settings: ContestSettings, plugin: Plugin) -> dict[str, Callable[[
         )
         return pack({f"{EXAMPLE}/{path}": content for path, content in files.items()})
 
-    terms = settings.terms().model_copy(update={"game": origin_of(plugin).address})
+    def terms() -> bytes:
+        game = origin_of(plugin).address
+        return as_text(settings.terms().model_copy(update={"game": game})).encode()
+
     return {links.kit(name): partial(kit, each) for name, each in LANGUAGES.items()} | {
         tools(): lambda: wheel().content,
-        TERMS: lambda: as_text(terms).encode(),
+        TERMS: terms,
     }
 
 

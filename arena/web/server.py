@@ -38,8 +38,17 @@ _TYPES = {
     ".whl": "application/zip",
     ".zip": "application/zip",
 }
+_POLICY = f"{POLICY}; frame-src 'self'"
 _TRY = re.compile(r"tries/([0-9a-f]{32})\.html")
-_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"no-referrer")]
+_HEADERS = {
+    framers: [
+        (b"content-security-policy", f"{_POLICY}; frame-ancestors '{framers}'".encode()),
+        (b"x-content-type-options", b"nosniff"),
+        (b"referrer-policy", b"no-referrer"),
+    ]
+    for framers in ("self", "none")
+}
+"""By who may show the answer in a frame."""
 
 
 class _OutsideApi(PathConvertor):
@@ -146,9 +155,7 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 framers = "self" if _TRY.fullmatch(scope["path"][1:]) else "none"
-                policy = f"{POLICY}; frame-src 'self'; frame-ancestors '{framers}'".encode()
-                headers = message["headers"] = [*message["headers"], *_HEADERS]
-                headers.append((b"content-security-policy", policy))
+                headers = message["headers"] = [*message["headers"], *_HEADERS[framers]]
                 if all(key != b"cache-control" for key, _ in headers):
                     headers.append((b"cache-control", b"no-store"))
             await send(message)
