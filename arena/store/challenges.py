@@ -1,11 +1,9 @@
 """The queue of unrated games that teams ask for, which is also the record that limits them."""
 
-from datetime import datetime
-
 from sqlmodel import Session, col, func, select
 
 from arena.store.connection import number_from
-from arena.store.schema import Challenge, as_stored
+from arena.store.schema import Challenge
 
 _WAITING = (col(Challenge.game_id).is_(None), col(Challenge.failure).is_(None))
 _ALIKE = """
@@ -38,14 +36,6 @@ def page(session: Session, team_id: int, limit: int, before: int | None) -> list
     if before is not None:
         query = query.where(Challenge.id < before)
     return list(session.exec(query.order_by(col(Challenge.id).desc()).limit(limit)))
-
-
-def times_since(session: Session, team_id: int, since: datetime) -> list[datetime]:
-    """When a team's challenges after `since` came in, oldest first, but for those in vain."""
-    recent = (Challenge.team_id == team_id, Challenge.received_at > as_stored(since))
-    telling = (~col(Challenge.is_repeat), col(Challenge.failure).is_(None))
-    times = session.exec(select(Challenge.received_at).where(*recent, *telling))
-    return sorted(map(datetime.fromisoformat, times))
 
 
 def count_waiting(session: Session, team_id: int) -> int:

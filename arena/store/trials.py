@@ -2,14 +2,14 @@
 
 import secrets
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 from sqlmodel import Session, select
 
+from arena.store.allowances import an_hour_ago
 from arena.store.connection import number_from, sql
-from arena.store.schema import Draft, Trial, as_stored
+from arena.store.schema import Draft, Trial
 
 LOCK = "tries"
 """That of the process which plays them."""
@@ -48,7 +48,7 @@ class Result(NamedTuple):
 
 
 def add(session: Session, draft: Draft, rivals: Sequence[int], deal: int) -> Trial:
-    sql(session).execute(_DROP_OLD, (draft.team_id, _an_hour_ago()))
+    sql(session).execute(_DROP_OLD, (draft.team_id, an_hour_ago()))
     trial = Trial(
         team_id=draft.team_id,
         key=secrets.token_hex(16),
@@ -69,13 +69,6 @@ def result_of(trial: Trial) -> Result | None:
     return Result(**from_json(trial.result)) if trial.result else None
 
 
-def times_since(session: Session, team_id: int, since: datetime) -> list[datetime]:
-    """When a team's tries after `since` came in, oldest first, but for those that we failed."""
-    recent = (Trial.team_id == team_id, Trial.received_at > as_stored(since))
-    times = session.exec(select(Trial.received_at).where(*recent, Trial.status != "failed"))
-    return sorted(map(datetime.fromisoformat, times))
-
-
 def count_open(session: Session, team_id: int) -> int:
     return number_from(
         session, f"SELECT count(*) FROM trial WHERE team_id = ? AND {_OPEN}", team_id
@@ -84,7 +77,7 @@ def count_open(session: Session, team_id: int) -> int:
 
 def next_due(session: Session) -> Trial | None:
     """Teams take turns: first the one whose tries have taken least time in the last hour."""
-    found = sql(session).execute(_NEXT, (_an_hour_ago(),)).fetchone()
+    found = sql(session).execute(_NEXT, (an_hour_ago(),)).fetchone()
     return session.get_one(Trial, found[0]) if found else None
 
 
@@ -101,7 +94,3 @@ def fail_running(session: Session) -> None:
     sql(session).execute(
         "UPDATE trial SET status = 'failed', texts = '{}' WHERE status = 'running'"
     )
-
-
-def _an_hour_ago() -> str:
-    return as_stored(datetime.now(UTC) - timedelta(hours=1))

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from arena.store import locks
 from arena.store.bots import HandedIn
@@ -92,13 +92,6 @@ def by_version(session: Session, team_id: int) -> dict[int, int]:
     """For each version that the team has uploaded, the id of its first upload."""
     query = "SELECT version_id, min(id) FROM upload WHERE team_id = ? AND version_id GROUP BY 1"
     return dict(sql(session).execute(query, (team_id,)))
-
-
-def times_since(session: Session, team_id: int, since: datetime) -> list[datetime]:
-    """When each of a team's uploads after `since` came in, oldest first."""
-    cutoff = as_stored(since)
-    query = select(Upload.received_at).where(Upload.team_id == team_id, Upload.received_at > cutoff)
-    return sorted(map(datetime.fromisoformat, session.exec(query)))
 
 
 def waiting(session: Session) -> list[Waiting]:

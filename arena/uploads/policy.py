@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from math import ceil
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from sqlmodel import Session
 
 from arena.contest.settings import ContestSettings
 from arena.errors import BrokenBot, InputError
-from arena.store import bots, challenges, teams, trials, uploads
+from arena.store import allowances, bots, challenges, teams, trials, uploads
 from arena.store.bots import BotVersion
 from arena.store.eligibility import Eligibility
 from arena.store.schema import Team
@@ -21,7 +21,6 @@ MOST_RETIRED = 10
 LONGEST_NOTE = 200
 GAMES_A_CHALLENGE = 20
 OPEN_TRIES = 3
-_HOUR = timedelta(hours=1)
 
 
 class Refusal(NamedTuple):
@@ -77,9 +76,9 @@ class Policy(NamedTuple):
         """Why `team` cannot upload now. An upload `begun` before the deadline is in time."""
         if reason := self.why_closed(session, team, begun):
             return Refusal("closed", reason)
-        times = uploads.times_since(session, team.id, datetime.now(UTC) - _HOUR)
+        times = allowances.uploads(session, team.id)
         most = self.contest.uploads_per_hour
-        if not (wait := _wait(times, most - 1)):
+        if not (wait := hourly_wait(times, most - 1, time.time())):
             return None
         return Refusal(
             "too_often",
@@ -89,7 +88,7 @@ class Policy(NamedTuple):
         )
 
     def challenges_left(self, session: Session, team: Team) -> int:
-        return max(0, self.challenges_an_hour - len(_challenged_at(session, team)))
+        return max(0, self.challenges_an_hour - len(allowances.challenges(session, team.id)))
 
     def challenge_refusal(self, session: Session, team: Team, games: int) -> Refusal | None:
         """Why `team` cannot ask for so many games at this moment."""
@@ -99,7 +98,7 @@ class Policy(NamedTuple):
         limit = f"A team may ask for {counted(most, 'game')} an hour"
         if games > most:
             return Refusal("invalid", f"{limit}. Ask for fewer.")
-        if wait := _wait(_challenged_at(session, team), most - games):
+        if wait := hourly_wait(allowances.challenges(session, team.id), most - games, time.time()):
             left, minutes = self.challenges_left(session, team), counted(ceil(wait / 60), "minute")
             return Refusal(
                 "too_often", f"{limit}, and yours has {left} left. Try again in {minutes}.", wait
@@ -109,7 +108,7 @@ class Policy(NamedTuple):
         return None
 
     def tries_left(self, session: Session, team: Team) -> int:
-        return max(0, self.tries_an_hour - len(_tried_at(session, team)))
+        return max(0, self.tries_an_hour - len(allowances.tries(session, team.id)))
 
     def try_refusal(self, session: Session, team: Team) -> Refusal | None:
         """Why `team` cannot try a draft at this moment."""
@@ -119,7 +118,7 @@ class Policy(NamedTuple):
             return Refusal(
                 "closed", "This contest has no tries. An upload is checked all the same."
             )
-        if wait := _wait(_tried_at(session, team), most - 1):
+        if wait := hourly_wait(allowances.tries(session, team.id), most - 1, time.time()):
             minutes = counted(ceil(wait / 60), "minute")
             said = f"A team may try {counted(most, 'game')} an hour. Try again in {minutes}."
             return Refusal("too_often", said, wait)
@@ -168,20 +167,8 @@ def name_refusal(session: Session, team: Team, name: str, is_new: bool) -> Refus
     return None
 
 
-def _tried_at(session: Session, team: Team) -> list[datetime]:
-    return trials.times_since(session, team.id, datetime.now(UTC) - _HOUR)
-
-
-def _challenged_at(session: Session, team: Team) -> list[datetime]:
-    return challenges.times_since(session, team.id, datetime.now(UTC) - _HOUR)
-
-
-def _wait(times: Sequence[datetime], most: int) -> int:
-    return hourly_wait([each.timestamp() for each in times], most, time.time())
-
-
 def hourly_wait(times: Sequence[float], most: int, now: float) -> int:
     """The seconds until at most `most` of these ascending times lie within the last hour."""
     if len(times) <= most:
         return 0
-    return max(1, ceil(times[-most - 1] + _HOUR.total_seconds() - now))
+    return max(1, ceil(times[-most - 1] + allowances.HOUR.total_seconds() - now))
