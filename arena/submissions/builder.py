@@ -26,7 +26,13 @@ from arena.submissions.languages.declaration import Layout
 from arena.submissions.manifest import Recipe
 from arena.submissions.parameters import without
 from arena.submissions.products import check_can_run_from, check_program, keep_program
-from arena.submissions.toolchains import Toolchain, every_toolchain, how_to_get, toolchain
+from arena.submissions.toolchains import (
+    Toolchain,
+    every_toolchain,
+    how_to_get,
+    toolchain,
+    version_of,
+)
 from arena.submissions.writing import write_files
 from arena.text import listed, one_line
 
@@ -169,7 +175,8 @@ class Builder:
         language, limits = _language(recipe), self._limits
         tools = self._tools(recipe, layout.needs if layout else ())
         _remove(folder)
-        write_files(folder, {**files, **layout.amend(files)} if layout else files)
+        amended = layout.amend(files, version_of(language)) if layout else {}
+        write_files(folder, {**files, **amended})
         _make_runnable(folder)
         blanks = Blanks(folder, recipe.entry, self._sandbox.python.library, limits.memory_mb)
         optional = language is PYTHON

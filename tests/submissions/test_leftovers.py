@@ -55,9 +55,8 @@ def test_compiled_javascript_that_is_asked_for_stays_with_a_warning(manifest, fo
         ("1.25.4", "go 1.25.4\ntool a.org/b", None),
     ],
 )
-def test_go_mod_is_changed_only_for_a_go_that_is_too_old(installed, written, built, monkeypatch):
-    monkeypatch.setattr(toolchains, "version_of", lambda language: installed)
-    amended = GO_LANGUAGE.layouts["newer"].amend({"go.mod": written.encode()})
+def test_go_mod_is_changed_only_for_a_go_that_is_too_old(installed, written, built):
+    amended = GO_LANGUAGE.layouts["newer"].amend({"go.mod": written.encode()}, installed)
     assert (amended["go.mod"].decode().strip() if amended else None) == built
 
 

@@ -28,8 +28,8 @@ class Layout(NamedTuple):
     """If these commands fail, or cannot be run here, the language's own is tried."""
     programs: str = ""
     """A glob for where `build` leaves the program, which is then kept as `.bot`."""
-    amend: Callable[[Sources], Sources] = lambda files: {}
-    """Files to change before `build`."""
+    amend: Callable[[Sources, str], Sources] = lambda files, version: {}
+    """Files to change before `build`, given the toolchain's version."""
     run: str = ""
     needs: tuple[str, ...] = ()
 

@@ -71,11 +71,9 @@ def _amended(files: Sources, version: str) -> dict[str, bytes]:
     return {path: new.encode() for path, new in lowered.items() if new != text(files, path)}
 
 
-def _for_installed_go(files: Sources) -> Sources:
+def _for_installed_go(files: Sources, version: str) -> Sources:
     """`go mod init` asks for its author's Go, though few bots need one so new."""
-    from arena.submissions.toolchains import version_of  # It imports the languages.
-
-    version = version_of(GO) or _OLDEST
+    version = version or _OLDEST
     amended, line = _amended(files, version), _GO_LINE.search(text(files, _MODULE))
     if line and _numbers(line[2])[:2] > _numbers(version)[:2]:
         amended[_GAP] = (

@@ -97,7 +97,7 @@ _BY_CARGO = Layout(
         f"{_OUTSIDE}cargo rustc --quiet --release --offline --jobs 2 "
         f"--target-dir {{folder}}/.tmp/target {{target}} -- {_FLAGS}",
     ),
-    amend=_as_workspace,
+    amend=lambda files, version: _as_workspace(files),
     programs=".tmp/target/**/release/*",
     needs=("cargo",),
 )
