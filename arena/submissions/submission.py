@@ -96,13 +96,14 @@ def from_files(files: Files, name: str) -> Submission:
     """Take in files that have been read. Its complaints do not say whose they are."""
     if len(files) == 1:
         ((path, data),) = files.items()
-        if may_be_whole_bot(without_txt(path), data):
+        if may_be_whole_bot(path, data):
             return _from_file(PurePath(PurePath(path).name), data, name, None)
     return _assemble(files, name, [], None)
 
 
 def may_be_whole_bot(name: str, data: bytes = b"") -> bool:
     """Whether one file is an archive, a source file or a notebook."""
+    name = without_txt(name)
     return bool(is_archive(name, data) or language_of(name) or name.endswith(notebooks.SUFFIX))
 
 

@@ -163,6 +163,18 @@ def test_an_unclear_owner_is_refused(said, expected):
         matched(MOODLE.download([ILKA, TWIN], signed), plain_roster([ILKA, TWIN]), [said])
 
 
+def test_a_source_that_notepad_has_named_is_its_owners_entry():
+    roster = plain_roster([ILKA, TOMO])
+    loose = {"ivarnay.py.txt": "# 1", "tbrask.py": "# 2", "tbrask.py.txt": "# old", "notes.txt": ""}
+    found = matched(loose, roster).values()
+    assert {each.owner: each.files["bot.py"] for each in found} == {
+        ILKA.id: b"# 1",
+        TOMO.id: b"# 2",
+    }
+    alone = {"ivarnay/bot.py.txt": "import helper", "ivarnay/helper.py.txt": ""}
+    assert owners_of(alone, roster) == {"ivarnay": ILKA.id}
+
+
 def test_a_folder_named_by_hand_may_have_any_whole_handle_and_lack_accents():
     roster = (
         "ID,Name,Email,Login\n1,Øyvind Łukasiewicz,,\n2,B Ek,b@x.org,\n3,C Ng,,cng\n44,D Wu,,\n"

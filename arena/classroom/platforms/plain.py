@@ -11,6 +11,7 @@ from arena.submissions import archives
 from arena.submissions.languages import language_of
 from arena.submissions.manifest import MANIFEST
 from arena.submissions.submission import may_be_whole_bot
+from arena.submissions.tidying import without_txt
 
 
 def is_entry(item: Item) -> bool:
@@ -18,7 +19,8 @@ def is_entry(item: Item) -> bool:
 
 
 def is_one_bot(folder: Item) -> bool:
-    return any(each.name in (MANIFEST, "src") or language_of(each.name) for each in folder.inside)
+    names = (without_txt(each.name) for each in folder.inside)
+    return any(name in (MANIFEST, "src") or language_of(name) for name in names)
 
 
 def holds_entries(folder: Item) -> bool:
@@ -29,7 +31,7 @@ def holds_entries(folder: Item) -> bool:
 def split(items: Iterable[Item]) -> list[Entry]:
     owners = defaultdict(list)
     for item in items:
-        owner = item.name if item.is_folder else archives.bare_name(item.name)
+        owner = item.name if item.is_folder else archives.bare_name(without_txt(item.name))
         name = "" if item.is_folder else f"bot{item.name.removeprefix(owner)}"
         owners[owner].append((name, item))
     return [_entry(owner, parts) for owner, parts in owners.items()]
