@@ -221,7 +221,7 @@ class Challenge(_Model):
     game: int | None
     """The game's id, once it is played."""
     message: str
-    """Why it failed."""
+    """Why it failed, or why it cannot be played yet."""
     series: int
     """The `id` of the first of the games that were asked for together."""
     seat: int

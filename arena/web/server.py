@@ -112,7 +112,9 @@ def make_app(state: ServerState) -> FastAPI:
 
     def page_at(contest: Contest, path: str) -> Page:
         if path == "team.html":
-            return routes.with_names(contest, team.home(contest, state.policy, state.settings))
+            return routes.with_names(
+                contest, team.home(contest, state.policy, state.settings.rules)
+            )
         if path == "api.html":
             return Page(path, path, {"description": app.openapi()})
         if found := _TRY.fullmatch(path):

@@ -3,11 +3,17 @@
 import os
 import re
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from arena.games.sioux import Sioux
+from arena.store import challenges
+from arena.store.database import Database
+from arena.store.schema import Challenge
+from arena.submissions.submission import bundled_names
 from tests.driver import QUICK, Arena, wait_for, write_bot
 from tests.web.browsing import click, fill_upload, go_to, is_too_wide, sign_in, slow_down, upload
 from tests.web.hosting import MARKUP, Server, give, source
@@ -58,7 +64,7 @@ def test_an_upload_says_which_bot_it_is_for_and_what_it_changed(page, server, tm
     fill_upload(page, "stoat.py", source(), "stoat")
     click(page, "Sign out")
     expect(page.get_by_label("Your team's token")).to_be_visible()
-    assert "otter" not in page.content().partition('class="rival"')[0]
+    assert "otter" not in page.locator("body").inner_html()
     assert page.locator("#name").input_value() == ""
 
 
@@ -159,9 +165,38 @@ def test_a_challenge_shows_each_result_and_the_total_also_without_a_ladder(page,
     page.go_back()
     expect(link).to_be_in_viewport()
     server.stop()
+    with closing(Database(arena.results)) as database, database.writing() as session:
+        first = session.get_one(Challenge, 1)
+        challenges.add(session, first.team_id, first.seats, 1)
     sign_in(page, Server(arena).url, token)
     go_to(page, "Challenges")
-    expect(newest.locator(".total")).to_contain_text(total)
+    expect(page.locator(".total").nth(1)).to_contain_text(total)
+    expect(newest).to_contain_text("ladder has stopped. The game waits until it runs again.")
+    expect(page.get_by_role("button", name="Challenge", exact=True)).to_have_count(0)
+
+
+def test_the_page_follows_new_rivals_and_changed_terms_without_a_reload(page, arena):
+    terms = "pseudonyms = true\ntable_size = {}\nupload_mb = {}"
+    arena.apply(terms.format(2, 1))
+    give(arena, "otters", "otter")
+    server, rivals = Server(arena), page.locator("#try .rival")
+    others = rivals.first.locator("[label='Other bots'] option")
+    sign_in(page, server.url, server.team("otters"))
+    go_to(page, "Editor")
+    rivals.first.select_option("timid")
+    bundled = others.all_inner_texts()
+    assert sorted(bundled) == list(bundled_names(Sioux()))
+
+    give(arena, "herons", "heron")
+    arena.apply(terms.format(3, 2))
+    arena("tournament", "random", "timid", "thief", "--name", MARKUP, "--games", 3, *QUICK)
+    expect(page.locator("[name=tournament] option").last).to_have_text(MARKUP)
+    expect(others).to_have_count(len(bundled) + 1)
+    assert "heron" not in page.content()
+    assert [each.input_value() for each in rivals.all()] == ["timid", "gambler", "", ""]
+    expect(page.locator("#limits")).to_contain_text("An upload may have 2 MB.")
+    upload(page, "otter.py", source() + b"#" * 1_500_000, "otter", new=False)
+    expect(page.locator("#uploads")).to_contain_text("otter.py")
 
 
 def test_a_slow_upload_shows_its_progress_and_warns_whoever_leaves(page, server):

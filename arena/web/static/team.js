@@ -54,7 +54,7 @@
     const isDue = ++seconds % QUIET_SECONDS === 0 && !document.hidden;
     const due = Object.keys(jobs).filter((name) => jobs[name].isWaiting?.() || (isDue && name === current));
     if (!isDue && !due.length) return;
-    await Promise.all([isDue && loadTeam(), ...due.map((name) => jobs[name].refresh())]);
+    await Promise.all([isDue && loadChoices().then(loadTeam), ...due.map((name) => jobs[name].refresh())]);
     if (byId("problem").textContent === outage) tell("");
     outage = null;
   }

@@ -132,8 +132,6 @@ const finalist = (() => {
     showRows(byId("paused"), Object.entries(session.team.paused), pauseNotice, ([bot, reason]) => [versionLabel(playing(bot)), reason]);
     showNomination();
     showBots();
-    const able = versionChoices(session.versions.filter((each) => !each.disqualified));
-    document.querySelectorAll(".rival optgroup, #challenger").forEach((parent) => offer(parent, able));
   });
   byId("nomination").addEventListener("submit", action(nominate));
   return finalist;

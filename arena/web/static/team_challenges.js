@@ -7,7 +7,7 @@
 
   /** As the choice of rivals names it. The team's own bots have their short names on this page. */
   function seatName({ bot, version }) {
-    const title = document.querySelector(`.rival > [value="${CSS.escape(bot)}"]`)?.textContent;
+    const title = session.choices.rivals.find((rival) => rival.bot === bot)?.title;
     return [element("bdi", {}, title && !session.team.bots.includes(bot) ? title : bot), ` v${version}`];
   }
 
@@ -49,9 +49,20 @@
     return length > 1 ? `${length} games are queued.` : "The game is queued.";
   }
 
-  jobs.challenges = { refresh: challenges.load };
-  if (!byId("challenge")) return;
-  jobs.challenges.isWaiting = () => !byId("job-challenges").hidden && challenges.rows.some(({ status }) => status === "queued");
-  document.addEventListener("teamchange", () => write(byId("challenges-left"), String(session.team.challenges_left)));
+  function showForm() {
+    const most = session.choices.most_games;
+    byId("challenge").hidden = !most;
+    byId("no-challenges").hidden = Boolean(most);
+    Object.assign(byId("challenge-games"), { max: most, defaultValue: Math.min(2, most) });
+    offer(byId("challenger"), ableVersions());
+    showRivals(byId("challenge"));
+    write(byId("challenges-left"), String(session.team.challenges_left));
+  }
+
+  /** One with a message waits for the ladder, which may be away for long. */
+  const isSoon = ({ status, message }) => status === "queued" && !message;
+
+  document.addEventListener("teamchange", showForm);
   byId("challenge").addEventListener("submit", action(challenge));
+  jobs.challenges = { refresh: challenges.load, isWaiting: () => !byId("job-challenges").hidden && challenges.rows.some(isSoon) };
 })();

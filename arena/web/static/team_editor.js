@@ -171,6 +171,8 @@
   document.addEventListener("teamchange", () => {
     offer(byId("own-versions"), versionChoices().map(([label, name]) => [`versions/${label}`, name]));
     write(byId("tries-left"), String(session.team.tries_left));
+    showRivals(byId("try"), session.choices.first_rivals);
+    byId("try").hidden = !session.choices.has_tries;
     byId("try").parentElement.hidden = Boolean(session.team.closed);
     if (draft) showState();
   });

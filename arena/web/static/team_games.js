@@ -72,7 +72,10 @@ function logsOf(id) {
     return isBeingRead() || loadGames();
   }
 
-  document.addEventListener("teamchange", () => offer(filters.elements.bot, [["", "any"], ...session.team.bots.map((bot) => [bot, bot]), ...versionChoices()]));
+  document.addEventListener("teamchange", () => {
+    offer(filters.elements.bot, [["", "any"], ...session.team.bots.map((bot) => [bot, bot]), ...versionChoices()]);
+    offer(filters.elements.tournament, [["", "any, or none"], ...session.choices.tournaments]);
+  });
   // A change is never dropped for being early, as a second click on a button is.
   filters.addEventListener("change", () => action(filter)());
   filters.addEventListener("submit", action(filter));

@@ -1,7 +1,7 @@
 // What the parts of a team's page share: the API, messages, and lists that keep up to date.
 "use strict";
 
-const session = { token: sessionStorage.getItem("token"), team: null, versions: [] };
+const session = { token: sessionStorage.getItem("token"), team: null, versions: [], choices: null };
 
 /** Each part of the page by its name, with `refresh()`, and perhaps `isWaiting()` for something queued. */
 const jobs = {};
@@ -103,7 +103,6 @@ const printed = (text) => element("pre", { tabindex: 0 }, text);
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const versionName = ({ bot, version }) => `${bot} v${version}`;
 const versionLabel = ({ bot, version }) => `${bot}@${version}`;
-const chosenRivals = (form) => [...form.querySelectorAll(".rival")].filter(({ value }) => value).map(({ value }) => ["rival", value]);
 
 /** Such as "won", "drew" or "came joint 2nd of 4". */
 function finish(places, seat, forfeited) {

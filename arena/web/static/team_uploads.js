@@ -63,7 +63,7 @@
   }
 
   async function contentOf(file) {
-    if (file.size > byId("upload").dataset.mostBytes) throw new Error(byId("upload").dataset.tooLarge);
+    if (file.size > session.choices.most_bytes) throw new Error(session.choices.too_large);
     return file.arrayBuffer().catch(() => {
       byId("file").value = "";
       throw new Error(`${file.name} has changed or moved since you chose it. Choose it again.`);

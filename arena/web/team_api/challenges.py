@@ -12,13 +12,17 @@ from arena.store import bots, challenges
 from arena.store.bots import BotVersion
 from arena.store.games import results
 from arena.store.schema import Challenge
+from arena.tournament import ladder
 from arena.uploads.policy import GAMES_A_CHALLENGE
 from arena.web import models
 from arena.web.api import TheState, TheWindow
 from arena.web.contest import Row
 from arena.web.models import Paged
+from arena.web.state import ServerState
 from arena.web.team_api.access import Token, enforce, own_version, team_of, writing
 from arena.web.team_api.rivals import check_may_play, find_rivals
+
+_NO_LADDER = "This server's ladder has stopped. The game waits until it runs again."
 
 router = APIRouter()
 
@@ -44,7 +48,7 @@ def challenge(
     with writing(state, token) as (session, team):
         enforce(state.policy.challenge_refusal(session, team, games))
         added = challenges.add(session, team.id, [each.player.id for each in table], games)
-        return _described(session, added, {each.player.id: each for each in table})
+        return _described(state, session, added, {each.player.id: each for each in table})
 
 
 @router.get("/team/challenges", response_model=Paged[models.Challenge])
@@ -54,20 +58,25 @@ def list_challenges(state: TheState, token: Token, window: TheWindow) -> Row:
         team = team_of(session, token)
         found = challenges.page(session, team.id, window.limit + 1, window.cursor)
         seated = {key for each in found for key in each.seats}
-        described = _described(session, found, bots.by_id(session, seated))
+        described = _described(state, session, found, bots.by_id(session, seated))
         return window.of_newest([dict(each) for each in described])
 
 
 def _described(
-    session: Session, rows: Sequence[Challenge], versions: Mapping[int, BotVersion]
+    state: ServerState,
+    session: Session,
+    rows: Sequence[Challenge],
+    versions: Mapping[int, BotVersion],
 ) -> list[models.Challenge]:
     played = results(session, [row.game_id for row in rows if row.game_id])
     seats = {game.id: game.outcome.seats for game in played}
-    return [_describe(row, seats.get(row.game_id or 0, ()), versions) for row in rows]
+    pulse = state.pulses.get(ladder.LOCK)
+    why_queued = "" if pulse and not pulse.silence() else _NO_LADDER
+    return [_describe(row, seats.get(row.game_id or 0, ()), versions, why_queued) for row in rows]
 
 
 def _describe(
-    row: Challenge, ended: Sequence[SeatResult], versions: Mapping[int, BotVersion]
+    row: Challenge, ended: Sequence[SeatResult], versions: Mapping[int, BotVersion], why_queued: str
 ) -> models.Challenge:
     players = (versions[key].player for key in row.seats)
     fault = ended[row.seat].fault if ended else None
@@ -77,7 +86,7 @@ def _describe(
         seats=[models.Seated(bot=player.name, version=player.version) for player in players],
         status="played" if row.game_id else "failed" if row.failure else "queued",
         game=row.game_id,
-        message=row.failure or "",
+        message="" if row.game_id else row.failure or why_queued,
         series=row.series,
         seat=row.seat,
         places=[each.place for each in ended],

@@ -2,9 +2,7 @@
 
 from itertools import cycle, islice
 
-from arena.contest.settings import ContestSettings
 from arena.rulesets import Ruleset
-from arena.run_settings import RunSettings
 from arena.store import bots, drafts
 from arena.store.eligibility import Eligibility
 from arena.submissions.editing import MOST_KB, MOST_TEXTS
@@ -12,25 +10,18 @@ from arena.submissions.languages import LANGUAGES
 from arena.submissions.submission import bundled_names
 from arena.uploads import signing_up
 from arena.uploads.policy import GAMES_A_CHALLENGE, LONGEST_NOTE, MOST_RETIRED, OPEN_TRIES, Policy
-from arena.web.contest import Contest
+from arena.web.contest import Contest, Row
 from arena.web.pages import Page
 
 
-def home(contest: Contest, policy: Policy, settings: RunSettings) -> Page:
-    latest = [each for each in bots.versions(contest.session) if each.latest]
-    stored = {each.player.name.lower() for each in latest}
-    eligibility = Eligibility(contest.session)
-    rivals = [each.player.name for each in latest if eligibility.in_general(each.bot_id).plays]
-    rivals += [name for name in bundled_names(settings.rules.game) if name not in stored]
+def home(contest: Contest, policy: Policy, rules: Ruleset) -> Page:
     context = {
         "policy": policy,
         "closed": policy.why_closed(contest.session),
         "no_sign_up": signing_up.why_closed(contest.session, policy),
         "longest_name": signing_up.LONGEST_NAME,
         "settings": policy.contest,
-        "seats": settings.rules.seats(),
-        "rivals": rivals,
-        "sparring": _sparring(settings.rules, rivals, policy.contest),
+        "choices": _choices(contest, policy, rules),
         "languages": LANGUAGES.values(),
         "editor": {
             "drafts": drafts.MOST,
@@ -38,15 +29,38 @@ def home(contest: Contest, policy: Policy, settings: RunSettings) -> Page:
             "kb": MOST_KB,
             "open_tries": OPEN_TRIES,
         },
-        "tournaments": [row.name for row in contest.tournaments()],
-        "most_games": min(GAMES_A_CHALLENGE, policy.challenges_an_hour),
         "most_retired": MOST_RETIRED,
         "longest_note": LONGEST_NOTE,
     }
     return Page("team.html", "team.html", context)
 
 
-def _sparring(rules: Ruleset, rivals: list[str], settings: ContestSettings) -> list[str]:
-    """The rivals of a team's first try, at the contest's table."""
-    able = [name for name in rules.game.sparring if name in rivals]
-    return list(islice(cycle(able), settings.seats(rules) - 1))
+def _choices(contest: Contest, policy: Policy, rules: Ruleset) -> Row:
+    """What the forms offer. It can change while the page is open, so scripts fill it in."""
+    teams, marks = _teams_of_rivals(contest, rules), contest.marks()
+    sparring = cycle(name for name in rules.game.sparring if name in teams)
+    return {
+        "rivals": [
+            {"bot": name, "title": marks["bot_titles"].get(name, name), "team": team}
+            for name, team in teams.items()
+        ],
+        "first_rivals": list(islice(sparring, policy.contest.seats(rules) - 1)),
+        "fewest_rivals": rules.seats()[0] - 1,
+        "most_rivals": rules.seats()[-1] - 1,
+        "tournaments": [
+            (row.name, marks["tournament_titles"].get(row.name, row.name))
+            for row in contest.tournaments()
+        ],
+        "has_tries": bool(policy.tries_an_hour),
+        "most_games": min(GAMES_A_CHALLENGE, policy.challenges_an_hour),
+        "most_bytes": policy.most_bytes,
+        "too_large": policy.too_large,
+    }
+
+
+def _teams_of_rivals(contest: Contest, rules: Ruleset) -> dict[str, str | None]:
+    """By the name of each bot that may play, with the bundled ones that never have."""
+    latest = [each for each in bots.versions(contest.session) if each.latest]
+    stored, ask = {e.player.name.lower() for e in latest}, Eligibility(contest.session).in_general
+    playing = {each.player.name: each.team for each in latest if ask(each.bot_id).plays}
+    return playing | {name: None for name in bundled_names(rules.game) if name not in stored}
