@@ -51,7 +51,8 @@ def replay_command(
     if introduction := primer(record.rules):
         say(fill(introduction, 96))
     with blaming(record.rules.game):
-        say("\n".join(record.rules.game.narrator.line(event, event["text"]) for event in events))
+        story = "\n".join(record.rules.game.narrator.line(event, event["text"]) for event in events)
+    say(story)
     rows = [
         {**seat._asdict(), "name": name, "forfeit": seat.fault and seat.fault.detail}
         for name, seat in zip(names, record.outcome.seats, strict=True)

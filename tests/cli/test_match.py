@@ -1,7 +1,10 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 from tests.driver import QUICK, write_bot
 
@@ -142,6 +145,16 @@ def test_replay_tells_every_hunt(arena):
     assert out.count("\n  Hunt ") == sum(winter["hunts"] for winter in record["winters"])
     assert "random (seat 1) plays" in out
     assert all(event["text"] in out for event in arena.json("replay", 1)["events"])
+
+
+@pytest.mark.slow
+def test_a_reader_who_leaves_a_replay_early_is_no_failure_of_the_game(arena):
+    arena("match", *["random"] * 5, "--seed", "3")
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    process = arena.start("replay", 1, pipesize=4096, env=buffered)
+    process.stdout.buffer.raw.read(1)
+    process.stdout.close()
+    assert (process.stderr.read(), process.wait()) == ("", 1)
 
 
 def test_games_are_listed_in_pages(arena):
