@@ -3,7 +3,6 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -14,14 +13,12 @@ from arena.submissions import lfs, notebooks, parameters
 from arena.submissions.archives import is_archive
 from arena.submissions.files import Files
 from arena.submissions.languages import LANGUAGES, Language, language_of, named
-from arena.submissions.languages.node import is_compiled, typed
-from arena.submissions.languages.reading import GENERIC_NAMES, is_aside, parsed, stem, text
+from arena.submissions.languages.node import is_compiled
+from arena.submissions.languages.reading import GENERIC_NAMES, is_aside, parsed, stem
 from arena.text import decode
 
 MANIFEST = "bot.toml"
 _MOST_BYTES = 16 << 10
-_USUAL = (*GENERIC_NAMES, "__main__")
-_LATER_COPY = r"(?:[ _-]{0,3}(?:\(\d+\)|v?(?<!\d)\d+(?!\d)|\(?copy\)?|new|final|fixed|latest)){1,3}"
 
 _Arguments = Annotated[list[str], Field(min_length=1, max_length=200)]
 
@@ -86,29 +83,6 @@ def _plain_recipe(manifest: Manifest, files: Files) -> Recipe:
         raise BrokenBot(f"the language of '{entry}' is unknown. {_OTHER_LANGUAGES}")
     layout = next((name for name, each in language.layouts.items() if each.fits(files, entry)), "")
     return Recipe(language.name, entry, layout=layout)
-
-
-def later_copy(path: str, paths: Iterable[str]) -> str | None:
-    """Such as `bot (1).py` for `bot.py`."""
-    start, suffix = map(re.escape, posixpath.splitext(path))
-    return max(
-        filter(re.compile(start + _LATER_COPY + suffix, re.I).fullmatch, paths), default=None
-    )
-
-
-def likelier_entry(entry: str, files: Files) -> str | None:
-    """A file that its author may have meant instead. One that the entry names is its helper."""
-    name = posixpath.basename(typed(entry))
-    if name != posixpath.basename(entry):
-        for path in (typed(entry), name, f"src/{name}"):
-            if path in files:
-                return path
-    source = text(files, entry)
-    others = [path for path in files if language_of(path) and not is_aside(path)]
-    others = [path for path in sorted(others) if path != entry and stem(path) not in source]
-    usual = [path for path in others if stem(path).lower() in _USUAL and path.count("/") < 3]
-    is_usual = stem(entry).lower() in _USUAL
-    return later_copy(entry, others) or (usual[0] if usual and not is_usual else None)
 
 
 _OTHER_LANGUAGES = (

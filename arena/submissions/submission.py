@@ -18,11 +18,10 @@ from arena.submissions.languages import language_of
 from arena.submissions.languages.java import java_file_name
 from arena.submissions.languages.node import TYPESCRIPT, is_compiled
 from arena.submissions.languages.reading import GENERIC_NAMES, stem
+from arena.submissions.likelier import later_copy, likelier_entry
 from arena.submissions.manifest import (
     MANIFEST,
     Recipe,
-    later_copy,
-    likelier_entry,
     read_manifest,
     recipe_for,
 )
@@ -54,13 +53,13 @@ class Submission:
             return cause, lfs.ADVICE
         if not self.likelier:
             return None
-        is_inside = self.likelier in self.files
-        return (
-            f"It starts {self.recipe.entry}, but {printable(self.likelier)} lies beside it.",
-            f"If that is the bot, give it as 'entry' in {MANIFEST}; if not, remove it."
-            if is_inside
-            else "If that is the newer copy, give its path instead.",
-        )
+        cause = f"It starts {self.recipe.entry}, but {printable(self.likelier)} lies beside it."
+        if self.likelier not in self.files:
+            return cause, "If that is the newer copy, give its path instead."
+        remedy = f"give it as 'entry' in {MANIFEST}"
+        if without_txt(self.likelier) != self.likelier:
+            remedy = "take '.txt' off its name, which Notepad adds"
+        return cause, f"If that is the bot, {remedy}; if not, remove it."
 
 
 def from_path(path: Path, name: str | None = None) -> Submission:

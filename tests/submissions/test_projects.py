@@ -319,7 +319,9 @@ def test_a_library_is_a_broken_entry(sandbox, folder_of):
         ("main.c|main_v2.c", "main_v2.c"),
         ("bot.js|bot - Copy.js", "bot - Copy.js"),
         ("train.py|fox/__main__.py|fox/__init__.py", "fox/__main__.py"),
-        ("bot.py|helper.py|bot_test.py", None),
+        ("bot.py|bot.py.txt", "bot.py.txt"),
+        ("helper.py|bot.py.txt", "bot.py.txt"),
+        ("bot.py|helper.py|bot_test.py|bot.txt|helper.py.txt", None),
     ],
 )
 def test_a_likelier_file_beside_the_entry_is_pointed_out(names, likelier, folder_of):
