@@ -159,6 +159,12 @@ def test_a_challenge_shows_each_result_and_the_total_also_without_a_ladder(page,
     total = f"{leads.count(1)} won, {leads.count(0)} drawn, {leads.count(-1)} lost."
     expect(newest.locator(".total")).to_contain_text(total)
 
+    page.locator("#challenge").get_by_label("Rival 2").select_option("wangwei")
+    arena("team", "remove", "王伟")
+    expect(page.get_by_role("alert")).to_contain_text("A bot that you had chosen")
+    expect(page.locator(".challenge h3").last).to_contain_text("timid v1, removed-1 v1, otter v1")
+    page.get_by_role("alert").click()
+
     link = page.locator("#challenges a").last
     link.scroll_into_view_if_needed()
     link.click()
@@ -195,7 +201,10 @@ def test_the_page_follows_new_rivals_and_changed_terms_without_a_reload(page, ar
     assert "heron" not in page.content()
     assert [each.input_value() for each in rivals.all()] == ["timid", "gambler", "", ""]
     expect(page.locator("#limits")).to_contain_text("An upload may have 2 MB.")
-    upload(page, "otter.py", source() + b"#" * 1_500_000, "otter", new=False)
+    arena("rename", "otter", "kelp")
+    expect(page.locator("#draft-name")).to_have_value("kelp")
+    expect(page.locator("#submit-as")).to_contain_text("a new version of kelp")
+    upload(page, "otter.py", source() + b"#" * 1_500_000, "kelp", new=False)
     expect(page.locator("#uploads")).to_contain_text("otter.py")
 
 

@@ -6,10 +6,11 @@
   const challenges = new Listing("challenges", "team/challenges", 40, show);
 
   /** As the choice of rivals names it. The team's own bots have their short names on this page. */
-  function seatName({ bot, version }) {
-    const title = session.choices.rivals.find((rival) => rival.bot === bot)?.title;
-    return [element("bdi", {}, title && !session.team.bots.includes(bot) ? title : bot), ` v${version}`];
+  function titleOf({ bot }) {
+    return session.team.bots.includes(bot) ? bot : (session.choices.rivals.find((rival) => rival.bot === bot)?.title ?? bot);
   }
+
+  const seatName = (seated) => [element("bdi", {}, titleOf(seated)), ` v${seated.version}`];
 
   function total(games) {
     const count = (wanted) => games.filter(({ result, status }) => (result ?? status) === wanted).length;
@@ -36,7 +37,7 @@
     const firsts = rows.filter(({ id, series }) => id === series); // One without its first game is cut off.
     const whole = firsts.map((first) => rows.filter(({ series }) => series === first.id).reverse());
     if (!whole.length) return showRows(byId("challenges"), [null], () => element("p", { class: "empty" }, "None yet."));
-    showRows(byId("challenges"), whole, challengeItem, ([first]) => first.id).forEach(({ children: [, sum, list] }, at) => {
+    showRows(byId("challenges"), whole, challengeItem, ([first]) => [first.id, first.seats.map(titleOf)]).forEach(({ children: [, sum, list] }, at) => {
       write(sum, total(whole[at]));
       showRows(list, whole[at], gameItem);
     });
@@ -54,7 +55,7 @@
     byId("challenge").hidden = !most;
     byId("no-challenges").hidden = Boolean(most);
     Object.assign(byId("challenge-games"), { max: most, defaultValue: Math.min(2, most) });
-    offer(byId("challenger"), ableVersions());
+    offerBots(byId("challenger"), ableVersions());
     showRivals(byId("challenge"));
     write(byId("challenges-left"), String(session.team.challenges_left));
   }

@@ -18,6 +18,15 @@ function rivalItem({ number, isNeeded, first }) {
   return element("label", {}, `Rival ${number} `, select);
 }
 
+/** Says so if the chosen bot goes, as the next game would otherwise have another table than was meant. */
+function offerBots(parent, choices) {
+  const chosen = [...parent.children].find(({ selected }) => selected);
+  offer(parent, choices);
+  if (chosen && parent.closest("form").offsetParent && !choices.some(([value]) => value === chosen.value)) {
+    tell("A bot that you had chosen has been renamed, or no longer plays. Choose again.");
+  }
+}
+
 /** A choice for each other seat of `form`. It begins as the one in `firsts`. */
 function showRivals(form, firsts = []) {
   const { rivals, fewest_rivals: fewest, most_rivals: most } = session.choices;
@@ -25,8 +34,8 @@ function showRivals(form, firsts = []) {
   const seats = Array.from({ length: most }, (_, at) => ({ number: at + 1, isNeeded: at < fewest, first: firsts[at] }));
   for (const label of showRows(form.querySelector(".rivals"), seats, rivalItem)) {
     const [theirs, ours] = label.querySelectorAll("optgroup");
-    offer(theirs, others.map(({ bot, title }) => [bot, title]));
-    offer(ours, ableVersions());
+    offerBots(theirs, others.map(({ bot, title }) => [bot, title]));
+    offerBots(ours, ableVersions());
   }
 }
 

@@ -168,11 +168,23 @@
     draft.changed();
   }
 
+  let versionsBefore = [];
+
+  /** If the organiser renames its bot, a draft would otherwise be handed in as a new one. */
+  function followRename() {
+    const was = !ownBot() && versionsBefore.find(({ bot }) => bot.toLowerCase() === draft.name.toLowerCase());
+    const now = was && session.versions.find(({ hash, submitted_at: time }) => hash === was.hash && time === was.submitted_at);
+    if (now) byId("draft-name").value = draft.name = now.bot;
+  }
+
   document.addEventListener("teamchange", () => {
+    if (draft) followRename();
+    versionsBefore = session.versions;
     offer(byId("own-versions"), versionChoices().map(([label, name]) => [`versions/${label}`, name]));
     write(byId("tries-left"), String(session.team.tries_left));
     showRivals(byId("try"), session.choices.first_rivals);
-    byId("try").hidden = !session.choices.has_tries;
+    byId("try").hidden = byId("try-key").hidden = !session.choices.has_tries;
+    byId("no-tries").hidden = session.choices.has_tries;
     byId("try").parentElement.hidden = Boolean(session.team.closed);
     if (draft) showState();
   });
