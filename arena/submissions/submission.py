@@ -19,12 +19,7 @@ from arena.submissions.languages.java import java_file_name
 from arena.submissions.languages.node import TYPESCRIPT, is_compiled
 from arena.submissions.languages.reading import GENERIC_NAMES, stem
 from arena.submissions.likelier import later_copy, likelier_entry
-from arena.submissions.manifest import (
-    MANIFEST,
-    Recipe,
-    read_manifest,
-    recipe_for,
-)
+from arena.submissions.manifest import MANIFEST, Recipe, read_manifest, recipe_for
 from arena.submissions.names import check_name, simplified
 from arena.submissions.tidying import tidy, without_txt
 from arena.text import decode, one_line, printable

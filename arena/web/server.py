@@ -112,9 +112,8 @@ def make_app(state: ServerState) -> FastAPI:
 
     def page_at(contest: Contest, path: str) -> Page:
         if path == "team.html":
-            return routes.with_names(
-                contest, team.home(contest, state.policy, state.settings.rules)
-            )
+            page = team.home(contest, state.policy, state.settings.rules)
+            return routes.with_names(contest, page)
         if path == "api.html":
             return Page(path, path, {"description": app.openapi()})
         if found := _TRY.fullmatch(path):

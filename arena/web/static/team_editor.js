@@ -10,6 +10,7 @@
   let file = null;
   let listedAs = null;
   let deal = null;
+  let versionsBefore = [];
 
   const ownBot = () => session.team.bots.find((bot) => bot.toLowerCase() === draft.name.toLowerCase());
 
@@ -167,8 +168,6 @@
     change();
     draft.changed();
   }
-
-  let versionsBefore = [];
 
   /** If the organiser renames its bot, a draft would otherwise be handed in as a new one. */
   function followRename() {
