@@ -16,10 +16,13 @@ from unittest.mock import patch
 import psutil
 
 from arena.cli import main
+from arena.sioux import CARDS
 from arena.store.connection import turn_to_write
 
 QUICK = ("--rule", "target=6")
 """Short games."""
+ANSWERS = [*CARDS, "hunter", "accept", "decline"] * 200
+"""Typed in turn, these end any game of Sioux."""
 
 _BOT = """\
 from arena.bot import run

@@ -5,8 +5,7 @@ import sys
 import pytest
 
 from arena.cli.app import COMMANDS
-from arena.sioux import CARDS
-from tests.driver import QUICK, write_bot
+from tests.driver import ANSWERS, QUICK, write_bot
 
 
 def test_help_lists_every_command_without_loading_them():
@@ -62,7 +61,7 @@ def test_compare_takes_repeats_for_no_evidence(arena):
 
 
 def test_a_person_plays_a_whole_game_and_is_asked_again_after_a_slip(arena):
-    typed = "\n".join(["fourteen", "", *[*CARDS, "hunter", "accept", "decline"] * 200])
+    typed = "\n".join(["fourteen", "", *ANSWERS])
     out = arena("play", "random", "highest", *QUICK, typed=typed).out
     assert "'fourteen' is not one of your choices" in out
     assert "Player plays the raven" in out

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from arena.cli.app import COMMANDS
-from tests.driver import QUICK, Arena, write_bot, write_field
+from tests.driver import ANSWERS, QUICK, Arena, write_bot, write_field
 from tests.web.hosting import Server
 
 pytestmark = pytest.mark.slow
@@ -42,7 +42,7 @@ def test_an_entrant_writes_checks_and_improves_a_bot(windows):
         ("submit", "Renée bot", *PLAY),
     )
     assert "Renee-bot" in said
-    keys = "".join(f"{each}\r\n" for each in (*range(20), "p", "t", "s", "y", "n")) * 200
+    keys = "\r\n".join(ANSWERS)
     assert "The game is over" in windows("play", "random", *PLAY, typed=keys).out
     assert windows.processes() == []
 
