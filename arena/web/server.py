@@ -112,8 +112,7 @@ def make_app(state: ServerState) -> FastAPI:
 
     def page_at(contest: Contest, path: str) -> Page:
         if path == "team.html":
-            page = team.home(contest, state.policy, state.settings.rules)
-            return routes.with_names(contest, page)
+            return team.home(contest, state.policy, state.settings.rules)
         if path == "api.html":
             return Page(path, path, {"description": app.openapi()})
         if found := _TRY.fullmatch(path):

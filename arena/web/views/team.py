@@ -37,20 +37,17 @@ def home(contest: Contest, policy: Policy, rules: Ruleset) -> Page:
 
 def _choices(contest: Contest, policy: Policy, rules: Ruleset) -> Row:
     """What the forms offer. It can change while the page is open, so scripts fill it in."""
-    teams, marks = _teams_of_rivals(contest, rules), contest.marks()
+    teams, titles = _teams_of_rivals(contest, rules), contest.marks()["bot_titles"]
     sparring = cycle(name for name in rules.game.sparring if name in teams)
     return {
         "rivals": [
-            {"bot": name, "title": marks["bot_titles"].get(name, name), "team": team}
+            {"bot": name, "title": titles.get(name, name), "team": team}
             for name, team in teams.items()
         ],
         "first_rivals": list(islice(sparring, policy.contest.seats(rules) - 1)),
         "fewest_rivals": rules.seats()[0] - 1,
         "most_rivals": rules.seats()[-1] - 1,
-        "tournaments": [
-            (row.name, marks["tournament_titles"].get(row.name, row.name))
-            for row in contest.tournaments()
-        ],
+        "tournaments": [(row.name, row.title) for row in contest.tournaments()],
         "has_tries": bool(policy.tries_an_hour),
         "most_games": min(GAMES_A_CHALLENGE, policy.challenges_an_hour),
         "most_bytes": policy.most_bytes,
