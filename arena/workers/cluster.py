@@ -52,6 +52,7 @@ class Cluster:
     def __init__(self, address: str, entrants: Mapping[str, Entrant], warn: Tell) -> None:
         """`entrants` is by content hash, and may grow."""
         self._address, self._entrants, self._warn = address, entrants, warn
+        self._bots_known = len(entrants)
         self._workers: dict[str, _Worker] = {}
         self._refused: set[str] = set()
         self._paused: set[str] = set()
@@ -92,6 +93,10 @@ class Cluster:
         return max(1, sum(each.slots for each in self._workers.values()) // _BATCHES_A_THREAD)
 
     def room(self) -> int:
+        if self._bots_known != len(self._entrants):  # A newcomer may be far slower than the rest.
+            self._bots_known = len(self._entrants)
+            for worker in self._workers.values():
+                worker.batch_size = 1
         return sum(self._workers[address].batch_size for address in self._free_slots())
 
     def send(self, jobs: list[Job]) -> None:

@@ -12,7 +12,13 @@ from pathlib import Path
 import pytest
 from distributed import Client, Status
 
-from arena.workers import cluster
+from arena.admission.entrants import unclaimed
+from arena.plugins import DEFAULT, Plugin
+from arena.records import Limits, Slot
+from arena.rulesets import make_ruleset
+from arena.run_settings import RunSettings
+from arena.submissions.submission import bundled
+from arena.workers import cluster, dispatch
 from arena.workers.remote import roll_call
 from tests.driver import QUICK, Arena, wait_for, write_bot
 from tests.support import blocks, needs
@@ -117,6 +123,22 @@ def test_a_ladder_plays_on_the_cluster_and_goes_on_without_a_bot_that_none_can_b
     assert not any(seat["fault"] for game in arena.export() for seat in game["seats"])
     assert "No worker of the cluster can build heron" in server.stop()
     assert "heron" in arena("match", "heron", "lutra", "--cluster", dask.address, status=1).err
+
+
+@pytest.mark.slow
+def test_a_newcomer_gets_no_batch_of_the_size_that_suited_faster_bots(dask, monkeypatch):
+    monkeypatch.setattr(cluster, "_BATCH_SECONDS", 3600)  # Any bot is then a fast one.
+    dask.add_worker("far")
+    rules = make_ruleset(Plugin(DEFAULT))
+    known, newcomer = (unclaimed(name, bundled(name, rules.game)) for name in ("random", "thief"))
+    settings, entrants = RunSettings("x", rules, Limits()), {known.hash: known}
+    specs = [settings.spec(Slot(1, 1, game), [known.guest] * 2) for game in range(1, 9)]
+    with cluster.Cluster(dask.address, entrants, print) as workers:
+        at_first = workers.room()
+        assert sum(map(len, dispatch.play(workers, specs))) == len(specs)
+        assert workers.room() > at_first
+        entrants[newcomer.hash] = newcomer
+        assert workers.room() == at_first
 
 
 def test_no_scheduler_is_bad_input(arena, monkeypatch):
