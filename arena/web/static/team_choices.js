@@ -23,7 +23,7 @@ function offerBots(parent, choices) {
   const chosen = [...parent.children].find(({ selected }) => selected);
   offer(parent, choices);
   if (chosen && parent.closest("form").offsetParent && !choices.some(([value]) => value === chosen.value)) {
-    tell("A bot that you had chosen has been renamed, or no longer plays. Choose again.");
+    tell("A bot that you had chosen has been renamed, or no longer plays. Check your choices.");
   }
 }
 

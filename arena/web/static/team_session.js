@@ -39,7 +39,7 @@ async function api(route, options = {}) {
   const answer = await new Response(response).json().catch(() => null);
   const message = answer?.error?.message ?? `The server answered with status ${status}. Try again, or tell the organiser.`;
   if (status === 401 && token === session.token && !session.isReplacingToken) {
-    if (session.team) signOut("You were signed out, because your team's token was revoked or replaced. Ask your teammates whether they have a new one, or else the organiser.");
+    if (session.team) signOut("You were signed out, because your team's token was revoked or replaced, or the team was removed. Ask your teammates whether they have a new token, or else the organiser.");
     sessionStorage.removeItem("token");
   }
   throw Object.assign(new Error(message), { isRefusal: status < 500 });
