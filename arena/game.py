@@ -83,7 +83,17 @@ class State(ABC):
 
     @abstractmethod
     def choices(self) -> Sequence[Sequence[str]]:
-        """Each seat's legal actions: none if it is not asked. All who are asked choose at once."""
+        """Each seat's legal actions: none if it is not asked. All who are asked choose at once.
+
+        With `Game.open_actions` they are only examples, each of which `accept` must take.
+        """
+
+    def accept(self, seat: int, action: Any) -> str:
+        """With `Game.open_actions`: any JSON value of a bot, as it is recorded and given to `step`.
+
+        Raise ValueError if it is illegal. The text is published. Change nothing, and draw nothing.
+        """
+        raise NotImplementedError("a game with open_actions needs State.accept")
 
     @abstractmethod
     def step(self, actions: Sequence[str | None]) -> None:
@@ -133,8 +143,12 @@ class Narrator:
         return ""
 
     def board(self, view: Json, names: Sequence[str]) -> str:
-        """A view as lines of text, for `arena play` and the plain viewer."""
+        """A view as lines of text, for `arena play`, and for a replay that has no pictures."""
         return _plain(view, "\n")
+
+    def picture(self, view: Json, names: Sequence[str]) -> str:
+        """A spectator's view as one `<svg>` element with a viewBox, or "" for none."""
+        return ""
 
     def question(self, phase: str) -> str:
         """What `arena play` asks of a person."""
@@ -197,7 +211,7 @@ class Setback(NamedTuple):
     cost: float
     text: str
     anchor: str
-    """Where it is in the viewer. The plain one has `move-1` and so on."""
+    """Where it is in the viewer. The common player has `move-1` and so on."""
 
 
 class Analyst:
@@ -222,6 +236,12 @@ class Game(ABC):
     """Each option, with its default. `rules` below has them all."""
     hidden: bool = True
     """Set it to False if all seats always get the same view and events, which is quicker."""
+    open_actions: bool = False
+    """Set it to True if no list could hold the legal actions. `State.accept` then judges them."""
+    ranked_by: Literal["places", "points"] = "places"
+    """What standings and grades go by: the share of rivals beaten, or the mean points."""
+    lowest_points: float = 0
+    """What a forfeit scores where points rank. No game may end with less."""
 
     narrator: Narrator = Narrator()
     coach: Coach = Coach()
@@ -237,6 +257,11 @@ class Game(ABC):
     """A folder with a folder a language, whose files replace those of the plain kit."""
     bots: Path | None = None
     """A folder with a folder a bot, which can then be named like `random`."""
+    public: Sequence[str] = ()
+    """Of a game that is a folder: the files that `arena join` hands out, as patterns like `*.py`.
+
+    It always gives game.py, the two pages and the kits, and never anything in `bots`.
+    """
     sparring: Sequence[str] = ("random",)
     """Quick bots to fill the ladder's empty seats and to be the rivals in `arena compare`."""
     yardstick: str = "random"

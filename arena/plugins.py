@@ -37,6 +37,10 @@ class Plugin(NamedTuple):
         """Raises InputError if it cannot be loaded."""
         return _load(self)
 
+    def page(self, path: Path) -> Path:
+        """Where to read one of the game's pages now, so that an edit shows at once."""
+        return path
+
     def code_hash(self) -> str:
         """Of the file that defines the game."""
         text = self.source

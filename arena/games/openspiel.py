@@ -1,5 +1,6 @@
 """OpenSpiel's games, as in `--game 'openspiel:goofspiel(players=3)'`."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -14,6 +15,7 @@ except ModuleNotFoundError:
     raise InputError("OpenSpiel's games need its package: pip install open-spiel.") from None
 
 _Type = pyspiel.GameType
+_RANKED_BY = re.compile(r"(?<=[(,])\s*ranked_by\s*=\s*(\w*)\s*,?")
 
 
 class _Narrator(Narrator):
@@ -28,11 +30,21 @@ class OpenSpiel(Game):
     credit = "The game is from OpenSpiel, by Google DeepMind and its contributors."
 
     def __init__(self, call: str = "") -> None:
-        """`call` is a name with any parameters, as `pyspiel.load_game` takes it."""
+        """`call` is a name with any parameters, as `pyspiel.load_game` takes it.
+
+        The parameter `ranked_by` is the arena's own.
+        """
+        ranked_by = found[1] if (found := _RANKED_BY.search(call)) else "places"
+        if ranked_by not in ("places", "points"):
+            raise InputError(f"ranked_by is places or points, not '{ranked_by}'.")
+        call = re.sub(r",\s*\)$", ")", _RANKED_BY.sub("", call))
         self._game = _load(call)
         if reason := _unsuitable(self._game):
             raise InputError(f"OpenSpiel's {call} cannot be played here: {reason}.")
         self.name = f"openspiel:{self._game}"
+        if ranked_by == "points":
+            self.ranked_by, self.lowest_points = "points", self._game.min_utility()
+            self.name = f"{self.name[:-1]},ranked_by=points)".replace("(,", "(")
 
     def seat_counts(self, rules: Json) -> range:
         return range(self._game.num_players(), self._game.num_players() + 1)

@@ -13,6 +13,7 @@ CREATE TABLE game (
     fingerprint INTEGER NOT NULL,
     course BLOB NOT NULL, -- A `codec.Trace`: the moves, draws and clocks.
     deal INTEGER, -- Where a deal is played in every rotation, the game_no of the first.
+    code_id INTEGER, -- The `GameCode` that played it. NULL stands for the first, if there is any.
     UNIQUE (run_id, round, table_no, game_no)
 );
 CREATE INDEX ix_game_run_id ON game (run_id);

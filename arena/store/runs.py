@@ -53,7 +53,9 @@ def check_name_free(session: Session, name: str) -> None:
 
 def new(kind: str, settings: RunSettings, **fields: Any) -> Run:
     fields |= {"rules": settings.rules.options, "limits": settings.limits._asdict()}
-    fields["seats_differ"] = not settings.rules.game.seats_alike
+    game = settings.rules.game
+    fields["seats_differ"] = not game.seats_alike
+    fields["lowest_points"] = game.lowest_points if game.ranked_by == "points" else None
     return Run(kind=kind, seed=settings.seed, keep_alive=settings.keep_alive, **fields)
 
 

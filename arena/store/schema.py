@@ -70,6 +70,27 @@ class HeldGame(_Row, table=True):
     """`Ruleset.behaviour` under those options, by which a change of its rules is noticed."""
 
 
+class GameCode(_Row, table=True):
+    """One version of that game's code. New games are played by the newest."""
+
+    __tablename__ = "game_code"
+
+    id: int = _id()
+    edition: int
+    """Within one edition, each version replays all the games of those before it."""
+    code_hash: str
+    is_folder: bool
+    files: dict[str, str] = Field(sa_type=JSON)
+    """The hash of each `GameFile`, by its path. An installed game has none."""
+
+
+class GameFile(_Row, table=True):
+    __tablename__ = "game_file"
+
+    hash: str = Field(primary_key=True)
+    content: bytes
+
+
 # What the organiser laid down.
 
 
@@ -337,6 +358,10 @@ class Run(_Row, table=True):
     seats_differ: bool | None = None
     """Whether a seat may have an edge, so that bots take turns. Before format 3, they did not, and
     only of Sioux is the answer known."""
+    code_id: int | None = None
+    """The `GameCode` with which it began. None stands for the first, if there is any."""
+    lowest_points: float | None = None
+    """What a forfeit scores, if it is ranked by points."""
     python: str | None = None
     stages: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
     planned: int = 0

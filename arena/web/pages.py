@@ -11,7 +11,7 @@ from arena.reports.titles import retitled
 from arena.rulesets import blaming
 from arena.store import bots, pseudonyms, trials
 from arena.store.held_game import plugin_of
-from arena.web import documents, links
+from arena.web import links
 from arena.web.contest import Contest, Missing
 
 
@@ -73,13 +73,3 @@ def feedback(found: Feedback, entrant: Participant) -> Page:
         "results": results,
     }
     return Page("feedback.html", "feedback.html", context)
-
-
-def document(contest: Contest, path: str) -> Page:
-    game, settings = plugin_of(contest.session).game, contest.settings
-    context = {
-        "document": documents.document(path, game, {**dict(settings.limits), **settings.rules}),
-        "changed": contest.changed_rules(),
-        "limits": settings.limits,
-    }
-    return Page(path, "document.html", context)

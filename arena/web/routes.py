@@ -7,7 +7,7 @@ from arena.web import documents, links, pages
 from arena.web.contest import Contest, Missing
 from arena.web.links import GameList
 from arena.web.pages import Page
-from arena.web.views import bots, front, games, leaderboards, rulings, start, tournaments
+from arena.web.views import bots, front, games, leaderboards, rules, rulings, start, tournaments
 
 _NAME, _NUMBER = r"[\w.~-]{1,41}", r"[0-9]{1,15}"
 _BOT, _TOURNAMENT = rf"bots/(?P<name>{_NAME})", rf"tournaments/(?P<name>{_NAME})"
@@ -46,7 +46,7 @@ def with_names(contest: Contest, page: Page) -> Page:
 
 def _find(contest: Contest, path: str) -> Page:
     if path in documents.PAGES:
-        return pages.document(contest, path)
+        return rules.document(contest, path)
     if path == "start.html":
         return start.start(contest)
     if path == links.DIRECTORY:

@@ -183,3 +183,13 @@ CREATE TABLE trial (
 );
 CREATE INDEX ix_trial_team_id ON trial (team_id);
 CREATE INDEX ix_trial_status ON trial (status);
+
+-- A game's code is stored by the first command that plays it.
+CREATE TABLE game_code (
+    id INTEGER NOT NULL PRIMARY KEY, edition INTEGER NOT NULL, code_hash VARCHAR NOT NULL,
+    is_folder BOOLEAN NOT NULL, files JSON NOT NULL
+);
+CREATE TABLE game_file (hash VARCHAR NOT NULL PRIMARY KEY, content BLOB NOT NULL);
+ALTER TABLE game ADD COLUMN code_id INTEGER;
+ALTER TABLE run ADD COLUMN code_id INTEGER;
+ALTER TABLE run ADD COLUMN lowest_points FLOAT;
