@@ -11,10 +11,20 @@ from arena import plugins
 from arena.errors import GameError, InputError, suggest
 from arena.game import SEATS, Chance, Event, Game, Json
 from arena.plugins import Plugin
+from arena.text import one_line
 
 MOST_MOVES = 100_000
 USUAL_TABLE = 4
+DEEPEST_ACTION = 32
+"""How many lists and objects an open action may have inside each other."""
 _SAMPLE_MOVES = 3000
+_LONGEST_REASON = 300
+
+
+class Refused(NamedTuple):
+    """The game's answer to an open action that is illegal."""
+
+    reason: str
 
 
 class Ruleset(NamedTuple):
@@ -68,7 +78,8 @@ class Ruleset(NamedTuple):
             while not play.state.over and (moves := moves + 1) < _SAMPLE_MOVES:
                 choices = [list(legal) for legal in play.choices()]
                 digest.update(repr(choices).encode())
-                play.step([c[int(rng.random() * len(c))] if c else None for c in choices])
+                drawn = [c[int(rng.random() * len(c))] if c else None for c in choices]
+                play.step([a and play.played(seat, a) for seat, a in enumerate(drawn)])
             if not play.state.over:
                 break
             digest.update(repr(play.points()).encode())
@@ -132,6 +143,31 @@ class Play:
         except (Exception, SystemExit) as error:
             raise _failure(self.game, error) from error
         return choices
+
+    def accept(self, seat: int, action: Any) -> str | Refused:
+        """For a game with open actions."""
+        with blaming(self.game):
+            try:
+                recorded = self.state.accept(seat, action)
+            except ValueError as error:
+                reason = one_line(str(error)[: 2 * _LONGEST_REASON])[:_LONGEST_REASON]
+                if action in self.state.choices()[seat]:  # It has only done as it was told.
+                    raise ValueError(
+                        f"accept refuses its own example {action!r:.80}: {reason}"
+                    ) from error
+                return Refused(reason.removesuffix(".") or "the game refused its action")
+            if not isinstance(recorded, str):
+                raise TypeError(f"accept must return a string, not {recorded!r:.80}")
+        # A game that reads JSON out of a string can be led to make text that cannot be stored.
+        is_text = recorded.encode(errors="replace").decode() == recorded
+        return recorded if is_text else Refused("its action holds half of a surrogate pair")
+
+    def played(self, seat: int, choice: str) -> str:
+        """One of `choices`, as `step` takes it."""
+        accepted = self.accept(seat, choice) if self.game.open_actions else choice
+        if isinstance(accepted, Refused):
+            raise _failure(self.game, ValueError(f"its example {choice!r:.80} is not text"))
+        return accepted
 
     def step(self, actions: Sequence[str | None]) -> None:
         self._moves += 1

@@ -104,7 +104,8 @@ class _Director:
     def answer(self, seat: int, request: Request) -> str | Forfeit:
         if self._decided is None or self._decided[0] != request.move:
             self._decided = request.move, self._decide(request)
-        return self._decided[1][seat]
+        answer = self._decided[1][seat]
+        return request.accept(answer) if request.accept and answer in request.legal else answer
 
     def _decide(self, request: Request) -> list[str | Forfeit]:
         said = self._hear()

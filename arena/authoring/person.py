@@ -1,6 +1,8 @@
 """A seat filled by a person at the terminal, who is told just what a bot would be."""
 
+import json
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from textwrap import fill
 from typing import TextIO
 
@@ -14,6 +16,7 @@ from arena.rulesets import Ruleset, blaming
 
 _WIDTH = 96
 _KEYS = "Type a choice, or its first letter, and press Enter. `help` explains, and `quit` leaves."
+_OPEN_KEYS = "Type an action as a bot would send it. `help` explains, and `quit` leaves."
 
 
 class Person(Seat):
@@ -23,12 +26,13 @@ class Person(Seat):
         self, rules: Ruleset, names: Sequence[str], keys: TextIO, say: Callable[[str], None]
     ) -> None:
         self._rules, self._names, self._keys, self._say = rules, names, keys, say
+        self._how = _OPEN_KEYS if rules.game.open_actions else _KEYS
 
     def answer(self) -> str:
         request, game = self.request, self._rules.game
         if request.move is None:
             self._say(fill(primer(self._rules), _WIDTH))
-            self._say(f"\nYou are {self._names[-1]}. {_KEYS}")
+            self._say(f"\nYou are {self._names[-1]}. {self._how}")
             return "ready"
         self._tell(request.news)
         with blaming(game):
@@ -51,20 +55,26 @@ class Person(Seat):
 
     def _read(self, question: str, legal: Sequence[str], board: str) -> str:
         between = " | " if any(" " in action for action in legal) else " "
+        accept = self.request.accept
+        question += ", for example" if accept else ""
         while True:
             self._say(f"\n{question}:\n  {between.join(legal)}")
             print("> ", end="", flush=True)
             line = self._keys.readline()
             if not line:
                 raise InputError("The input ended before the game did. Play at a terminal.")
-            typed = line.strip()
-            if typed in legal:
-                return typed
-            typed = typed.lower()
+            if line.strip() in legal and not accept:
+                return line.strip()
+            typed = line.strip().lower()
             if typed in ("q", "quit", "exit"):
                 raise KeyboardInterrupt
             if typed in ("help", "?"):
-                self._say(f"\n{fill(primer(self._rules), _WIDTH)}\n\n{_KEYS}\n\n{board}")
+                self._say(f"\n{fill(primer(self._rules), _WIDTH)}\n\n{self._how}\n\n{board}")
+                continue
+            if accept:
+                if isinstance(verdict := accept(_as_sent(line.strip(), legal)), str):
+                    return verdict
+                self._say(f"That is not legal: {verdict.detail}. Try again, or type `help`.")
                 continue
             if (synonym := self._rules.game.narrator.synonyms.get(typed, "")) in legal:
                 return synonym
@@ -74,3 +84,10 @@ class Person(Seat):
             if len(meant) == 1:
                 return meant[0]
             self._say(f"'{typed[:40]}' is not one of your choices. Try again, or type `help`.")
+
+
+def _as_sent(typed: str, examples: Sequence[str]) -> object:
+    """JSON if it is that, and otherwise a string."""
+    with suppress(ValueError):
+        return typed if typed in examples else json.loads(typed)
+    return typed

@@ -102,7 +102,8 @@ class _Trial:
                 if len(self.moves) == MOST_MOVES:
                     raise _Broken("endless", f"it is endless: not over after {MOST_MOVES:,} moves")
                 if isinstance(source, Random):
-                    self.moves.append([source.choice(each) if each else None for each in choices])
+                    drawn = enumerate(source.choice(each) if each else None for each in choices)
+                    self.moves.append([a if a is None else play.played(n, a) for n, a in drawn])
                 else:
                     self.moves.append(source[len(self.moves)])
                 play.step(list(self.moves[-1]))

@@ -15,6 +15,7 @@ from arena.referee.output import (
     judge,
     looks_like_a_reply,
     read_answer,
+    read_open_answer,
     split_output,
 )
 from arena.referee.poller import PipePoller
@@ -51,7 +52,8 @@ class BotSeat(Seat):
         self._time_left = limits.game_ms / 1000
         self._slowest = self._seen_asleep = 0.0
         self._move: int | None = None
-        self._answer: str | Forfeit | None = None
+        self._answer: str | Forfeit | Answer | None = None
+        """An open action stays an Answer until it is wanted."""
         self._stopped: Forfeit | None = None
         self._played: set[str] = set()
         self._ignored = b""
@@ -88,9 +90,15 @@ class BotSeat(Seat):
         elif self._stopped:
             self._answer = self._stopped
 
+    def wait(self) -> None:
+        while self._answer is None:
+            self._poller.serve()
+
     def answer(self) -> str | Forfeit:
         while self._answer is None:
             self._poller.serve()
+        if isinstance(self._answer, Answer):
+            self._answer = self._judge(self._answer)
         restart, self._restart = self._restart, None
         if restart and isinstance(self._answer, Forfeit):
             # Whatever it did after the last game's `end`, it must not cost it this one.
@@ -219,12 +227,16 @@ class BotSeat(Seat):
             self._time_left -= spent
             if spent > self._slowest:
                 self._slowest = spent
-        self._answer = verdict = judge(answer, self.request, self._played)
+        self._answer = answer if self.request.accept else self._judge(answer)
+
+    def _judge(self, answer: Answer) -> str | Forfeit:
+        verdict = judge(answer, self.request, self._played)
         if isinstance(verdict, str):
             self._played.add(verdict)
         else:
             self._log.add(self._move, answer.line + b"\n")
             self.stop(verdict)
+        return verdict
 
     # Pipes.
 
@@ -299,7 +311,7 @@ class BotSeat(Seat):
                 self._transcribe("from", line)
         answer = None
         if maybe_a_reply and not self._finished:
-            answer = read_answer(lines)
+            answer = read_open_answer(lines) if self.request.accept else read_answer(lines)
             self._parsed += answer is not None or looks_like_a_reply(lines)
         if answer is None:
             if lines.strip():

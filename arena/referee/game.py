@@ -2,6 +2,8 @@
 
 import random
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 from pydantic_core import PydanticSerializationError, to_json
 
@@ -9,8 +11,8 @@ from arena.errors import GameError
 from arena.game import Chance, Event, State
 from arena.messages import PROTOCOL
 from arena.records import Fault, Limits, Move, Outcome, SeatResult, derive_number
-from arena.referee.seat import Ending, Forfeit, Request, Seat
-from arena.rulesets import Play, Ruleset
+from arena.referee.seat import Cause, Ending, Forfeit, Request, Seat
+from arena.rulesets import Play, Refused, Ruleset
 
 Interpose = Callable[[Sequence[Seat], State], Sequence[Seat]]
 """Puts other seats in the place of a table's own. They may look at the whole state."""
@@ -79,7 +81,7 @@ class _Referee:
         self, seats: Sequence[Seat], seed: bytes, play: Play, recorded: Outcome | None
     ) -> None:
         self._seats, self._seed, self._play, self._recorded = seats, seed, play, recorded
-        self._hidden = play.game.hidden
+        self._hidden, self._open = play.game.hidden, play.game.open_actions
         self._moves: list[Move] = []
         self._causes: dict[int, str | None] = {}
         self._faults: dict[int, Fault] = {}
@@ -115,6 +117,8 @@ class _Referee:
                 "rules": rules.options,
                 "limits": limits._asdict(),
             }
+            if self._open:
+                start["open_actions"] = True
             seat.ask(Request(0, ("ready",), None, _encode(start) + b"\n"))
         for number, seat in enumerate(self._seats):
             if isinstance(answer := seat.answer(), Forfeit):
@@ -134,7 +138,12 @@ class _Referee:
                 events, told[number] = b",".join(news.encoded[since:]), len(news.encoded)
                 line = _TURN % (len(clock), to_json(legal), named, number, left, state, events)
                 request = Request(len(clock), legal, move, line, phase, view, news.events[since:])
+                if self._open:
+                    request = request._replace(accept=partial(self._accept, number))
                 seats[number].ask(request)
+        if self._open:  # No clock may run while the game judges another seat's action.
+            for seat in seats:
+                seat.wait()
         actions: list[str | None] = [None] * len(seats)
         for number, legal in enumerate(choices):
             if not legal:
@@ -148,8 +157,14 @@ class _Referee:
             if self._recorded:
                 actions[number] = self._recorded.moves[move].actions[number]
             else:
-                actions[number] = stand_ins[number].choice(legal)
+                actions[number] = self._play.played(number, stand_ins[number].choice(legal))
         return actions
+
+    def _accept(self, number: int, action: Any) -> str | Forfeit:
+        verdict = self._play.accept(number, action)
+        if isinstance(verdict, Refused):
+            return Forfeit("illegal", verdict.reason, Cause.REFUSED)
+        return verdict
 
     def _forfeit(self, number: int, forfeit: Forfeit, move: int | None) -> None:
         fault = self._faults[number] = Fault(forfeit.kind, move, forfeit.detail)

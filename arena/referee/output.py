@@ -1,10 +1,11 @@
 """Make sense of what a bot prints: lines, replies and its log."""
 
+import json
 import re
 from collections import deque
 from collections.abc import Container, Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -13,6 +14,7 @@ from pydantic_core import from_json
 from arena.messages import Reply
 from arena.records import Log
 from arena.referee.seat import Cause, Forfeit, Request
+from arena.rulesets import DEEPEST_ACTION
 
 LONGEST_LINE = 64 << 10
 MOST_OUTPUT = 16 << 20
@@ -24,6 +26,8 @@ REPLY_MARK = b'"action"'
 
 # Before the brace, only what may be white space or a byte order mark.
 _LIKE_A_REPLY = re.compile(rb'\n[\t\x0b-\r\x1c- \x80-\xff]*\{.*"action".*')
+_NO_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^"[\]{}]+')
+_TOO_DEEP = object()
 _validate = Reply.__pydantic_validator__.validate_json
 
 
@@ -67,6 +71,15 @@ def read_answer(line: bytes) -> Answer | None:
     return _parse_short(line) if len(line) < 64 else _parse(line)
 
 
+def read_open_answer(line: bytes) -> Answer | None:
+    """The same where any action is wanted, so that one too deep to be parsed is no debug print."""
+    if line.count(b"[") + line.count(b"{") > DEEPEST_ACTION and looks_like_a_reply(line):
+        depths = accumulate(1 if each in b"[{" else -1 for each in _NO_BRACKET.sub(b"", line))
+        if max(depths) > DEEPEST_ACTION + 1:
+            return Answer(None, _TOO_DEEP, line)
+    return read_answer(line)
+
+
 def _parse(line: bytes) -> Answer | None:
     try:
         reply = _validate(line)
@@ -90,6 +103,9 @@ _parse_short = lru_cache(maxsize=8192)(_parse)
 def judge(answer: Answer, request: Request, played: Container[str] = ()) -> str | Forfeit:
     """The legal action in `answer`, or what is wrong. `played` are the bot's earlier actions."""
     given, action, _ = answer
+    if action is _TOO_DEEP:
+        detail = f"its action had more than {DEEPEST_ACTION} lists or objects inside each other"
+        return Forfeit("illegal", detail, Cause.REFUSED)
     if type(given) is not int:
         how = "had no id" if given is None else "had an id that is not a whole number"
         detail = f"its reply {how}; copy the request's id, {request.id}"
@@ -99,6 +115,12 @@ def judge(answer: Answer, request: Request, played: Container[str] = ()) -> str 
         how = "an earlier request's id (did it answer twice?)" if stale else "the wrong id"
         detail = f"its reply had {how}; the request's id was {request.id}"
         return Forfeit("protocol", detail, Cause.WRONG_ID)
+    if request.accept:
+        try:  # The game gets a copy, as short replies are parsed only once.
+            action = json.loads(json.dumps(action, allow_nan=False))
+        except ValueError:
+            return Forfeit("illegal", "its action held NaN or an infinite number", Cause.REFUSED)
+        return request.accept(action)
     if type(action) is int:
         action = str(action) if abs(action) < 2**53 else ""
     elif type(action) is not str:

@@ -63,7 +63,8 @@ def _discrepancy(record: GameRecord, play: Play) -> str | None:
         if len(actions) != play.seats:
             return f"move {index} is illegal: it is for {len(actions)} seats"
         for seat, (action, legal) in enumerate(zip(actions, play.choices(), strict=True)):
-            if action not in (legal or (None,)):
+            is_open = legal and play.game.open_actions  # What was sent is not recorded.
+            if action is None if is_open else action not in (legal or (None,)):
                 return f"move {index} is illegal: seat {seat} cannot choose {action!r}"
         play.step(list(actions))
     if not play.state.over:

@@ -1,10 +1,10 @@
 """What the referee needs of a seat. A process, a person or a recording can fill one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.game import Event, Json
 from arena.records import FaultKind
@@ -23,6 +23,8 @@ class Request(NamedTuple):
     view: Json = MappingProxyType({})
     news: Sequence[Sequence[Event]] = ()
     """The events since the seat's last message, step by step."""
+    accept: "Callable[[Any], str | Forfeit] | None" = None
+    """If the game's actions are open: it judges any JSON value, and `legal` has only examples."""
 
 
 class Ending(NamedTuple):
@@ -63,6 +65,7 @@ class Cause(Enum):
     WRONG_ID = auto()
     ACTION_TYPE = auto()
     NOT_LEGAL = auto()
+    REFUSED = auto()
     OUTPUT = auto()
 
 
@@ -86,9 +89,13 @@ class Seat(ABC):
         """Put the request to the seat, without waiting for it."""
         self.request = request
 
+    def wait(self) -> None:
+        """Return once its clock has stopped."""
+        return
+
     @abstractmethod
     def answer(self) -> str | Forfeit:
-        """Wait for one of the legal actions. After a Forfeit the seat is not spoken to again."""
+        """Wait for an action that `step` takes. After a Forfeit the seat is not spoken to again."""
 
     def finish(self, ending: Ending) -> None:
         return

@@ -16,6 +16,7 @@ from arena.game import Json
 from arena.records import GameSpec, Log, Move, Outcome
 
 _NOT_ASKED = "-"
+_KEPT_WORDS = 256  # Few, as an open action can be as long as a reply.
 
 
 class Trace(NamedTuple):
@@ -52,13 +53,13 @@ def unpack_trace(packed: bytes) -> Trace:
         raise ValueError(error) from error
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_KEPT_WORDS)
 def _word(action: str | None) -> str:
     """Any action as one word, with percent signs for all that could be misread."""
     return _NOT_ASKED if action is None else quote(action, safe="").replace(_NOT_ASKED, "%2D")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_KEPT_WORDS)
 def _action(word: str) -> str | None:
     return None if word == _NOT_ASKED else unquote(word)
 

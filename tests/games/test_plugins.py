@@ -11,9 +11,8 @@ import pytest
 from arena.store import held_game
 from arena.submissions.languages import LANGUAGES
 from tests.driver import Arena, wait_for
-from tests.support import ROOT
+from tests.games.writing import NERVE, write_game
 
-NERVE = (ROOT / "arena/any_game/plugin/game.py").read_text()
 SHORT = ("--rule", "deals=2")
 # Its actions are all that a codec or a kit might trip over, and its points are fractions.
 AWKWARD = """
@@ -53,16 +52,6 @@ class Awkward(Game):
     def start(self, seats, rules, chance):
         return Talk()
 """
-
-
-def write_game(text=NERVE, *edits, name="game.py"):
-    for old, new in edits:
-        assert old in text
-        text = text.replace(old, new)
-    Path(name).write_text(text, "utf-8")
-    Path(name).with_name("rules.md").write_text("# The rules of nerve")
-    held_game._remembered.cache_clear()
-    return name
 
 
 @pytest.mark.slow

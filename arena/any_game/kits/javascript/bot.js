@@ -4,6 +4,7 @@
 const { run } = require("./protocol.js");
 
 // Return one of turn.legal. What you write with console.error goes to your log.
+// In some games those are only examples. The rules then say which object or array to return.
 //
 //   turn.state      the game as your seat, turn.seat, sees it
 //   turn.events     what happened since your last turn

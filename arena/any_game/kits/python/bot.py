@@ -5,8 +5,10 @@ import random
 import sys
 
 
-def choose(turn: dict, rng: random.Random, memory: dict) -> str:
+def choose(turn: dict, rng: random.Random, memory: dict) -> object:
     """Return one of `turn["legal"]`. What you print goes to your log.
+
+    In some games those are only examples. The rules then say which dict or list to return.
 
     turn["state"]   the game as your seat, turn["seat"], sees it
     turn["events"]  what happened since your last turn

@@ -24,7 +24,7 @@ function seededRandom(seed: number): (n: number) => number {
 }
 
 /** Plays games until stdin closes, calling `choose` for each decision. */
-export function run<State>(choose: (turn: Turn<State>) => string): void {
+export function run<State>(choose: (turn: Turn<State>) => unknown): void {
   let game = { random: seededRandom(0), memory: {} };
   createInterface({ input: process.stdin }).on("line", (line: string) => {
     const request = line.trim() === "" ? {} : JSON.parse(line);
