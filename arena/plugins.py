@@ -1,9 +1,6 @@
-"""Find a game and load it: one of ours, an installed package's, or a Python file."""
+"""Load a game: one of ours, an installed package's, a Python file or a folder."""
 
-import hashlib
-import inspect
 import os
-import sys
 import traceback
 from collections.abc import Callable
 from functools import cache
@@ -14,23 +11,27 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError, InputError, suggest
 from arena.game import Game
-from arena.text import decode, one_line
+from arena.game_modules import ENTRY, run_file, run_folder
+from arena.text import one_line
 
 DEFAULT = "sioux"
 GROUP = "arena.games"
 # Named, not imported, so that nothing in the arena can come to depend on one game.
 _OURS = {"sioux": "arena.games.sioux:Sioux", "openspiel": "arena.games.openspiel:OpenSpiel"}
 _OURS_NEED = {"openspiel": "open-spiel"}
-_MOST_BYTES = 1 << 20
 
 
 class Plugin(NamedTuple):
     """Where a game is. As a plain value it can be sent to a worker, which loads it there."""
 
     address: str
-    """A name, with an argument after a colon if it takes one; or a file's full path."""
+    """A name, with an argument after a colon if it takes one; or a full path."""
     source: str | None = None
     """A file's text. It travels along, so that all games of a run have the same code."""
+    copy: str | None = None
+    """Where a folder's files are unpacked. Its name is their content hash."""
+    code_id: int | None = None
+    """Which of the versions in the results this is. None before the first is stored."""
 
     @property
     def game(self) -> Game:
@@ -39,33 +40,31 @@ class Plugin(NamedTuple):
 
     def page(self, path: Path) -> Path:
         """Where to read one of the game's pages now, so that an edit shows at once."""
+        if self.copy and path.is_relative_to(self.copy):
+            original = self.address / path.relative_to(self.copy)
+            return original if os.path.isfile(original) else path
         return path
-
-    def code_hash(self) -> str:
-        """Of the file that defines the game."""
-        text = self.source
-        if text is None:
-            path = Path(inspect.getfile(type(self.game)))
-            text = decode(path.read_bytes()) if path.is_file() else ""
-        return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 class Origin(NamedTuple):
     """How somebody else gets a game. It holds no path of this machine."""
 
     address: str
-    """As in `Plugin`, but only the name of a file."""
+    """As in `Plugin`, but only the name of a file or a folder."""
     is_file: bool = False
     package: str | None = None
     """The one that has to be installed besides the arena."""
     requirement: str | None = None
     """What to give pip for it. Only of our own games do we know that an index has it."""
+    is_folder: bool = False
 
 
 def origin_of(plugin: Plugin) -> Origin:
     from importlib.metadata import entry_points, version
 
     name = plugin.address.partition(":")[0]
+    if plugin.copy:
+        return Origin(Path(plugin.address).name, is_folder=True)
     if plugin.source is not None:
         return Origin(Path(plugin.address).name, is_file=True)
     if package := _OURS_NEED.get(name):
@@ -81,27 +80,10 @@ def is_path(word: str) -> bool:
 
 
 def from_folder(word: str, folder: Path) -> str:
-    """What `word` means in a file of settings in `folder`, as a word for `find`."""
+    """What `word` means in a file of settings in `folder`, as a word for `game_code.find`."""
     slashed = word.strip().replace("\\", "/")
     path = folder / os.path.expanduser(slashed)
-    return os.path.abspath(path) if is_path(slashed) or os.path.isfile(path / "game.py") else word
-
-
-def find(word: str) -> Plugin:
-    """The game that a user means by `word`. A folder stands for the game.py in it."""
-    is_folder = os.path.isfile(f"{word}/game.py") and word not in installed()
-    if not (is_path(word) or is_folder):
-        return Plugin(word)
-    path = Path(os.path.abspath(os.path.expanduser(word)))
-    path = path / "game.py" if os.path.isdir(path) else path
-    try:
-        if not path.is_file():
-            raise InputError(f"There is no file '{path}'. Name the game's Python file.")
-        if path.stat().st_size > _MOST_BYTES:
-            raise InputError(f"{path} is over 1 MB. Make so large a game a package.")
-        return Plugin(str(path), decode(path.read_bytes()))
-    except OSError as error:
-        raise InputError(f"The game {path} cannot be read: {error.strerror}.") from None
+    return os.path.abspath(path) if is_path(slashed) or os.path.isfile(path / ENTRY) else word
 
 
 def installed() -> dict[str, str]:
@@ -125,8 +107,10 @@ def _load(plugin: Plugin) -> Game:
     try:
         name, _, argument = plugin.address.partition(":")
         found: object
-        if plugin.source is not None:
-            found, argument = _game_in(_run_file(plugin.address, plugin.source)), ""
+        if plugin.copy:
+            found, argument = _game_in(run_folder(Path(plugin.copy), Path(plugin.address))), ""
+        elif plugin.source is not None:
+            found, argument = _game_in(run_file(plugin.address, plugin.source)), ""
         else:
             found = _import(name)
         if callable(found):
@@ -138,38 +122,33 @@ def _load(plugin: Plugin) -> Game:
     except ArenaError:
         raise
     except (Exception, SystemExit) as error:
+        lacks_module = plugin.source is not None and isinstance(error, ImportError)
+        advice = " If it has modules of its own, name its folder." if lacks_module else ""
         raise InputError(
-            f"The game {plugin.address} cannot be loaded: {describe(error)}."
+            f"The game {plugin.address} cannot be loaded: {describe(error)}.{advice}"
         ) from None
 
 
 def _import(name: str) -> object:
     known = _OURS if name in _OURS else installed()
     if name not in known:
-        advice = suggest(name, known) or " Install its package, or give the path of its file."
+        advice = suggest(name, known) or " Install its package, or give its folder or file."
         raise InputError(f"There is no game '{name}'.{advice} `arena plugin list` lists them.")
     module, _, attribute = known[name].partition(":")
     imported = import_module(module)
     return getattr(imported, attribute) if attribute else _game_in(imported)
 
 
-def _run_file(path: str, source: str) -> ModuleType:
-    module = ModuleType(f"_arena_game_{len(sys.modules)}")
-    module.__file__ = path
-    sys.modules[module.__name__] = module  # Dataclasses look for it there.
-    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    return module
-
-
 def _game_in(module: ModuleType) -> type[Game]:
-    own = [
-        each
-        for each in vars(module).values()
-        if isinstance(each, type) and issubclass(each, Game) and each.__module__ == module.__name__
+    """The last that it defines, or else that it takes from another module of its package."""
+    games = [g for g in vars(module).values() if isinstance(g, type) and issubclass(g, Game)]
+    package = module.__name__.rpartition(".")[0]
+    own = [each for each in games if each.__module__ == module.__name__] or [
+        each for each in games if each.__module__.startswith(f"{package}.")
     ]
     if not own:
         raise InputError(
-            f"{module.__file__} defines no subclass of arena.game.Game. `arena plugin new DIR` "
-            "writes an example."
+            f"{Path(str(module.__file__)).name} defines no subclass of arena.game.Game. "
+            "`arena plugin new DIR` writes an example."
         )
     return own[-1]

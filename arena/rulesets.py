@@ -1,10 +1,8 @@
 """A game with its options, and the one door through which its code is called during play."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from math import isfinite
-from random import Random
 from typing import Any, NamedTuple
 
 from arena import plugins
@@ -17,7 +15,6 @@ MOST_MOVES = 100_000
 USUAL_TABLE = 4
 DEEPEST_ACTION = 32
 """How many lists and objects an open action may have inside each other."""
-_SAMPLE_MOVES = 3000
 _LONGEST_REASON = 300
 
 
@@ -68,22 +65,6 @@ class Ruleset(NamedTuple):
 
     def standard(self) -> "Ruleset":
         return make_ruleset(self.plugin)
-
-    def behaviour(self) -> str:
-        """A digest of a few random games. It changes with the rules, but not with their wording."""
-        digest, rng, moves = hashlib.sha256(), Random(0), 0
-        for seed in range(100):
-            seats = self.seats()
-            play = Play(self, seats[seed % len(seats)], Chance(seed))
-            while not play.state.over and (moves := moves + 1) < _SAMPLE_MOVES:
-                choices = [list(legal) for legal in play.choices()]
-                digest.update(repr(choices).encode())
-                drawn = [c[int(rng.random() * len(c))] if c else None for c in choices]
-                play.step([a and play.played(seat, a) for seat, a in enumerate(drawn)])
-            if not play.state.over:
-                break
-            digest.update(repr(play.points()).encode())
-        return digest.hexdigest()
 
 
 def make_ruleset(plugin: Plugin | None = None, /, **options: Any) -> Ruleset:

@@ -115,7 +115,9 @@ def _play(machine: Machine, appeal: Appeal) -> list[Played]:
             warn(f"The files in {appeal.new.word} play for {old.label}.")
         specs = [_with_player(spec, old.id, old._replace(hash=appeal.new.hash)) for spec in specs]
         entrants.append(appeal.new)
-    with machine.open(runs.settings_of(database.plugin(), appeal.run), appeal.run.python) as venue:
+    settings = runs.settings_of(database.plugin(appeal.run), appeal.run)
+    specs = [spec._replace(rules=settings.rules) for spec in specs]  # With any fix of the game.
+    with machine.open(settings, appeal.run.python) as venue:
         venue.build(entrants)
         return [game for batch in venue.play(specs, len(specs)) for game in batch]
 
@@ -164,7 +166,7 @@ def _replace(session: Session, appeal: Appeal, played: list[Played], reason: str
             new = bots.add_for_appeal(session, appeal.old.bot_id, new)
         ruling = replace(ruling, bot_id=new.bot_id, versions=[old, new.player.id])
         played = [(_with_player(spec, old, new.player), outcome) for spec, outcome in played]
-    settings = runs.settings_of(plugin_of(session), appeal.run)
+    settings = runs.settings_of(plugin_of(session, appeal.run), appeal.run)
     spare = runs.new("rerun", settings, rated=False, planned=len(played), finished_at=now())
     batch = [
         (spec._replace(slot=Slot(1, 1, number)), outcome)

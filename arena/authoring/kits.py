@@ -10,12 +10,13 @@ from typing import NamedTuple
 from arena.assets import ANY_GAME
 from arena.errors import InputError, suggest
 from arena.game import Game
+from arena.game_code import write_files
 from arena.rulesets import Ruleset
 from arena.submissions.files import Files, read_folder
 from arena.submissions.languages import LANGUAGES, Language, named
 from arena.submissions.manifest import MANIFEST, Manifest, recipe_for
 from arena.submissions.names import simplified
-from arena.submissions.submission import is_reserved
+from arena.submissions.submission import bundled_names, is_reserved
 from arena.text import for_shell
 
 SANDBOX_FLAG = "" if sys.platform == "linux" else " --no-sandbox"
@@ -35,13 +36,10 @@ class Kit(NamedTuple):
 def write_kit(
     folder: Path, language: str, rules: Ruleset, arena: str = "arena", seats: int | None = None
 ) -> Kit:
-    """Raises InputError, having changed nothing, unless `folder` is new or empty, and writable.
-
-    `arena` is how its commands begin, and `seats` the contest's table size.
-    """
+    """`arena` is how its commands begin, and `seats` the contest's table size."""
     chosen, name = _language(language), _name_for(folder, rules.game)
     files = whole_kit(folder, chosen, rules, seats, name, arena, SANDBOX_FLAG)
-    _write_new(folder, files)
+    write_new(folder, files)
     steps = re.findall(
         r"^arena.* (?:check|match|compare) .*", files[_README].decode(), re.MULTILINE
     )
@@ -56,9 +54,13 @@ def whole_kit(
     name: str,
     arena: str = "arena",
     sandbox: str = "",
+    has_bots: bool = True,
 ) -> Files:
-    """With a manifest and a README. Without a `name`, the bot is called after its folder."""
-    files = kit_files(language, rules.game)
+    """With a manifest and a README. Without a `name`, the bot is called after its folder.
+
+    `has_bots` is whether its reader will have the game's own bots, if this machine does.
+    """
+    files, rival = kit_files(language, rules.game), rules.game.yardstick.lower()
     facts = {"language": language.name, "title": language.title, "entry": entry_of(files)}
     files[MANIFEST] = _template(MANIFEST).format(**facts, name=name).encode()
     readme = _template(_README).format(
@@ -68,7 +70,7 @@ def whole_kit(
         arena=arena,
         folder=for_shell(folder),
         rivals=" ".join(["random"] * ((seats or rules.usual_table()) - 1)),
-        rival=rules.game.yardstick,
+        rival=rival if has_bots and rival in bundled_names(rules.game) else "random",
         sandbox=sandbox,
     )
     return files | {_README: readme.encode(errors="replace")}
@@ -98,11 +100,12 @@ def write_game(folder: Path) -> str:
     name = simplified(os.path.basename(os.path.abspath(folder))).lower() or _EXAMPLE
     files = read_folder(ANY_GAME / "plugin")
     files["game.py"] = files["game.py"].replace(f'"{_EXAMPLE}"'.encode(), f'"{name}"'.encode())
-    _write_new(folder, files)
+    write_new(folder, files)
     return name
 
 
-def _write_new(folder: Path, files: Files) -> None:
+def write_new(folder: Path, files: Files) -> None:
+    """Raises InputError, having changed nothing, unless `folder` is new or empty, and writable."""
     try:
         _check_vacant(folder)
         _write(folder, files)
@@ -137,11 +140,10 @@ def _check_vacant(folder: Path) -> None:
 
 
 def _write(folder: Path, files: Files) -> None:
-    new_folders = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
+    folders = sorted({path for name in files for path in (folder / name).parents}, reverse=True)
+    new_folders = [path for path in folders if not os.path.lexists(path)]
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, content in files.items():
-            (folder / name).write_bytes(content)
+        write_files(folder, files)
     except OSError:
         for name in files:
             with suppress(OSError):

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from arena.admission.entrants import Entrant, resolve_all, unclaimed
+from arena.listener import Tell
 from arena.records import GameSpec, Slot, derive_number
 from arena.run_settings import RunSettings
 from arena.schedule.draws import Draws
 from arena.store.database import Database
-from arena.submissions.submission import bundled
+from arena.submissions.submission import bundled, sparring_names
 
 
 def tables_for(
@@ -16,6 +17,7 @@ def tables_for(
     tried: Sequence[str],
     rivals: Sequence[str],
     size: int | None,
+    warn: Tell,
 ) -> "Tables":
     """By default the rivals are the quick bundled bots, but for those being tried."""
     rules, entrants = settings.rules, resolve_all(database, tried)
@@ -23,7 +25,8 @@ def tables_for(
         field = resolve_all(database, rivals)
         size = size or max(min(rules.usual_table(), len(field) + 1), rules.seats()[0])
     else:
-        quick = [unclaimed(name, bundled(name, rules.game)) for name in sorted(rules.game.sparring)]
+        names = sorted(sparring_names(rules.game, warn))
+        quick = [unclaimed(name, bundled(name, rules.game)) for name in names]
         codes = {entrant.source.code for entrant in entrants}
         field = [each for each in quick if each.source.code not in codes] or quick
         size = size or rules.usual_table()

@@ -8,7 +8,7 @@ import typer
 from arena.admission.check import CheckResult, passed
 from arena.authoring.handing_in import check_all
 from arena.authoring.kits import write_kit
-from arena.cli.options import Bots, arena_command, database_of
+from arena.cli.options import Bots, arena_command, database_to_play
 from arena.cli.output import TextFormat, TextOrJson, print_json, say
 from arena.cli.playing import HostOptions, RunOptions
 from arena.plugins import DEFAULT
@@ -28,9 +28,9 @@ def new_command(
     language: Annotated[str, typer.Option(metavar="L", help=", ".join(LANGUAGES) + ".")] = "python",
 ) -> None:
     """Write a small, commented, working bot into a new folder."""
-    with database_of(context).reading() as session:
+    with database_to_play(context).reading() as session:
         plugin, seats = plugin_of(session), contest.in_force(session, {}).table_size
-    if has_joined(context.obj):
+    if has_joined(context.obj) or plugin.code_id:
         arena = arena_command(context)
     else:
         arena = "arena" if plugin.address == DEFAULT else arena_command(context, plugin.address)
@@ -51,7 +51,7 @@ def check_command(
 
     Nothing is stored. The exit status is 1 if a bot fails. For several, the JSON is a list.
     """
-    settings = run_options.settings(database := database_of(context), seed=CHECK_SEED)
+    settings = run_options.settings(database := database_to_play(context), seed=CHECK_SEED)
     words = [found for word in bots for found in expand(word, Path())]
     many = words != bots[:1]
     checkups = check_all(host_options.machine(database), settings, words, many)

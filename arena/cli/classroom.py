@@ -14,7 +14,14 @@ from arena.classroom.participants import participants
 from arena.classroom.roster import read_roster
 from arena.classroom.sources import write_sources
 from arena.cli.following import Pseudonyms, follow
-from arena.cli.options import AllVersions, DryRun, Headings, database_of, deadline_flag
+from arena.cli.options import (
+    AllVersions,
+    DryRun,
+    Headings,
+    database_of,
+    database_to_play,
+    deadline_flag,
+)
 from arena.cli.output import AnyFormat, Format, note, print_csv, print_verdicts, say, warn
 from arena.cli.playing import HostOptions, RunOptions
 from arena.cli.progress import progress
@@ -63,7 +70,7 @@ def import_command(
     if heading and not roster:
         raise InputError("--heading names a column of the roster. Give --roster too.")
     people = read_roster(roster, parse_titles(heading or ())) if roster else []
-    database = database_of(context)
+    database = database_to_play(context, dry_run=dry_run)
     contest = follow(database, run_options.flags() | deadline_flag(deadline))
     settings = run_options.under(database, contest, CHECK_SEED)
     asked = Import(path, people, owner or (), contest.closes_at, dry_run)

@@ -8,7 +8,7 @@ from arena.authoring.compare import ComparisonResult, check_apart, compare
 from arena.authoring.score import score
 from arena.authoring.sparring import tables_for
 from arena.cli.following import follow
-from arena.cli.options import database_of
+from arena.cli.options import database_to_play
 from arena.cli.output import TextFormat, TextOrJson, note, print_json, say, warn
 from arena.cli.playing import RunOptions, WorkerOptions, table_size_option
 from arena.contest.settings import given
@@ -41,9 +41,9 @@ def compare_command(
 
     They play separate games against the same rivals with the same seeds. No game is stored.
     """
-    database = database_of(context)
+    database = database_to_play(context)
     settings, table_size = _under_contest(database, run_options, table_size)
-    tables = tables_for(database, settings, [new, old], rivals or (), table_size)
+    tables = tables_for(database, settings, [new, old], rivals or (), table_size, note)
     if rivals:
         check_apart(tables)
     labels, report, interrupted = compare(worker_options.machine(database), tables, max_games)
@@ -68,9 +68,9 @@ def score_command(
 
     To try a value for one of its parameters, write BOT:NAME=VALUE.
     """
-    database = database_of(context)
+    database = database_to_play(context)
     settings, table_size = _under_contest(database, run_options, table_size)
-    tables = tables_for(database, settings, [bot], rivals or (), table_size)
+    tables = tables_for(database, settings, [bot], rivals or (), table_size, note)
     (entrant,), report = tables.tried, score(worker_options.machine(database), tables, games)
     _warn_of_faults(entrant.name, report.faults, report.first_fault)
     _note_repeats(report.repeats)

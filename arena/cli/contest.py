@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import DryRun, database_of
+from arena.cli.options import DryRun, database_of, unchecked_database
 from arena.cli.output import TextFormat, TextOrJson, note, print_json, say, warn
 from arena.contest import file
 from arena.contest.differences import overrides
 from arena.errors import InputError
-from arena.store import contest, locks
+from arena.store import contest, game_changes, locks
 
 contest_command = typer.Typer(
     help="Write, store and show a contest's settings.", no_args_is_help=True, rich_markup_mode=None
@@ -36,15 +36,21 @@ def apply(
     """Check a contest file, store it, and say what has changed. Every command then follows it."""
     wanted = file.read(path)
     try:
-        database = database_of(context, wanted.game)
-        file.check_against(wanted, database.plugin())
+        database = unchecked_database(context, wanted.game)
+        if not dry_run:
+            game_changes.keep_pages(database)
+        with database.reading() as session:
+            code = game_changes.examine(session, wanted.season)
+        file.check_against(wanted, code.plugin if code else database.plugin())
         with database.trying() as session:  # So that a bad file does not even make the database.
-            applied = contest.apply(session, wanted)
+            applied = contest.apply(session, wanted, code)
         if not dry_run:
             with database.writing() as session:
-                applied = contest.apply(session, wanted)
+                applied = contest.apply(session, wanted, code)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    if code:
+        note(code.told())
     if style == TextFormat.json:
         print_json(applied.to_json() | {"dry_run": dry_run})
     else:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli.following import GUARDS, TERMS, Pseudonyms, follow
-from arena.cli.options import database_of, deadline_flag
+from arena.cli.options import database_of, database_to_play, deadline_flag
 from arena.cli.output import note, say
 from arena.cli.playing import RunOptions, WorkerOptions, table_size_option
 from arena.contest.settings import ContestSettings, given
@@ -130,7 +130,7 @@ def serve_command(
         raise InputError("No backups are made without a folder for them. Add --backups DIR.")
     if backup_hours and isnan(backup_hours):
         raise InputError("--backup-hours must be a number, such as 24.")
-    database, overrides = database_of(context), server_settings.flags() | run_options.flags()
+    database, overrides = database_to_play(context), server_settings.flags() | run_options.flags()
     follow(database, overrides, (*GUARDS, *TERMS), rated=ladder)
     flags = ServerFlags(
         overrides=overrides,

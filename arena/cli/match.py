@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.cli.options import Bots, database_of
+from arena.cli.options import Bots, database_to_play
 from arena.cli.output import AnyFormat, Format, note, print_rows, say
 from arena.cli.playing import RunOptions, SameDeals, WorkerOptions
 from arena.cli.replay import fault_report, log_report
@@ -64,7 +64,7 @@ def match_command(
     style: AnyFormat = Format.table,
 ) -> None:
     """Play games at one table, with the bots seated in the order given. A bot may sit twice."""
-    settings = run_options.settings(database := database_of(context), rated=not unrated)
+    settings = run_options.settings(database := database_to_play(context), rated=not unrated)
     seating = Seating(rotate or same_deals, len(bots) if same_deals else 1)
     count = games or (len(bots) if seating.rotates else 1)
     if short := -count % seating.rotations:

@@ -1,17 +1,20 @@
 """The arguments and options that several commands take."""
 
 import json
+from contextlib import closing
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from sqlmodel import Session
 
-from arena import plugins
+from arena import game_code
 from arena.cli.output import note
 from arena.cli.parsing import RESULTS
 from arena.errors import InputError
-from arena.store import runs, seasons
+from arena.game_code import Code
+from arena.store import game_changes, held_game, runs, seasons
 from arena.store.database import Database
 from arena.text import for_shell
 from arena.times import as_text, parse_moment
@@ -40,12 +43,39 @@ AllVersions = Annotated[
 
 def database_of(context: typer.Context, game: str | None = None) -> Database:
     """`game` is that of an event's or a contest's file, and gives way to --game."""
-    game = context.meta.get("game") or game
-    database = Database(context.obj, note, plugins.find(game) if game else None)
-    context.call_on_close(database.close)
-    if game:
+    database = unchecked_database(context, game)
+    if context.meta.get("game") or game:
         database.plugin()  # Even a command that does not need the game refuses the wrong one.
     return database
+
+
+def database_to_play(
+    context: typer.Context, game: str | None = None, dry_run: bool = False
+) -> Database:
+    """The same for a command that plays, and so takes up or refuses a change of the game."""
+    game_changes.take_up(database := unchecked_database(context, game), dry_run)
+    database.plugin()
+    return database
+
+
+def unchecked_database(context: typer.Context, game: str | None) -> Database:
+    game = context.meta.get("game") or game
+    database = Database(context.obj, note, _code_of(game, context.obj) if game else None)
+    context.call_on_close(database.close)
+    return database
+
+
+def _code_of(game: str, results: Path) -> Code:
+    try:
+        return game_code.find(game)
+    except InputError as error:
+        with closing(Database(results, note)) as database, database.reading() as session:
+            if any(version.files for version in held_game.versions(session)):
+                raise InputError(
+                    f"{error} These results hold a copy of their game: leave it unnamed to use "
+                    "that, or write it out with `arena plugin export DIR`."
+                ) from None
+        raise
 
 
 def arena_command(context: typer.Context, game: str | None = None) -> str:

@@ -11,7 +11,7 @@ from arena.cli.options import BotsPython, database_of
 from arena.cli.output import TextFormat, TextOrJson, print_json, say
 from arena.cli.progress import progress
 from arena.errors import HostError, InputError
-from arena.store import bots, contest, games, rating_tables, runs, teams
+from arena.store import bots, contest, game_changes, games, rating_tables, runs, teams
 from arena.submissions.names import check_name, check_title, is_name
 from arena.text import counted
 from arena.tournament.verify import problems
@@ -67,7 +67,8 @@ def backup_command(
     """Copy all results, sources and people into one file, even while games are played."""
     if os.path.lexists(file):
         raise InputError(f"{file} exists. Name a new file, so that nothing is overwritten.")
-    database_of(context).back_up(file.absolute())
+    game_changes.keep_pages(database := database_of(context))
+    database.back_up(file.absolute())
     say(f"Wrote {file}. To use it, copy it into an empty results folder as arena.db.")
 
 

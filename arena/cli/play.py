@@ -6,7 +6,7 @@ import typer
 
 from arena.admission.entrants import resolve_all
 from arena.authoring.person import Person
-from arena.cli.options import Bots, database_of
+from arena.cli.options import Bots, database_to_play
 from arena.cli.output import say
 from arena.cli.playing import HostOptions, RunOptions
 from arena.records import Slot
@@ -18,7 +18,7 @@ def play_command(
     context: typer.Context, bots: Bots, run_options: RunOptions, host_options: HostOptions
 ) -> None:
     """Play an unrated game yourself against bots. You have no clock."""
-    settings = run_options.settings(database := database_of(context))
+    settings = run_options.settings(database := database_to_play(context))
     settings.rules.check_seats(len(bots) + 1, "You count as one of them.")
     entrants = resolve_all(database, bots)
     players = [entrant.guest for entrant in entrants]

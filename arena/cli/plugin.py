@@ -5,17 +5,18 @@ from typing import Annotated
 
 import typer
 
-from arena import plugins
+from arena import game_code, plugins
 from arena.admission.check import passed
-from arena.authoring.kits import write_game
+from arena.authoring.kits import write_game, write_new
 from arena.authoring.plugin_check import check_game
 from arena.cli.authoring import describe
-from arena.cli.options import RuleOptions, parse_rules
+from arena.cli.options import RuleOptions, database_of, parse_rules
 from arena.cli.output import AnyFormat, Format, TextFormat, TextOrJson, print_json, print_rows, say
-from arena.errors import ArenaError
+from arena.errors import ArenaError, InputError
 from arena.reports.columns import Column, Row, remark
 from arena.rulesets import make_ruleset
-from arena.text import for_shell
+from arena.store import held_game
+from arena.text import counted, for_shell
 
 plugin_command = typer.Typer(
     help="Write, check and list games.", no_args_is_help=True, rich_markup_mode=None
@@ -46,7 +47,7 @@ def check(
     style: TextOrJson = TextFormat.table,
 ) -> None:
     """Play a game at random, and name what it breaks. The exit status is 1 if anything."""
-    rules = make_ruleset(plugins.find(game), **parse_rules(rule))
+    rules = make_ruleset(game_code.find(game).plugin(), **parse_rules(rule))
     name, findings = rules.game.name, check_game(rules, games)
     ok = passed(findings)
     if style == TextFormat.json:
@@ -55,6 +56,26 @@ def check(
         say("\n".join(map(describe, findings)))
         say(f"\n{name} {'is ready' if ok else 'is not ready yet'}.")
     raise typer.Exit(0 if ok else 1)
+
+
+@plugin_command.command()
+def export(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    public: Annotated[
+        bool, typer.Option("--public", help="Only what `arena join` hands out.")
+    ] = False,
+) -> None:
+    """Write the game that is stored in the results into a new folder."""
+    with database_of(context).reading() as session:
+        code_id, plugin = held_game.newest_id(session), held_game.plugin_of(session)
+        files = held_game.stored_code(session, code_id).files if code_id else {}
+    if not files:
+        raise InputError(f"{context.obj} holds no game's files. An installed game is not stored.")
+    if public and plugin.copy:
+        files = game_code.public_files(plugin)
+    write_new(folder, files)
+    say(f"Wrote {counted(len(files), 'file')} of the game {plugin.game.name} to {folder}.")
 
 
 @plugin_command.command("list")

@@ -7,7 +7,7 @@ import typer
 
 from arena.appeals import reruns
 from arena.appeals.proposals import Effect, checked_reason
-from arena.cli.options import database_of
+from arena.cli.options import database_to_play
 from arena.cli.output import TextFormat, TextOrJson, print_json, say
 from arena.cli.playing import WorkerOptions
 from arena.cli.rulings import Reason, carry_out
@@ -39,7 +39,7 @@ def rerun_command(
 
     Nothing changes without --replace. With it, the originals are kept as unrated games.
     """
-    database = database_of(context)
+    database = database_to_play(context)
     if game is not None and not (tournament or bot or fixed):
         appeal = reruns.of_game(database, game, replacing)
     elif game is None and tournament and bot:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from arena.authoring.handing_in import submit
-from arena.cli.options import database_of, token_for
+from arena.cli.options import database_of, database_to_play, token_for
 from arena.cli.output import TextFormat, TextOrJson, print_json, say, warn
 from arena.cli.playing import HostOptions, RunOptions
 from arena.errors import InputError
@@ -57,7 +57,7 @@ def submit_command(
         token = token_for(context, server, token)
         _report(hand_in(database_of(context), server, token, submission, warn), style)
         return
-    settings = run_options.settings(database := database_of(context), seed=CHECK_SEED)
+    settings = run_options.settings(database := database_to_play(context), seed=CHECK_SEED)
     claim = Claim(None if team is None else check_title(team, "team"), name is not None)
     machine = host_options.machine(database)
     _report(submit(machine, settings, str(path), submission, claim, force), style)

@@ -11,7 +11,7 @@ import typer
 
 from arena import tomlfile
 from arena.cli.following import TERMS, follow
-from arena.cli.options import database_of
+from arena.cli.options import database_to_play
 from arena.cli.output import AnyFormat, Format, note, print_verdicts
 from arena.cli.playing import RunOptions, SameDeals, WorkerOptions, table_size_option
 from arena.cli.rankings import print_standings
@@ -129,7 +129,7 @@ def tournament_command(
     Flags override an event file, and both override the contest.
     """
     event = read_config(config) if config else Config()
-    database = database_of(context, event.game)
+    database = database_to_play(context, event.game, dry_run)
     tomlfile.check_rules(Config, event.rules, database.plugin().game.defaults)
     event = event.model_copy(
         update={
@@ -162,7 +162,7 @@ def resume_command(
     style: AnyFormat = Format.table,
 ) -> None:
     """Finish an interrupted tournament, with the field, rules, limits and seed that it had."""
-    database = database_of(context)
+    database = database_to_play(context)
     print_standings(database, running.resume(worker_options.machine(database), name).name, style)
 
 

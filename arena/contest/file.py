@@ -8,7 +8,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Table
 
-from arena import plugins, tomlfile
+from arena import game_code, plugins, tomlfile
 from arena.contest.settings import TABLES, ContestSettings, SignUp
 from arena.errors import InputError
 from arena.plugins import Plugin
@@ -46,7 +46,7 @@ def check_against(settings: ContestSettings, in_use: Plugin) -> None:
     """What can be judged only once the game is known."""
     game = in_use.game
     # For one run --game overrides a file, but what is stored has to be what the file says.
-    if settings.game and (name := plugins.find(settings.game).game.name) != game.name:
+    if settings.game and (name := game_code.find(settings.game).plugin().game.name) != game.name:
         raise InputError(
             f"Its game is {name}, but --game or ARENA_GAME says {game.name}. Make them agree."
         )

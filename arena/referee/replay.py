@@ -10,7 +10,7 @@ from arena.game import Chance, Event
 from arena.records import GameRecord
 from arena.referee.game import final_places, forfeit_event, referee
 from arena.referee.seat import Ending, Forfeit, Request, Seat
-from arena.rulesets import Play
+from arena.rulesets import Play, Refused
 
 
 class Step(NamedTuple):
@@ -80,6 +80,20 @@ def _discrepancy(record: GameRecord, play: Play) -> str | None:
     ):
         if to_jsonable_python(stored) != replayed:
             return f"its {what} are stored as {stored}, but its moves give {replayed}"
+    return None
+
+
+def first_refusal(record: GameRecord) -> str | None:
+    """The first recorded action that a game with open actions would not take from a bot."""
+    moves = record.outcome.moves if record.rules.game.open_actions else ()
+    for index, (move, before) in enumerate(zip(moves, steps(record), strict=False)):
+        for seat, action in enumerate(move.actions):
+            try:
+                verdict = action if action is None else before.play.accept(seat, action)
+            except GameError as error:
+                verdict = Refused(error.args[0].removesuffix("."))
+            if isinstance(verdict, Refused):
+                return f"move {index} is illegal for seat {seat}: {verdict.reason}"
     return None
 
 

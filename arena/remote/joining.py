@@ -1,6 +1,6 @@
 """`arena join`: make a results folder follow a contest's server."""
 
-import hashlib
+from base64 import b64decode
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -12,16 +12,20 @@ from arena import plugins
 from arena.contest.differences import Change, changes
 from arena.contest.settings import ContestSettings
 from arena.errors import InputError
+from arena.game_code import Code, write_files
+from arena.game_modules import ENTRY
 from arena.listener import Tell
 from arena.plugins import Origin, Plugin
 from arena.records import LIMITS
 from arena.remote import membership
 from arena.remote.api import Api
 from arena.remote.membership import Membership
-from arena.store import contest, seasons, teams
+from arena.store import contest, game_changes, seasons, teams
 from arena.store.database import Database
+from arena.submissions.archives import read_archive
 from arena.submissions.names import LONGEST_TITLE, simplified, unused
-from arena.text import one_line
+from arena.submissions.submission import content_hash
+from arena.text import counted, one_line
 
 
 class Joined(NamedTuple):
@@ -40,17 +44,20 @@ def join(api: Api, results: Path, allow: Callable[[str], object], tell: Tell) ->
     team, about, game = api.call("team"), api.call("contest"), api.call("team/game")
     wanted = _terms(about)
     origin = Origin(*(game[key] for key in Origin._fields))
-    plugin = _fetched(results, origin, game["source"], allow) if origin.is_file else _found(origin)
-    with closing(Database(results, tell, plugin)) as database:
-        wanted.seats(wanted.ruleset(database.plugin()))
-        with database.writing() as session:
+    is_installed = not (origin.is_file or origin.is_folder)
+    code = _found(origin) if is_installed else _fetched(results, origin, game, allow)
+    with closing(Database(results, tell, code)) as database:
+        with database.reading() as session:
             _check_vacant(session, results)
-            wanted = wanted.model_copy(update={"season": _season_for(session, wanted)})
-            contest.apply(session, wanted)
-            if plugin.source is not None:
-                Path(plugin.address).parent.mkdir(parents=True, exist_ok=True)
-                Path(plugin.address).write_bytes(plugin.source.encode())
+            change = game_changes.examine(session)
+        plugin = change.plugin if change else database.plugin()
+        wanted.seats(wanted.ruleset(plugin))
+        with database.writing() as session:
+            season = _season_for(session, wanted, bool(change and change.problem))
+            contest.apply(session, wanted := wanted.model_copy(update={"season": season}), change)
+            _write(code)
             membership.write(results, Membership(server=api.address, token=api.token))
+        game_changes.keep_pages(database)
     return Joined(
         server=api.address,
         title=wanted.title,
@@ -95,30 +102,47 @@ def _check_vacant(session: Session, results: Path) -> None:
         )
 
 
-def _fetched(results: Path, origin: Origin, source: str, allow: Callable[[str], object]) -> Plugin:
-    """Each text has its own place, so one that is refused leaves the one before it."""
-    name, data = f"{simplified(Path(origin.address).stem) or 'game'}.py", source.encode()
-    path = results.absolute() / "games" / hashlib.sha256(data).hexdigest()[:12] / name
-    if not (path.is_file() and path.read_bytes() == data):
+def _fetched(
+    results: Path, origin: Origin, game: dict[str, Any], allow: Callable[[str], object]
+) -> Code:
+    """Each version has its own place, so one that is refused leaves the one before it."""
+    name = simplified(Path(origin.address).stem) or "game"
+    if origin.is_folder:
+        files = read_archive("game.zip", b64decode(game["archive"]))
+        what = f"a folder, {name}, with {counted(len(files), 'file')}"
+    else:
+        name, files = f"{name}.py", {ENTRY: game["source"].encode()}
+        what = f"a Python file, {name},"
+    path = results.absolute() / "games" / content_hash(files)[:12] / name
+    if not path.exists():
         allow(
-            f"This contest's game is a Python file, {name}, of {len(data):,} bytes. It will run on "
-            "this machine without a sandbox, and can do anything that you can."
+            f"This contest's game is {what} of {sum(map(len, files.values())):,} bytes. It will "
+            "run on this machine without a sandbox, and can do anything that you can."
         )
-    plugin = Plugin(str(path), source)
+    code = Code(str(path), files, origin.is_folder)
     try:
-        _ = plugin.game
+        _ = code.plugin().game
     except InputError as error:
         raise InputError(
             f"{error} It may need other files or packages: ask the organiser."
         ) from None
-    return plugin
+    return code
 
 
-def _found(origin: Origin) -> Plugin:
+def _write(code: Code) -> None:
+    """For the entrant to read."""
+    path = Path(code.address)
+    if code.is_folder:
+        write_files(path, code.files)
+    elif code.files:
+        write_files(path.parent, {path.name: code.files[ENTRY]})
+
+
+def _found(origin: Origin) -> Code:
     """Among the installed games only. A server's word must never pick a file to run."""
     with suppress(InputError):
         if origin.address.partition(":")[0] in plugins.installed() and Plugin(origin.address).game:
-            return Plugin(origin.address)
+            return Code(origin.address, {})
     remedy = f"Install the package {origin.package}, which the organiser can give you"
     if origin.requirement:
         remedy = f"Run `pip install {origin.requirement}`"
@@ -126,12 +150,12 @@ def _found(origin: Origin) -> Plugin:
     raise InputError(one_line(f"{cause} {remedy}, and join again."))
 
 
-def _season_for(session: Session, wanted: ContestSettings) -> str | None:
+def _season_for(session: Session, wanted: ContestSettings, is_new_game: bool) -> str | None:
     """Games that were played here under other terms stay in a season of their own."""
     before = contest.so_far(session)
     if not seasons.rated_games(session, seasons.current(session)):
         taken = set(seasons.names(session)) - {seasons.current(session)}
-    elif _differences(before, wanted):
+    elif is_new_game or _differences(before, wanted):
         taken = set(seasons.names(session))
     else:
         return before.season

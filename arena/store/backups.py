@@ -14,6 +14,7 @@ from typing import NamedTuple, NoReturn
 from arena.errors import HostError, InputError
 from arena.listener import Beat, Tell
 from arena.locking import address_of
+from arena.store import game_changes
 from arena.store.database import Database
 from arena.store.schema import Identity
 
@@ -96,6 +97,7 @@ def back_up(database: Database, rotation: Rotation) -> None:
         if _OURS.fullmatch(unfinished.name):
             unfinished.unlink()
     target = rotation.folder / datetime.now(UTC).strftime(_NAME)
+    game_changes.keep_pages(database)
     database.back_up(target)
     if damage := _damage(target):
         target.unlink()

@@ -11,8 +11,9 @@ from sqlmodel import Session, col, select
 from arena.contest.differences import Change, changes
 from arena.contest.settings import ContestSettings, Values, within
 from arena.errors import InputError
-from arena.store import rulings, runs, seasons
+from arena.store import game_changes, held_game, rulings, runs, seasons
 from arena.store.connection import number_from
+from arena.store.game_changes import GameChange
 from arena.store.held_game import plugin_of
 from arena.store.schema import FIRST_SEASON, Bot, ContestRow, LastServer, Run, Season, now
 from arena.text import counted, for_shell, listed
@@ -76,6 +77,11 @@ def edits(session: Session) -> int:
     return number_from(session, "SELECT max(edits) FROM contest")
 
 
+def changes_made(session: Session) -> int:
+    """It differs each time that a contest, or new code of the game, is stored."""
+    return edits(session) + held_game.newest_id(session)
+
+
 def in_force(session: Session, flags: Values) -> ContestSettings:
     """The stored contest, or else the defaults, with `flags` in place of its own values."""
     return (stored(session) or ContestSettings()).overridden(flags)
@@ -110,18 +116,22 @@ def usual_terms(session: Session) -> Values:
     return terms
 
 
-def apply(session: Session, wanted: ContestSettings) -> Applied:
+def apply(session: Session, wanted: ContestSettings, code: GameChange | None = None) -> Applied:
     """Store it. Raises InputError if it would change the terms of a season with rated games."""
-    plugin, before, is_first = plugin_of(session), so_far(session), not edits(session)
-    wanted = wanted.filled(plugin).model_copy(update={"season": wanted.season or before.season})
-    wanted.seats(wanted.ruleset(plugin))
+    before, is_first = so_far(session), not edits(session)
+    season = wanted.season or before.season
     old = session.get(Season, seasons.current(session)) or _first_season(session, before)
     was_played = seasons.rated_games(session, old.id)
-    known = seasons.named(session, str(wanted.season))
+    known = seasons.named(session, str(season))
     if known is not None:
         new = session.get_one(Season, known)
     else:
         new = Season(id=min(seasons.names(session)) - 1) if was_played else old
+    if code:
+        game_changes.store(session, code, new.id)
+    plugin = plugin_of(session)
+    wanted = wanted.filled(plugin).model_copy(update={"season": season})
+    wanted.seats(wanted.ruleset(plugin))
     _set_terms(session, new, wanted)
     if new is not old:
         _end(session, old) if was_played else _drop(session, old)

@@ -12,11 +12,12 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
 from arena.errors import ArenaError, HostError, InputError
+from arena.game_code import Code
 from arena.locking import insist
 from arena.plugins import Plugin
 from arena.store import held_game, locks, pseudonyms
 from arena.store.connection import connect, copy, engine_for, sql, stamp, turn_to_write
-from arena.store.schema import SCHEMA_VERSION, create_tables
+from arena.store.schema import SCHEMA_VERSION, Run, create_tables
 from arena.text import printable
 
 _APPLICATION_ID = int.from_bytes(b"SiuX")
@@ -28,13 +29,14 @@ class Database:
     """Nothing is created until something is written. Threads may share one."""
 
     def __init__(
-        self, folder: Path, tell: Callable[[str], object] = str, game: Plugin | None = None
+        self, folder: Path, tell: Callable[[str], object] = str, game: Code | None = None
     ) -> None:
-        """`tell` hears of an upgrade from an older format. By default, the game is the folder's."""
-        self._tell, self._info = tell, {held_game.ASKED: game}
+        """`tell` hears of an upgrade and of a changed game. By default, `game` is the folder's."""
         self.folder = Path(os.path.abspath(folder))
         self.path = self.folder / "arena.db"
         self.cache = self.folder / "cache"
+        self._tell, self._asked = tell, game
+        self._info = {held_game.FINDER: held_game.Finder(game, self.cache, tell)}
         self._use(self.path)
         self.pseudonyms = False
         """Whether readers get pseudonyms in place of the names of teams and bots."""
@@ -102,8 +104,8 @@ class Database:
                 Session(self._file, expire_on_commit=False, info=self._info) as session,
             ):
                 insist(sql(session), "BEGIN IMMEDIATE")
-                if self._info[held_game.ASKED]:
-                    held_game.remember(session)
+                if self._asked:
+                    held_game.remember(session, self._asked)
                 yield session
                 if keep:
                     session.commit()
@@ -139,10 +141,10 @@ class Database:
         with self._explaining():
             return not self._found() and os.path.lexists(self.path)
 
-    def plugin(self) -> Plugin:
-        """Its game. Raises InputError if that is missing, changed, or not the one asked for."""
+    def plugin(self, run: Run | None = None) -> Plugin:
+        """As `held_game.plugin_of`."""
         with self.reading() as session:
-            return held_game.plugin_of(session)
+            return held_game.plugin_of(session, run)
 
     def check_writable(self) -> None:
         """Raise InputError now, before any work is done, if results could not be saved."""

@@ -22,14 +22,14 @@ from arena.records import (
     megabytes,
 )
 from arena.rulesets import Ruleset
-from arena.store import codec, rating_tables
+from arena.store import codec, held_game, rating_tables
 from arena.store.connection import insertion, number_from, sql
-from arena.store.held_game import plugin_of
 from arena.store.logs import add_logs
 from arena.store.schema import LARGEST_ID, Run
 
 _ADD_GAME = insertion(
-    "game", "id, run_id, round, table_no, game_no, played_at, sandbox, fingerprint, course, deal"
+    "game",
+    "id, run_id, round, table_no, game_no, played_at, sandbox, fingerprint, course, deal, code_id",
 )
 _ADD_SEAT = insertion(
     "seat",
@@ -38,7 +38,7 @@ _ADD_SEAT = insertion(
 )
 # One row a game, seats and all: each row costs a busy server a turn at the GIL.
 _GAME = """
-    SELECT id, run_id, round, table_no, game_no, played_at, sandbox, {trace}, (
+    SELECT id, run_id, code_id, round, table_no, game_no, played_at, sandbox, {trace}, (
         SELECT json_group_array(json_array(seat, version_id, name, number, hash, place, points,
             fault, fault_move, fault_detail, cpu_ms, slowest_ms, peak_kib, fault_cause))
         FROM seat JOIN version ON version.id = version_id JOIN bot ON bot.id = bot_id
@@ -75,7 +75,8 @@ def record(session: Session, run_id: int, batch: Sequence[Played]) -> list[int]:
     for game_id, (spec, outcome) in enumerate(batch, start=first):
         mark, trace = codec.fingerprint(spec, outcome), codec.pack_trace(outcome)
         deal = spec.deal.start if spec.deal else None
-        games.append((game_id, run_id, *spec.slot, played_at, outcome.sandbox, mark, trace, deal))
+        course = outcome.sandbox, mark, trace, deal, spec.rules.plugin.code_id
+        games.append((game_id, run_id, *spec.slot, played_at, *course))
         for number, (player, seat) in enumerate(zip(spec.players, outcome.seats, strict=True)):
             figures = (seat.place, seat.points, seat.cpu_ms, seat.slowest_ms, seat.peak_kib)
             fault = (*(seat.fault or (None,) * 3), seat.cause)
@@ -117,6 +118,13 @@ def stream(
     return map(reader.record, reader.rows("WHERE run_id = ? ORDER BY id", run_id))
 
 
+def played_by(session: Session, code_ids: Sequence[int]) -> Iterator[GameRecord]:
+    """The games of these versions of the game's code."""
+    reader, wanted = _Reader(session), ",".join(map(str, code_ids))
+    where = f"WHERE coalesce(code_id, {held_game.FIRST_CODE}) IN ({wanted}) ORDER BY id"
+    return map(reader.record, reader.rows(where))
+
+
 def results(session: Session, ids: Sequence[int]) -> list[GameRecord]:
     """These games without their moves, newest first."""
     reader, wanted = _Reader(session, trace=False), ",".join(map(str, ids))
@@ -144,15 +152,15 @@ class _Reader:
     def __init__(self, session: Session, trace: bool = True, logs: bool = False) -> None:
         self._session, self._sql, self._logs = session, sql(session), logs
         self._select = _GAME.format(trace="course" if trace else "NULL")
-        self._runs: dict[int, dict[str, Any]] = {}
+        self._runs: dict[tuple[int, int | None], dict[str, Any]] = {}
 
     def rows(self, clauses: str, *values: int) -> sqlite3.Cursor:
         return self._sql.execute(f"{self._select} {clauses}", values)
 
     def record(self, row: Sequence[Any]) -> GameRecord:
-        game_id, run_id, *slot, played_at, sandbox, packed, seated = row
-        if run_id not in self._runs:
-            self._runs = {run_id: self._shared_by(run_id)}
+        game_id, run_id, code_id, *slot, played_at, sandbox, packed, seated = row
+        if (run_id, code_id) not in self._runs:
+            self._runs = {(run_id, code_id): self._shared_by(run_id, code_id)}
         try:
             trace = codec.Trace() if packed is None else codec.unpack_trace(packed)
         except ValueError:
@@ -161,19 +169,19 @@ class _Reader:
         return GameRecord(
             id=game_id,
             slot=Slot(*slot),
-            **self._runs[run_id],
+            **self._runs[run_id, code_id],
             played_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(played_at)),
             players=tuple(players),
             outcome=Outcome(tuple(seats), trace.summary, trace.moves, sandbox, draws=trace.draws),
         )
 
-    def _shared_by(self, run_id: int) -> dict[str, Any]:
+    def _shared_by(self, run_id: int, code_id: int | None) -> dict[str, Any]:
         query = "SELECT name, rated, rules, limits, keep_alive FROM run WHERE id = ?"
         name, rated, rules, limits, keep_alive = self._sql.execute(query, (run_id,)).fetchone()
         return {
             "tournament": name,
             "rated": bool(rated),
-            "rules": Ruleset(plugin_of(self._session), json.loads(rules)),
+            "rules": Ruleset(held_game.played_by(self._session, code_id), json.loads(rules)),
             "limits": Limits(**json.loads(limits)),
             "keep_alive": bool(keep_alive),
         }

@@ -8,7 +8,7 @@ from sqlmodel import Session, select
 from arena.store.connection import insertion, number_from, sql
 from arena.store.schema import Entry, Round
 
-_CONTENT = "played_at, sandbox, fingerprint, course"
+_CONTENT = "played_at, sandbox, fingerprint, course, code_id"
 
 
 def add(session: Session, ruling: int, games: Sequence[tuple[int, int]]) -> None:
@@ -51,7 +51,7 @@ def swap(
             (*connection.execute(query, (source,)).fetchone(), target)
             for source, target in ((one, other), (other, one))
         ]
-        connection.executemany(f"UPDATE game SET ({_CONTENT}) = (?, ?, ?, ?) WHERE id = ?", rows)
+        connection.executemany(f"UPDATE game SET ({_CONTENT}) = (?, ?, ?, ?, ?) WHERE id = ?", rows)
         for table in "seat", "log":
             moves = (-1, one), (one, other), (other, -1)
             connection.executemany(f"UPDATE {table} SET game_id = ? WHERE game_id = ?", moves)

@@ -49,6 +49,6 @@ class Revisions:
             with self._database.reading() as session:
                 facts = hash(sql(session).execute(query).fetchone())
                 changes = self._last.changes + (facts != self._facts)
-                self._last = Revision(contest.edits(session), changes)
+                self._last = Revision(contest.changes_made(session), changes)
                 self._mark, self._facts = mark, facts
         return self._last

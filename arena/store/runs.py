@@ -53,7 +53,7 @@ def check_name_free(session: Session, name: str) -> None:
 
 def new(kind: str, settings: RunSettings, **fields: Any) -> Run:
     fields |= {"rules": settings.rules.options, "limits": settings.limits._asdict()}
-    game = settings.rules.game
+    game, fields["code_id"] = settings.rules.game, settings.rules.plugin.code_id
     fields["seats_differ"] = not game.seats_alike
     fields["lowest_points"] = game.lowest_points if game.ranked_by == "points" else None
     return Run(kind=kind, seed=settings.seed, keep_alive=settings.keep_alive, **fields)
@@ -65,8 +65,9 @@ def settings_of(plugin: Plugin, run: Run) -> RunSettings:
 
 def start(session: Session, run: Run, field: Sequence[BotVersion] = ()) -> Run:
     """Store a new run. `field` is a tournament's, in the order of the lot."""
-    settings = settings_of(plugin_of(session), run)
-    run.season = seasons.counting(session, settings.rules, settings.limits)
+    settings = settings_of(plugin_of(session, run), run)
+    if settings.rules.plugin == plugin_of(session):
+        run.season = seasons.counting(session, settings.rules, settings.limits)
     if run.season is None and run.kind != "tournament":  # Which has ratings of its own.
         run.rated = False
     if run.name:

@@ -64,10 +64,7 @@ class HeldGame(_Row, table=True):
     id: int = Field(default=1, primary_key=True)
     name: str
     address: str = ""
-    code_hash: str = ""
-    options: dict[str, Any] = Field(sa_type=JSON)
-    behaviour: str
-    """`Ruleset.behaviour` under those options, by which a change of its rules is noticed."""
+    """Where the user keeps it."""
 
 
 class GameCode(_Row, table=True):
@@ -79,8 +76,8 @@ class GameCode(_Row, table=True):
     edition: int
     """Within one edition, each version replays all the games of those before it."""
     code_hash: str
-    is_folder: bool
-    files: dict[str, str] = Field(sa_type=JSON)
+    is_folder: bool = False
+    files: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
     """The hash of each `GameFile`, by its path. An installed game has none."""
 
 

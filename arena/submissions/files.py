@@ -27,8 +27,9 @@ _CLUTTER = re.compile(
 )
 # Cargo builds offline only with these. Its credentials, which lie beside them, stay out.
 _NEEDED = re.compile(r"(^|/)\.cargo(/config(\.toml)?|-checksum\.json)?$")
-# A folder that holds one of these is a virtual environment, a cache or the arena's own results.
-_CLUTTER_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG", "arena.db")
+# A folder that holds one of these is a virtual environment, a cache, or the arena's own results,
+# site or backups.
+_CLUTTER_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG", "arena.db", ".arena-site", "backups-of.txt")
 
 
 def is_clutter(path: Sequence[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -20,9 +20,9 @@ from arena.submissions.languages.node import TYPESCRIPT, is_compiled
 from arena.submissions.languages.reading import GENERIC_NAMES, stem
 from arena.submissions.likelier import later_copy, likelier_entry
 from arena.submissions.manifest import MANIFEST, Recipe, read_manifest, recipe_for
-from arena.submissions.names import check_name, simplified
+from arena.submissions.names import check_name, is_name, simplified
 from arena.submissions.tidying import tidy, without_txt
-from arena.text import decode, one_line, printable
+from arena.text import decode, listed, one_line, printable
 
 
 @dataclass(frozen=True)
@@ -105,6 +105,18 @@ def bundled_names(game: Game) -> tuple[str, ...]:
     return tuple(sorted(_bundled_folders(game)))
 
 
+def sparring_names(game: Game, warn: Callable[[str], object] = str) -> list[str]:
+    """Those of its sparring bots that are here, or else `random`."""
+    wanted = [name.lower() for name in game.sparring]
+    found = [name for name in wanted if name in _bundled_folders(game)]
+    if missing := [name for name in wanted if name not in found]:
+        warn(
+            f"The sparring bot {listed(missing)} is not among the game's bots on this machine, so "
+            f"the rivals are {listed(found or ['random'])}."
+        )
+    return found or ["random"]
+
+
 def is_reserved(name: str, game: Game) -> bool:
     """Entrants had bots called `champion` before one was bundled, so it goes to the first comer."""
     return name.lower() in set(bundled_names(game)) - {"champion"}
@@ -117,8 +129,13 @@ def bundled(name: str, game: Game) -> Submission:
 @cache
 def _bundled_folders(game: Game) -> dict[str, Path]:
     """`random` plays any game, and a game may bring more."""
-    homes = filter(None, (ANY_GAME, game.bots))
-    return {path.parent.name: path.parent for home in homes for path in home.glob(f"*/{MANIFEST}")}
+    own = [path for path in game.bots.glob("*") if path != game.kits] if game.bots else []
+    return {path.name.lower(): path for path in (ANY_GAME / "random", *own) if _holds_a_bot(path)}
+
+
+def _holds_a_bot(folder: Path) -> bool:
+    files = folder.rglob("*") if is_name(folder.name) else ()
+    return any(file.name == MANIFEST or language_of(file.suffix) for file in files)
 
 
 def content_hash(files: Files) -> str:

@@ -27,7 +27,7 @@ class ChallengeQueue:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._database, self._run, self._workers = database, run, workers
-        self._settings = runs.settings_of(database.plugin(), run)
+        self._settings = runs.settings_of(database.plugin(run), run)
         self._is_ready, self._clock = is_ready, clock
         self._served_at: dict[int, float] = {}
         self._not_before = clock()

@@ -45,7 +45,7 @@ class Director:
     ) -> None:
         """`on_look` is given the ranking whenever a stage plays on as it is not yet settled."""
         self._database, self._run, self._on_look = database, run, on_look
-        self._settings = runs.settings_of(database.plugin(), run)
+        self._settings = runs.settings_of(database.plugin(run), run)
         with database.reading() as session:
             state = TournamentState(session, run, self._settings.rules.seats())
             self._plan, self._begun, self._entered = state.plan, state.rounds, state.entered

@@ -29,6 +29,7 @@ from arena.store.database import Database
 from arena.store.eligibility import Eligibility
 from arena.store.repeats import without_repeats
 from arena.store.schema import Run
+from arena.submissions.submission import sparring_names
 from arena.tournament import director, pausing
 from arena.tournament.challenges import ChallengeQueue
 from arena.workers import dispatch
@@ -74,7 +75,7 @@ def run_ladder(
     with database.exclusively(LOCK, BUSY):
         while True:
             with database.reading() as session:
-                setup, edits = setup_in(session), contest.edits(session)
+                setup, edits = setup_in(session), contest.changes_made(session)
             try:
                 _run_until_edited(database, host, setup, edits, benched, warn, beat)
             except NotBuiltThere as error:  # Without this, one upload would stop all the games.
@@ -142,6 +143,7 @@ class Players:
         """`benched` says until when some sit out, by content hash."""
         self._database, self._venue, self._seats = database, venue, table_size
         self._benched_until = dict(benched)
+        self._sparring = sparring_names(venue.settings.rules.game, venue.listener.warn)
         self._fillers: dict[str, BotVersion] = {}
 
     def current(self) -> list[BotVersion]:
@@ -154,7 +156,7 @@ class Players:
             return ask(bot.bot_id).plays and bot.player.id not in resting and self.is_ready(bot)
 
         rules, playing = self._venue.settings.rules, list(filter(plays, entries))
-        fillers = filter(plays, map(self._filler, rules.game.sparring))
+        fillers = filter(plays, map(self._filler, self._sparring))
         playing += itertools.islice(fillers, max(self._seats - len(playing), 0))
         while 1 < len(playing) < rules.seats()[0]:
             playing.append(playing[-1])  # The game needs still more, so one sits several times.
@@ -194,7 +196,10 @@ class Ladder:
     ) -> None:
         """`edits` is of the contest that `setup` follows."""
         self._database, self._run, self._workers, self._setup = database, run, workers, setup
-        self._settings, self._rounds = runs.settings_of(database.plugin(), run), itertools.count(1)
+        self._settings, self._rounds = (
+            runs.settings_of(database.plugin(run), run),
+            itertools.count(1),
+        )
         self._edits, self._streaks, self._tables = edits, pausing.Streaks(warn), workers.at_once
         self._played: Counter[int] = Counter()
         self._dropped: Counter[int] = Counter()
@@ -203,7 +208,7 @@ class Ladder:
 
     def is_outdated(self) -> bool:
         with self._database.reading() as session:
-            return contest.edits(session) != self._edits
+            return contest.changes_made(session) != self._edits
 
     def play_round(self, playing: Sequence[BotVersion]) -> float:
         """Returns the seconds to rest afterwards, unless the field changes."""
@@ -260,7 +265,7 @@ class Ladder:
         stored = 0
         for batch in dispatch.play(self._workers, specs):
             with self._database.writing() as session:
-                if contest.edits(session) != self._edits:  # The season may have ended.
+                if contest.changes_made(session) != self._edits:  # The season may have ended.
                     break
                 ask = Eligibility(session).in_general
                 out = {bot.player for bot in playing if not ask(bot.bot_id).plays}

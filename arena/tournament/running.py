@@ -76,7 +76,7 @@ def resume(machine: Machine, name: str) -> Run:
         if run.finished_at and not is_unsettled:
             note(f"Tournament {run.name} has already finished.")
             return run
-        with machine.open(runs.settings_of(database.plugin(), run), run.python) as venue:
+        with machine.open(runs.settings_of(database.plugin(run), run), run.python) as venue:
             venue.build([from_store(database, each) for each in entered])
             with database.writing() as session:
                 runs.get(session, run.id).finished_at = None

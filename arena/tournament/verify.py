@@ -9,7 +9,7 @@ from sqlmodel import Session
 
 from arena.errors import HostError
 from arena.referee.replay import discrepancy
-from arena.store import bots, codec, games, integrity, runs
+from arena.store import bots, codec, games, held_game, integrity, runs
 from arena.store.schema import Run
 from arena.store.seeds import spec_of
 from arena.submissions.files import unpack
@@ -21,6 +21,9 @@ def problems(session: Session, on_game: Callable[[], None]) -> Iterator[str]:
     for damage in integrity.file_damage(session):
         yield f"The database file is damaged: {damage}"
     yield from _sources(session)
+    if damaged := list(_game_files(session)):
+        yield from damaged
+        return
     for run in runs.every_run(session):
         yield from _games(session, run, on_game)
     yield from _ratings(session)
@@ -34,6 +37,14 @@ def _sources(session: Session) -> Iterator[str]:
             intact = None
         if intact != stored.player.hash:
             yield f"{stored.player.label}: its stored files do not match their hash."
+
+
+def _game_files(session: Session) -> Iterator[str]:
+    for version in held_game.versions(session):
+        try:
+            held_game.stored_code(session, version.id)
+        except HostError as error:
+            yield str(error)
 
 
 def _games(session: Session, run: Run, on_game: Callable[[], None]) -> Iterator[str]:

@@ -23,8 +23,9 @@ def downloads(settings: ContestSettings, plugin: Plugin) -> dict[str, Callable[[
     """What makes each, by its place on the site."""
 
     def kit(language: Language) -> bytes:
+        rules, is_installed = settings.ruleset(plugin), not (plugin.source or plugin.copy)
         files = whole_kit(
-            Path(EXAMPLE), language, settings.ruleset(plugin), settings.table_size, name=""
+            Path(EXAMPLE), language, rules, settings.table_size, name="", has_bots=is_installed
         )
         return pack({f"{EXAMPLE}/{path}": content for path, content in files.items()})
 

@@ -188,10 +188,13 @@ class Team(_Model):
 
 class GameOrigin(_Model):
     address: str
-    """As `--game` takes it. Of a file, only its name."""
+    """As `--game` takes it. Of a file or a folder, only its name."""
     is_file: bool
     source: str | None
     """That file's text."""
+    is_folder: bool
+    archive: str | None
+    """That folder's public files, as a zip in Base64."""
     package: str | None
     """The one that has to be installed besides the arena, if any."""
     requirement: str | None

@@ -21,7 +21,7 @@ from arena import __version__
 from arena.admission.entrants import Entrant
 from arena.errors import ArenaError, HostError, InputError, NotBuiltThere
 from arena.listener import Tell
-from arena.submissions.files import pack
+from arena.submissions.files import pack, read_folder
 from arena.workers import remote
 from arena.workers.dispatch import Job, JobResult
 
@@ -137,7 +137,13 @@ class Cluster:
         recipes = {
             p.hash: self._entrants[p.hash].source.recipe for spec in specs for p in spec.players
         }
-        sources = {each: pack(self._entrants[each].files()) for each in wanted}
+        folders = remote.folders_of(specs)
+        sources = {
+            each: pack(
+                read_folder(folders[each]) if each in folders else self._entrants[each].files()
+            )
+            for each in wanted
+        }
         key = f"games-{uuid.uuid4().hex}"
         try:
             # Bound here, or Dask would search the arguments for tasks of its own.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from distributed import Scheduler, Status, Worker, get_worker
 
-from arena import __version__
+from arena import __version__, game_code
 from arena.errors import ArenaError, Breakdown, HostError
 from arena.records import GameSpec, Outcome
 from arena.referee.runner import GameRunner
@@ -26,7 +26,7 @@ _threads = threading.local()
 
 
 class Wanted(NamedTuple):
-    """The answer to a batch whose bots this worker does not have yet."""
+    """The answer to a batch whose bots or game this worker does not have yet."""
 
     hashes: list[str]
 
@@ -78,7 +78,12 @@ def play_batch(
             pass
         except ArenaError as error:
             return NotBuilt(wanted, str(error))
-    if missing := [wanted for wanted in recipes if wanted not in commands]:
+    missing = [wanted for wanted in recipes if wanted not in commands]
+    try:
+        specs = [_with_own_copy(spec, sources) for spec in specs]
+    except _NotHere:
+        missing += folders_of(specs)
+    if missing:
         return Wanted(missing)
     results: list[Outcome | HostError] = []
     for spec in specs:
@@ -91,9 +96,27 @@ def play_batch(
     return results
 
 
+def folders_of(specs: Sequence[GameSpec]) -> dict[str, Path]:
+    """If their game is a folder: its copy, by content hash."""
+    return {Path(copy).name: Path(copy) for spec in specs if (copy := spec.rules.plugin.copy)}
+
+
+def _with_own_copy(spec: GameSpec, sources: Mapping[str, bytes]) -> GameSpec:
+    for wanted in folders_of([spec]):
+        cache = _cache(get_worker())
+        if not (copy := game_code.copy_of(wanted, cache)).exists():
+            game_code.unpacked(_files(wanted, sources), cache)
+        plugin = spec.rules.plugin._replace(copy=str(copy))
+        return spec._replace(rules=spec.rules._replace(plugin=plugin))
+    return spec
+
+
+def _cache(worker: Worker) -> Path:
+    return Path(os.environ.get("ARENA_RESULTS") or worker.local_directory, "cache")
+
+
 def _host(worker: Worker) -> Host:
-    folder = Path(os.environ.get("ARENA_RESULTS") or worker.local_directory)
-    return Host.detect(folder / "cache", python=os.environ.get("ARENA_PYTHON"))
+    return Host.detect(_cache(worker), python=os.environ.get("ARENA_PYTHON"))
 
 
 def _files(wanted: str, sources: Mapping[str, bytes]) -> Files:
@@ -101,5 +124,5 @@ def _files(wanted: str, sources: Mapping[str, bytes]) -> Files:
         raise _NotHere
     files = unpack(sources[wanted])
     if content_hash(files) != wanted:
-        raise HostError("A bot's files did not arrive as they were stored.")
+        raise HostError("The files of a bot or of the game did not arrive as they were stored.")
     return files

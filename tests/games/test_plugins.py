@@ -1,14 +1,12 @@
 """Another game than Sioux, from its file or its package to a tournament and a site."""
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from arena.store import held_game
 from arena.submissions.languages import LANGUAGES
 from tests.driver import Arena, wait_for
 from tests.games.writing import NERVE, write_game
@@ -155,20 +153,6 @@ def test_a_folder_remembers_its_game_and_refuses_another(arena, tmp_path, monkey
     (sioux := Arena(tmp_path / "sioux"))("match", "random", "random", "--rule", "target=3")
     monkeypatch.setenv("ARENA_GAME", "game.py")
     assert "are of the game sioux, not nerve" in sioux("bots", status=2).err
-
-
-def test_a_missing_moved_or_changed_game_is_named(arena):
-    arena("--game", write_game(), "match", "random", "random", *SHORT)
-    os.remove("game.py")
-    held_game._remembered.cache_clear()
-    assert "game nerve, which is missing" in arena("replay", 1, status=2).err
-    assert arena.json("leaderboard")["rows"]
-    arena("--game", write_game(name="moved.py"), "match", "random", "random", *SHORT)
-    write_game(NERVE, ("3 if seat in", "4 if seat in"), name="moved.py")
-    assert "has changed" in arena("match", "random", "random", status=2).err
-    # New wording and a new option change no stored game.
-    write_game(NERVE, ('{"deals": 12}', '{"deals": 9, "ante": 1}'), name="moved.py")
-    assert arena.json("verify") == {"ok": True, "games": 2, "problems": []}
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from arena.store import held_game
 from tests.support import ROOT
 
 NERVE = (ROOT / "arena/any_game/plugin/game.py").read_text()
@@ -14,5 +13,4 @@ def write_game(text=NERVE, *edits, name="game.py"):
         text = text.replace(old, new)
     Path(name).write_text(text, "utf-8")
     Path(name).with_name("rules.md").write_text("# The rules of nerve")
-    held_game._remembered.cache_clear()
     return name

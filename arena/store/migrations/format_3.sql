@@ -189,6 +189,13 @@ CREATE TABLE game_code (
     id INTEGER NOT NULL PRIMARY KEY, edition INTEGER NOT NULL, code_hash VARCHAR NOT NULL,
     is_folder BOOLEAN NOT NULL, files JSON NOT NULL
 );
+INSERT INTO game_code SELECT 1, 1, code_hash, 0, '{}' FROM held_game;
+ALTER TABLE held_game RENAME TO old_held_game;
+CREATE TABLE held_game (
+    id INTEGER NOT NULL PRIMARY KEY, name VARCHAR NOT NULL, address VARCHAR NOT NULL
+);
+INSERT INTO held_game SELECT id, name, address FROM old_held_game;
+DROP TABLE old_held_game;
 CREATE TABLE game_file (hash VARCHAR NOT NULL PRIMARY KEY, content BLOB NOT NULL);
 ALTER TABLE game ADD COLUMN code_id INTEGER;
 ALTER TABLE run ADD COLUMN code_id INTEGER;

@@ -1,16 +1,20 @@
 """A team's say over its bots: which of them play, and in which version."""
 
+from base64 import b64encode
+from functools import lru_cache
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 from sqlmodel import Session
 
 from arena.errors import BrokenBot, InputError
-from arena.plugins import origin_of
+from arena.game_code import public_files
+from arena.plugins import Plugin, origin_of
 from arena.reports.listings import rows_of
 from arena.store import bots, pauses, teams, uploads
 from arena.store.eligibility import Eligibility
 from arena.store.schema import Team, as_stored
+from arena.submissions.files import pack
 from arena.text import one_line
 from arena.uploads.policy import LONGEST_NOTE
 from arena.web import models
@@ -37,7 +41,13 @@ def get_game_origin(state: TheState, token: Token) -> models.GameOrigin:
     with state.database.reading() as session:
         team_of(session, token)
     plugin = state.settings.rules.plugin
-    return models.GameOrigin(**origin_of(plugin)._asdict(), source=plugin.source)
+    archive = _public_archive(plugin) if plugin.copy else None
+    return models.GameOrigin(**origin_of(plugin)._asdict(), source=plugin.source, archive=archive)
+
+
+@lru_cache(maxsize=1)
+def _public_archive(plugin: Plugin) -> str:
+    return b64encode(pack(public_files(plugin))).decode()
 
 
 @router.put("/team/nominee")

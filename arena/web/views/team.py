@@ -7,7 +7,7 @@ from arena.store import bots, drafts
 from arena.store.eligibility import Eligibility
 from arena.submissions.editing import MOST_KB, MOST_TEXTS
 from arena.submissions.languages import LANGUAGES
-from arena.submissions.submission import bundled_names
+from arena.submissions.submission import bundled_names, sparring_names
 from arena.uploads import signing_up
 from arena.uploads.policy import GAMES_A_CHALLENGE, LONGEST_NOTE, MOST_RETIRED, OPEN_TRIES, Policy
 from arena.web.contest import Contest, Row
@@ -38,7 +38,7 @@ def home(contest: Contest, policy: Policy, rules: Ruleset) -> Page:
 def _choices(contest: Contest, policy: Policy, rules: Ruleset) -> Row:
     """What the forms offer. It can change while the page is open, so scripts fill it in."""
     teams, titles = _teams_of_rivals(contest, rules), contest.marks()["bot_titles"]
-    sparring = cycle(name for name in rules.game.sparring if name in teams)
+    sparring = cycle(name for name in sparring_names(rules.game) if name in teams)
     return {
         "rivals": [
             {"bot": name, "title": titles.get(name, name), "team": team}

@@ -1,0 +1,139 @@
+"""A game's code as plain files: read from where the user keeps it, and made ready to run."""
+
+import hashlib
+import inspect
+import os
+import shutil
+import sys
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import NamedTuple
+
+from arena import plugins
+from arena.errors import BrokenBot, HostError, InputError
+from arena.game_modules import ENTRY
+from arena.plugins import Plugin
+from arena.submissions.files import Files, read_folder
+from arena.submissions.submission import content_hash
+from arena.text import decode
+
+_LARGEST_FILE = 1 << 20
+_PAGE = ".md"
+
+
+class Code(NamedTuple):
+    address: str
+    """As in `Plugin`."""
+    files: Files
+    """A single file is called game.py here. An installed game has none."""
+    is_folder: bool = False
+
+    def hash(self) -> str:
+        """It leaves out the pages, which cannot bear on a game."""
+        if self.is_folder:
+            return content_hash({k: v for k, v in self.files.items() if not k.endswith(_PAGE)})
+        if self.files:
+            return hashlib.sha256(self.files[ENTRY]).hexdigest()
+        return _installed_hash(Plugin(self.address))
+
+    def plugin(self, cache: Path | None = None, code_id: int | None = None) -> Plugin:
+        """A folder runs from a copy, so that no edit reaches a run or a server halfway."""
+        if self.is_folder:
+            return Plugin(self.address, None, str(unpacked(self.files, cache)), code_id)
+        return Plugin(
+            self.address, self.files[ENTRY].decode() if self.files else None, None, code_id
+        )
+
+
+def find(word: str) -> Code:
+    """The game that a user means by `word`: an installed one, a Python file or a folder."""
+    is_folder = os.path.isfile(f"{word}/{ENTRY}") and word not in plugins.installed()
+    if not (plugins.is_path(word) or is_folder):
+        _ = Plugin(word).game
+        return Code(word, {})
+    path = Path(os.path.abspath(os.path.expanduser(word)))
+    try:
+        return _from_folder(path) if os.path.isdir(path) else _from_file(path)
+    except OSError as error:
+        raise InputError(f"{error.filename or path} cannot be read: {error.strerror}.") from None
+
+
+def _from_file(path: Path) -> Code:
+    if not path.is_file():
+        raise InputError(f"There is no file '{path}'. Name the game's folder or Python file.")
+    if path.stat().st_size > _LARGEST_FILE:
+        raise InputError(f"{path} is over 1 MB. Make so large a game a folder.")
+    return Code(str(path), {ENTRY: decode(path.read_bytes()).encode()})
+
+
+def _from_folder(path: Path) -> Code:
+    if not (path / ENTRY).is_file():
+        raise InputError(f"The folder '{path}' has no {ENTRY}, so it is not a game.")
+    try:
+        return Code(str(path), read_folder(path), is_folder=True)
+    except BrokenBot as error:
+        raise InputError(f"The game's folder {path} cannot be used: {error.problem}") from None
+
+
+def _installed_hash(plugin: Plugin) -> str:
+    """Of the package that defines the game, and the release of any that it wraps."""
+    kind = type(plugin.game)
+    path = Path(inspect.getfile(kind))
+    sources = path.parent.rglob("*.py") if sys.modules[kind.__module__].__package__ else [path]
+    files = {str(each.relative_to(path.parent)): each.read_bytes() for each in sources}
+    return content_hash(files | {"": str(plugins.origin_of(plugin).requirement).encode()})
+
+
+def copy_of(content: str, cache: Path | None) -> Path:
+    """Where the folder with this content hash is unpacked. Without a cache, only for this run."""
+    return Path(os.path.realpath(cache or _temporary().name), "games", content)
+
+
+@cache
+def _temporary() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="arena-")
+
+
+def unpacked(files: Files, cache: Path | None) -> Path:
+    copy = copy_of(content_hash(files), cache)
+    if copy.exists():
+        return copy
+    try:
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = Path(mkdtemp(dir=copy.parent))
+        try:
+            write_files(unfinished, files)
+            unfinished.rename(copy)
+        finally:
+            shutil.rmtree(unfinished, ignore_errors=True)
+    except OSError as error:
+        if not copy.exists():  # Otherwise another process was quicker.
+            raise HostError(f"The game cannot be unpacked in {copy.parent}: {error}.") from None
+    return copy
+
+
+def write_files(folder: Path, files: Files) -> None:
+    for name, content in files.items():
+        path = folder / name
+        if ".." in path.parts[len(folder.parts) :] or not path.is_relative_to(folder):
+            raise InputError(f"The game's file '{name[:100]}' leads outside its folder.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+
+
+def public_files(plugin: Plugin) -> Files:
+    """What entrants get of a game that is a folder."""
+    game, root = plugin.game, Path(str(plugin.copy))
+    declared = [root / ENTRY, game.rules_page, game.protocol_page, game.kits]
+    declared += [path for pattern in game.public for path in root.glob(pattern)]
+
+    def is_within(path: Path, places: list[Path | None]) -> bool:
+        return any(path.is_relative_to(os.path.realpath(place)) for place in places if place)
+
+    return {
+        name: content
+        for name, content in read_folder(root).items()
+        if is_within(root / name, declared)
+        and (not is_within(root / name, [game.bots]) or is_within(root / name, [game.kits]))
+    }

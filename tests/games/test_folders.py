@@ -1,0 +1,234 @@
+"""A game that is a folder: its modules and maps, its stored copy, and changes of its code."""
+
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.driver import Arena, wait_for
+from tests.games.test_open_actions import AUCTION, sender
+from tests.games.writing import NERVE, write_game
+from tests.tournament.test_cluster import Dask
+from tests.web.hosting import Server, contents, source
+
+GAME = """
+from pathlib import Path
+
+import climbing.rules
+from arena.game import Game
+
+HERE = Path(__file__).parent
+
+
+class Hills(Game):
+    name = "hills"
+    defaults = {"maps": "open"}
+    rules_page, bots, kits = HERE / "rules.md", HERE / "bots", HERE / "kits"
+    sparring, yardstick = ("goat",), "goat"
+    public = ("**/*.py", "maps/open")
+    seats_alike = True
+
+    def seat_counts(self, rules):
+        return range(2, 3)
+
+    def start(self, seats, rules, chance):
+        (hill,) = (HERE / "maps" / rules["maps"]).iterdir()
+        return climbing.rules.Climb(int(hill.read_text()))
+"""
+RULES = """
+from arena.game import State
+
+
+class Climb(State):
+    def __init__(self, height):
+        self.height, self.turn, self.at = height, 0, [0, 0]
+
+    def choices(self):
+        return [("up", "rest")] * 2
+
+    def step(self, actions):
+        from steps import STRIDE  # Long after the game was loaded.
+
+        self.at = [n + STRIDE * (each == "up") for n, each in zip(self.at, actions)]
+        self.turn += 1
+        self.over = self.turn == self.height
+
+    def view(self, seat):
+        return {"at": self.at}
+
+    def points(self):
+        return self.at
+"""
+FILES = {
+    "game.py": GAME,
+    "climbing/rules.py": RULES,
+    "steps.py": "STRIDE = 1",
+    "maps/open/mound.txt": "3",
+    "maps/final/peak.txt": "5",
+    "rules.md": "# Hills\n\nClimb well.",
+    "kits/python/notes.txt": "Go up.",
+    "bots/goat/bot.py": source("a secret").decode(),
+}
+MATCH = "match", "goat", "random"
+
+
+@pytest.fixture
+def hills(arena):
+    for name, text in FILES.items():
+        Path("hills", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("hills", name).write_text(text)
+    return Path("hills")
+
+
+def points(arena, *words):
+    return arena.json(*words, *MATCH)[0]["seats"][0]["points"]
+
+
+def apply(arena, text="", status=0):
+    return arena.apply(f"game = 'hills'\n{text}\n[rules]", status=status)
+
+
+def test_a_backup_alone_verifies_plays_and_gives_the_game_back(arena, hills, tmp_path):
+    assert points(arena, "--game", "hills") == 3
+    (hills / "rules.md").write_text("# Hills\n\nClimb better.")
+    (restored := Arena(tmp_path / "restored")).results.mkdir()
+    assert arena("backup", restored.results / "arena.db").err == ""
+    files = {name: (hills / name).read_bytes() for name in FILES}
+    shutil.rmtree(hills)
+    assert restored.json("verify") == {"ok": True, "games": 1, "problems": []}
+    assert "its stored copy is used" in restored(*MATCH, "--rule", 'maps="final"').err
+    assert restored.export()[1]["seats"][0]["points"] == 5
+    assert "`arena plugin export DIR`" in apply(restored, status=2).err
+    restored("plugin", "export", "hills")
+    assert {name: (hills / name).read_bytes() for name in FILES} == files
+    assert apply(restored).err == ""
+    restored.sql("UPDATE game_file SET content = x'34' WHERE content = x'35'")
+    assert "maps/final/peak.txt of the game is damaged" in restored("verify", status=1).out
+
+
+def test_a_change_is_refused_until_a_new_season_and_old_games_keep_their_code(arena, hills):
+    apply(arena, "season = 'spring'")
+    assert points(arena) == 3
+    (hills / "steps.py").write_text("STRIDE = 1  # Only a remark.")
+    assert "has changed. It replays what is stored (1 game)" in arena(*MATCH).err
+    (hills / "steps.py").write_text("STRIDE = 10")
+    for refused in arena(*MATCH, status=2), apply(arena, status=2):
+        assert "game 1 no longer replays: its points are stored as [3," in refused.err
+        assert "name a new season" in refused.err
+    assert "uses its stored copy" in arena("verify").err
+    assert "Season summer starts" in apply(arena, "season = 'summer'").out
+    assert points(arena) == 30
+    assert arena.json("verify") == {"ok": True, "games": 3, "problems": []}
+    assert '"at":[3,' in arena("input", 1, "--seat", 0).out
+    assert "game 1 no longer replays" in apply(arena, "season = 'spring'", status=2).err
+    (hills / "steps.py").write_text("STRIDE = 1")
+    assert "Season spring goes on" in apply(arena, "season = 'spring'").out
+    assert points(arena) == 3
+    assert arena.json("verify")["ok"]
+
+
+def test_a_rule_that_random_play_seldom_reaches_is_noticed_first(arena):
+    rare = "self.turn == 3", "self.turn == 3 or self.spent[0] == 99"
+    game, bot = write_game(AUCTION), sender("odd.py", '{"bid": 99}')
+    arena("--game", game, "match", bot, "random")
+    write_game(AUCTION, rare)
+    assert "move 1 comes after the end" in arena("match", "random", "random", status=2).err
+    assert arena.stored_games() == 1
+
+
+def test_a_stricter_accept_is_a_change_that_does_not_replay(arena):
+    own_form = (
+        "return f\"{action.pop('bid')} coins{action.get('say', '')}\"",
+        "return str(action['bid'])",
+    )
+    reads_it = "json.loads(action)", "json.loads(action) if '{' in action else {'bid': int(action)}"
+    game = write_game(AUCTION, own_form, reads_it)
+    arena("--game", game, "match", sender("odd.py", '{"bid": 99}'), "random")
+    write_game(AUCTION, own_form, reads_it, ("10**6", "50"))
+    assert "move 0 is illegal for seat 0" in arena("match", "random", "random", status=2).err
+
+
+def test_a_file_stays_that_file_alone_and_may_move(arena, hills):
+    assert "name its folder" in arena("--game", "hills/game.py", *MATCH, status=2).err
+    arena("--game", write_game(), "match", "random", "random", "--rule", "deals=2")
+    assert arena.sql("SELECT content FROM game_file") == [(NERVE.encode(),)]
+    Path("game.py").unlink()
+    assert "random" in arena("replay", 1).out
+    new_option = '{"deals": 12}', '{"deals": 9, "ante": 1}'
+    arena("--game", write_game(NERVE, new_option, name="moved.py"), "new", "fox")
+    assert arena.json("match", "random", "random")[0]["rules"] == {"deals": 9, "ante": 1}
+
+
+def test_what_is_wrong_with_a_folder_is_named_at_the_authors_own_file(arena, hills, tmp_path):
+    (hills / "steps.py").write_text("\n1 / 0")
+    assert f"({tmp_path}/hills/steps.py, line 2)" in arena("plugin", "check", "hills", status=1).out
+    (hills / "maps/far").symlink_to("/etc/hostname")
+    assert "the link 'maps/far' leads outside" in arena("plugin", "check", "hills", status=2).err
+    assert "has no game.py" in arena("plugin", "check", "hills/maps", status=2).err
+
+
+def test_a_missing_sparring_bot_is_named(arena, hills):
+    shutil.rmtree(hills / "bots")
+    told = arena("--game", "hills", "score", "random", "--games", 2).err
+    assert "The sparring bot goat is not among the game's bots" in told
+
+
+@pytest.mark.slow
+def test_a_tournament_of_an_earlier_season_goes_on_with_its_own_code(arena, hills):
+    apply(arena)
+    running = arena.start(
+        "tournament", "goat", "random", "--name", "cup", "--games", 300, "--rounds", 2
+    )
+    wait_for(arena.stored_games)
+    running.terminate()
+    running.wait()
+    (hills / "steps.py").write_text("STRIDE = 10")
+    apply(arena, "season = 'summer'")
+    assert "Resuming" in arena("resume", "cup").err
+    assert {max(seat["points"] for seat in game["seats"]) for game in arena.export()} == {3}
+    assert points(arena) == 30
+    assert arena.json("verify")["ok"]
+
+
+@pytest.mark.slow
+def test_a_server_follows_what_is_stored_and_hands_out_only_what_is_public(arena, hills, tmp_path):
+    apply(arena)
+    server, laptop = Server(arena, "--ladder", rules=()), Arena(tmp_path / "laptop/results")
+    token = server.team("otters")
+    assert "a folder, hills, with 6 files" in laptop("join", server.url, "--token", token, "-y").err
+    (home,) = laptop.results.glob("games/*/hills")
+    given = {str(path.relative_to(home)) for path in home.rglob("*") if path.is_file()}
+    assert given == set(FILES) - {"maps/final/peak.txt", "bots/goat/bot.py"}
+    assert "goat" not in laptop("new", "fox").out
+    assert b"goat" not in contents(server.http.get("kits/python.zip").content)["mybot/README.md"]
+    laptop("match", "fox", "random")
+
+    spy = f"import os\nassert not os.path.exists({str(arena.results / 'cache/games')!r})\n"
+    assert server.upload(token, "spy.py", spy.encode() + source())["status"] == "accepted"
+    (hills / "steps.py").write_text("STRIDE = 10")
+    (hills / "rules.md").write_text("# Hills\n\nClimb better.")
+    assert "Climb better." in server.page("rules.html")
+    seen = wait_for(arena.stored_games)
+    wait_for(lambda: arena.stored_games() > seen + 20)
+    assert arena.sql("SELECT max(points) FROM seat") == [(3,)]
+    apply(arena, "season = 'summer'")
+    wait_for(lambda: arena.sql("SELECT max(points) FROM seat") == [(30,)])
+    assert server.get("games/1")["seats"][0]["points"] == 3
+    server.page("games/1.html")
+    laptop("join", server.url, "-y")
+    assert laptop.json("match", "fox", "random", "--seed", "1")[0]["seats"][0]["points"] % 10 == 0
+    assert laptop.json("verify")["ok"]
+    assert "Traceback" not in server.stop()
+    assert arena.json("verify")["ok"]
+
+
+@pytest.mark.slow
+def test_a_cluster_needs_no_install(arena, hills, tmp_path):
+    with closing(Dask(tmp_path)) as dask:
+        dask.add_worker("far")
+        assert points(arena, "--game", "hills") == 3
+        shutil.rmtree(hills)
+        arena("tournament", "goat", "random", "--rounds", 1, "--cluster", dask.address)
+    assert list((tmp_path / "far").rglob("cache/games/*/maps/final/peak.txt"))
+    assert arena.json("verify")["games"] > 1
