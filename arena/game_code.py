@@ -14,6 +14,7 @@ from arena import plugins
 from arena.errors import BrokenBot, HostError, InputError
 from arena.game_modules import ENTRY
 from arena.plugins import Plugin
+from arena.rulesets import blaming
 from arena.submissions.files import Files, read_folder
 from arena.submissions.submission import content_hash
 from arena.text import decode
@@ -126,7 +127,10 @@ def public_files(plugin: Plugin) -> Files:
     """What entrants get of a game that is a folder."""
     game, root = plugin.game, Path(str(plugin.copy))
     declared = [root / ENTRY, game.rules_page, game.protocol_page, game.kits]
-    declared += [path for pattern in game.public for path in root.glob(pattern)]
+    with blaming(game):
+        if isinstance(game.public, str):  # Taken letter by letter, its * would give all away.
+            raise TypeError("public must be a list of patterns, not one string")
+        declared += [path for pattern in game.public for path in root.glob(pattern)]
 
     def is_within(path: Path, places: list[Path | None]) -> bool:
         return any(path.is_relative_to(os.path.realpath(place)) for place in places if place)

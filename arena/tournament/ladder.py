@@ -131,7 +131,7 @@ def _open_run(
 
 def _terms(run: Run) -> tuple[object, ...]:
     """Under others, a paused version deserves another chance."""
-    return run.season, run.rules, run.limits
+    return run.season, run.rules, run.limits, run.code_id
 
 
 class Players:

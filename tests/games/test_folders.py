@@ -168,6 +168,13 @@ def test_what_is_wrong_with_a_folder_is_named_at_the_authors_own_file(arena, hil
     assert "has no game.py" in arena("plugin", "check", "hills/maps", status=2).err
 
 
+def test_a_slip_in_what_is_public_gives_nothing_away(arena, hills):
+    (hills / "game.py").write_text(GAME.replace('("**/*.py", "maps/open")', '("*.py")'))
+    arena("--game", "hills", *MATCH)
+    assert "not one string" in arena("plugin", "export", "--public", "given", status=1).err
+    assert not Path("given").exists()
+
+
 def test_a_missing_sparring_bot_is_named(arena, hills):
     shutil.rmtree(hills / "bots")
     told = arena("--game", "hills", "score", "random", "--games", 2).err
@@ -204,8 +211,10 @@ def test_a_server_follows_what_is_stored_and_hands_out_only_what_is_public(arena
     assert b"goat" not in contents(server.http.get("kits/python.zip").content)["mybot/README.md"]
     laptop("match", "fox", "random")
 
-    spy = f"import os\nassert not os.path.exists({str(arena.results / 'cache/games')!r})\n"
-    assert server.upload(token, "spy.py", spy.encode() + source())["status"] == "accepted"
+    secret = next(arena.results.glob("cache/games/*/maps/final/peak.txt"))
+    spy = server.upload(token, "spy.py", f"open({str(secret)!r})\n".encode() + source())
+    assert spy["status"] == "failed"
+    assert server.upload(token, "fox.py", source())["status"] == "accepted"
     (hills / "steps.py").write_text("STRIDE = 10")
     (hills / "rules.md").write_text("# Hills\n\nClimb better.")
     assert "Climb better." in server.page("rules.html")

@@ -144,6 +144,7 @@ def test_a_server_cannot_pick_a_file_to_run_or_get_anothers_token(arena, server,
     url, answers, heard = mock
     Path("trap.py").write_text("open('it ran', 'w')")
     game = {"is_file": False, "source": None, "package": "tron-game 1.2", "requirement": None}
+    game |= {"is_folder": False, "archive": None}
     for address in ("tron", "trap.py"):
         answers["team/game"] = game | {"address": address}
         assert (

@@ -201,6 +201,32 @@ def test_a_bot_keeps_its_path_and_its_disqualification(arena):
     assert "os" not in arena.json("standings", "cup")["disqualified"]
 
 
+def test_a_releases_game_is_stored_by_the_first_command_that_finds_it(arena):
+    restore(arena, "games/2")
+    match, text = ("match", "random", "random"), (FORMATS / "games/2.py").read_text()
+    assert "game coins, which is missing" in arena("replay", 1, status=2).err
+    assert arena.json("leaderboard")["rows"]
+    Path("coins.py").write_text(text.replace("turn == 5", "turn == 6"))
+    assert "game 1 no longer replays" in arena(*match, status=2).err
+    assert "make the change an option" in arena.apply("season = '2'\n[rules]", status=2).err
+    Path("coins.py").write_text(text)
+    arena("backup", "whole.db")
+    Path("coins.py").unlink()
+    shutil.copy("whole.db", arena.results / "arena.db")
+    arena(*match)
+    assert arena.json("verify") == {"ok": True, "games": 4, "problems": []}
+
+
+def test_a_releases_game_may_have_changed_if_its_games_replay(arena):
+    restore(arena, "games/2")
+    Path("moved.py").write_text((FORMATS / "games/2.py").read_text() + "# A remark.")
+    assert "stored (3 games)" in arena("--game", "moved.py", "match", "random", "random").err
+    Path("moved.py").write_text((FORMATS / "games/2.py").read_text().replace("== 5", "== 6"))
+    arena.apply("season = '2'\n[rules]")
+    assert len(arena.json("match", "random", "random")[0]["moves"]) == 6
+    assert arena.json("verify") == {"ok": True, "games": 5, "problems": []}
+
+
 def test_an_upgrade_first_makes_a_backup_and_happens_once(arena):
     restore(arena, 1)
     before = dump(arena.results / "arena.db")
