@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from arena import game
 from arena.classroom.roster import read_roster
 from arena.cli.app import COMMANDS
 from tests.classroom.downloads import write_moodle
@@ -153,6 +154,14 @@ def test_the_page_on_games_writes_and_plays_one(arena):
     type_page(arena, "docs/games.md")
     assert "Nerve" in Path("public/rules.html").read_text("utf-8")
     assert len(Arena("goofspiel").export()) == 1
+
+
+def test_every_member_of_the_interface_of_a_game_is_documented():
+    page = (ROOT / "docs/game-interface.md").read_text("utf-8")
+    classes = [each for name in game.__all__ if isinstance(each := getattr(game, name), type)]
+    members = [name for each in classes for name in (*vars(each), *each.__annotations__)]
+    public = {name for name in (*game.__all__, *members) if not name.startswith("_")}
+    assert [name for name in public if not re.search(f"`{name}[`(]", page)] == []
 
 
 @pytest.mark.parametrize("page", ["README.md", "protocol/README.md"])
