@@ -4,7 +4,8 @@ import codecs
 import re
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from math import floor, log10
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -112,3 +113,15 @@ def _for_windows(word: str) -> str:
 def figure(number: float) -> str:
     """To one decimal, unless it is whole."""
     return f"{number:.1f}".removesuffix(".0")
+
+
+def decimal(number: float) -> str:
+    """With all its decimals, and never as a power of ten."""
+    return f"{number:z,.9f}".rstrip("0").removesuffix(".")
+
+
+def writer_for(points: Iterable[float | None]) -> Callable[[float | None], str]:
+    """Points may be of any size. It writes them with decimals enough to tell these apart."""
+    known = [each for each in points if each is not None] or [0]
+    decimals = min(max(2 - floor(log10(max(known) - min(known) or 1)), 1), 6)
+    return lambda number: "–" if number is None else f"{number:z,.{decimals}f}"

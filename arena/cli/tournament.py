@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from math import isnan
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,15 +18,7 @@ from arena.contest.settings import given
 from arena.errors import InputError
 from arena.reports.columns import Column
 from arena.schedule import SCHEDULES
-from arena.schedule.stage import (
-    LEAST_MARGIN,
-    MARGIN,
-    MOST_GAMES,
-    MOST_MARGIN,
-    MOST_ROUNDS,
-    SETTLING_GAMES,
-    Stage,
-)
+from arena.schedule.stage import MARGIN, MOST_GAMES, MOST_ROUNDS, SETTLING_GAMES, Stage
 from arena.store.contest import in_force
 from arena.text import counted, duration
 from arena.tournament import running
@@ -72,10 +63,9 @@ class StageOptions:
     margin: Annotated[
         float | None,
         typer.Option(
-            min=LEAST_MARGIN,
-            max=MOST_MARGIN,
             metavar="X",
-            help=f"For --settle, the gap in score that is a tie.  [default: {MARGIN}]",
+            help="For --settle, the gap that is a tie: in score, or in points where those rank.  "
+            f"[default: {MARGIN} in score]",
         ),
     ] = None
     max_games: Annotated[
@@ -94,8 +84,7 @@ class StageOptions:
             flags["schedule"] = self.schedule.value
         if self.reference:
             flags["reference"] = [path for word in self.reference for path in expand(word, Path())]
-        if self.margin and isnan(self.margin):
-            raise InputError(f"--margin must be a number, such as {MARGIN}.")
+        flags |= given({"margin": self.margin})  # Even 0, which the plan refuses.
         if flags and len(from_file) > 1:
             raise InputError(
                 f"--{next(iter(flags)).replace('_', '-')} does not say which of the file's "
@@ -183,8 +172,10 @@ def _show(outline: Plan, style: Format) -> None:
     roughly = "at most" if is_bounded else "about"
     games, time = counted(outline.likely_games, "game"), duration(outline.seconds or 0)
     note(f"By a short trial, playing {games} takes {roughly} {time}.")
+    if outline.stages[0].precision is None:
+        note("This game is ranked by points. Only play can show how precise their means will be.")
     for number, stage in enumerate(outline.stages, start=1):
-        if stage.likely_games:  # Its margin says how well the order will be known.
+        if stage.likely_games or stage.precision is None:  # A race has its margin for that.
             continue
         whose = f"After stage {number}" if is_staged else "By then"
         if stage.settle:

@@ -1,4 +1,4 @@
-"""How sure a stage's ranking is: intervals for scores and ranks, and whether it is settled.
+"""How sure a stage's ranking is: intervals for scores, points and ranks, and whether it is settled.
 
 Arrays are in the order of the ranking, and [i, j] is about i against j.
 """
@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 
 from arena.ratings import racing, uncertainty
 from arena.ratings.lineups import OPPONENT_SHARE, Moments, is_uneven
+from arena.ratings.points import POINT, Spread, Sum
+from arena.ratings.results import PARTS
+from arena.ratings.scale import deviation, scale_of
 from arena.ratings.standings import Standing
 from arena.ratings.uncertainty import Z95, Floats, Integers
 
@@ -21,6 +24,10 @@ Bools = NDArray[np.bool_]
 _RISK = 0.05
 _LOOKS = 100
 """Looking at the ranking again and again, until it pleases, is as risky as so many more pairs."""
+_USUAL_MARGIN = 0.04
+"""Of the standard deviation of points. That is what 0.02 is in score, between wins and losses."""
+_DEALS_TO_SETTLE = 100
+"""For each bot, where points rank. A rare result can outweigh the rest, and needs time to show."""
 
 
 class Certainty(NamedTuple):
@@ -37,6 +44,19 @@ class Certainty(NamedTuple):
     open_places: list[int]
     contenders: list[int]
     """The places asked about that need more games, and all who have a part in them."""
+    margin: float
+    points: Sequence[tuple[float, float] | None]
+    """The 95% interval of each that has `Standing.points`."""
+
+
+class Points(NamedTuple):
+    """What a stage that is ranked by points has besides."""
+
+    floor: float
+    """The least that the game allows."""
+    spreads: Mapping[int, Spread]
+    by_rival: Mapping[tuple[int, int], Sum]
+    """In a race. Its keys are those of `racing.Rivals`."""
 
 
 class _Evidence(NamedTuple):
@@ -64,11 +84,13 @@ def judge(
     places: int | None,
     margin: float,
     rivals: racing.Rivals | None = None,
+    fewest_deals: int = 0,
 ) -> Certainty:
     """`moments` is by player. `met` and `rivals`, which only a race has, are in the lot's order.
 
     With `lineups`, the rivals are not the field but references, who can sit in so many ways. With
-    `places`, play stops once they are settled, and the ranks allow for that.
+    `places`, play stops once they are settled, and the ranks allow for that. No place is settled
+    against a bot with under `fewest_deals`.
     """
     order, scores = [line.lot - 1 for line in lines], np.array([line.score for line in lines])
     nothing = [0] * len(Moments._fields)
@@ -88,8 +110,10 @@ def judge(
     else:
         pairs = _in_a_plan(evidence, bool(places), margin)
     below = np.arange(len(lines)) > np.arange(leaders)[:, None]
-    unknown, tied = below & ~pairs.known[:leaders], below & pairs.tied[:leaders]
-    open_places, games = np.flatnonzero(unknown.any(axis=1)).tolist(), rows[:, 0]
+    games = rows[:, 0]
+    known = pairs.known[:leaders] & (np.minimum.outer(games[:leaders], games) >= fewest_deals)
+    unknown, tied = below & ~known, below & pairs.tied[:leaders]
+    open_places = np.flatnonzero(unknown.any(axis=1)).tolist()
     best, worst = 1 + pairs.ahead.sum(axis=0), len(lines) - pairs.ahead.sum(axis=1)
     return Certainty(
         scores=_without(edges, wilson(scores, _closeness(scores, games) / variances, games)),
@@ -100,7 +124,44 @@ def judge(
         level=np.flatnonzero(below[:1] & ~pairs.ahead[:1]).tolist(),
         open_places=open_places,
         contenders=sorted({*open_places, *np.flatnonzero(unknown.any(axis=0)).tolist()}),
+        margin=margin,
+        points=[None] * len(lines),
     )
+
+
+def judge_points(
+    lines: Sequence[Standing],
+    moments: Mapping[int, Sequence[int]],
+    met: Integers,
+    lineups: int | None,
+    places: int | None,
+    margin: float | None,
+    rivals: racing.Rivals | None,
+    points: Points,
+) -> Certainty:
+    """`judge`, with each game's points on a scale from 0 to 1. Only `scores` is about scores.
+
+    `margin` is in points. By default it follows from how much they vary.
+    """
+    scores = judge(lines, moments, met, lineups, places, 0, rivals).scores
+    scale = scale_of(spreads := points.spreads.values(), points.floor)
+    margin = margin or float(f"{_USUAL_MARGIN * (deviation(spreads) or scale.width / POINT):.1g}")
+    shares = [
+        line._replace(score=0.0 if line.points is None else scale.share(line.points))
+        for line in lines
+    ]
+    moments = {key: scale.moments(row, points.spreads[key]) for key, row in moments.items()}
+    if rivals:
+        rivals = rivals._replace(score=np.zeros_like(rivals.score))
+        for pair, own in points.by_rival.items():
+            rivals.score[pair] = round(PARTS * scale.total(own))
+    fewest = _DEALS_TO_SETTLE if places else 0
+    sure = judge(shares, moments, met, lineups, places, scale.gap(margin), rivals, fewest)
+    intervals = [
+        None if line.points is None else scale.around(line.points, ends)
+        for line, ends in zip(lines, sure.scores, strict=True)
+    ]
+    return sure._replace(scores=scores, margin=margin, points=intervals)
 
 
 def _in_a_plan(evidence: _Evidence, is_settling: bool, margin: float) -> _Pairs:

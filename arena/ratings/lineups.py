@@ -34,6 +34,12 @@ class Sitting(NamedTuple):
     rotations: int = 1
     """How often each deal was played."""
 
+    @property
+    def key(self) -> str:
+        """Such as `3 5 8`, or `3 5 8 x3` with three rotations."""
+        players = " ".join(map(str, self.players))
+        return f"{players} x{self.rotations}" if self.rotations > 1 else players
+
 
 class PairSums(NamedTuple):
     """Over the weighted meetings of players a < b."""

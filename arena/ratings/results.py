@@ -31,6 +31,8 @@ class Result(NamedTuple):
     """Only in a race: the players that just filled a seat, and for whom it does not count."""
     deal: Hashable = None
     """The games that were played from one deal have the same."""
+    points: tuple[int, ...] = ()
+    """Only where they rank: those that count, in the units of `points.POINT`."""
 
 
 def win_parts(places: Sequence[int], forfeited: Sequence[bool]) -> list[int]:

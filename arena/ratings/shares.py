@@ -1,10 +1,13 @@
-"""One bot's mean score or share of wins, and how well it is known."""
+"""One bot's mean score, share of wins or mean points, and how well it is known."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from arena.ratings.certainty import wilson
+from arena.ratings.points import Spread, Sum, in_units
+from arena.ratings.scale import scale_of
 
 
 @dataclass
@@ -33,3 +36,24 @@ class Share:
         mean, square = ((each + 1) / (self.games + 2) for each in (self.total, self.squares))
         tosses = (self.games - repeats) * mean * (1 - mean) / (square - mean**2)
         return wilson(np.array([self.mean]), np.array([tosses]), np.array([self.games]))[0]
+
+
+class MeanPoints:
+    """The running mean of the points of each deal. `floor` is the least that the game allows."""
+
+    def __init__(self, floor: float) -> None:
+        self.floor, self._spread = floor, Spread()
+
+    def add(self, deal: Sequence[float]) -> None:
+        """The points of each of its games."""
+        units = [in_units(points) for points in deal]
+        for each in units:
+            self._spread = self._spread.with_game(each)
+        self._spread = self._spread.with_deal(sum(units) // len(units))
+
+    def figures(self, repeats: int) -> tuple[float, float, float]:
+        """The mean, and the ends of its 95% interval."""
+        spread = self._spread
+        scale, own = scale_of([spread], self.floor), Sum(spread.deals, spread.total)
+        shares = Share(spread.deals, scale.total(own), scale.squares(spread))
+        return own.mean, *scale.around(own.mean, shares.interval(repeats))

@@ -1,4 +1,7 @@
-"""A stage's ranking: by mean score, then opponents' score, wins and a seeded lot."""
+"""A stage's ranking: by mean score, then opponents' score, wins and a seeded lot.
+
+Where points rank, mean points come before all of these.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -6,6 +9,7 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
+from arena.ratings.points import POINT, Sum
 from arena.ratings.results import PARTS, Result, score_parts, win_parts
 
 
@@ -37,7 +41,9 @@ class Standing(NamedTuple):
     lot: int
     """From 1; the lower wins."""
     decided_by: str
-    """The last tie-break needed to part it from a neighbour with the same score, or ""."""
+    """The last tie-break needed to part it from a neighbour that is level with it, or ""."""
+    points: float | None = None
+    """The mean, if points rank and it has a game."""
 
 
 class _Merit(NamedTuple):
@@ -45,6 +51,7 @@ class _Merit(NamedTuple):
 
     complete: bool
     played: bool
+    points: Fraction | int
     score: Fraction
     opponents: Fraction
     wins: int
@@ -93,19 +100,26 @@ def rank(
     met: Sequence[Sequence[int]],
     ranked: int | None = None,
     behind: Collection[int] = (),
+    points: Mapping[int, Sum] | None = None,
 ) -> list[Standing]:
     """The field, or the first `ranked` of it, best first.
 
     Players without a game come after the others, and those that are `behind` with theirs last.
-    `field` is in the order of the lot, and so are the rows and columns of `met`.
+    `field` is in the order of the lot, and so are the rows and columns of `met`. With `points`,
+    those rank.
     """
     records = [totals.get(player, Totals()) for player in field]
     merits = _merits(records, met, [player not in behind for player in field])
+    scored = [points.get(player) if points else None for player in field]
+    for lot, own in enumerate(scored):
+        if own:
+            merits[lot] = merits[lot]._replace(points=Fraction(own.total, POINT * own.games))
     # The sort is stable, even in reverse, so equal merits stay in the order of the lot.
     order = sorted(range(len(field))[:ranked], key=merits.__getitem__, reverse=True)
     standings = []
     for index, lot in enumerate(order):
         neighbours = order[max(index - 1, 0) : index] + order[index + 1 : index + 2]
+        others, by_points = [merits[other] for other in neighbours], bool(scored[lot])
         standings.append(
             Standing(
                 player=field[lot],
@@ -115,7 +129,8 @@ def rank(
                 games=records[lot].games,
                 faults=records[lot].faults,
                 lot=lot + 1,
-                decided_by=_tie_break(merits[lot], [merits[other] for other in neighbours]),
+                decided_by=_tie_break(merits[lot], others, by_points),
+                points=float(merits[lot].points) if by_points else None,
             )
         )
     return standings
@@ -131,6 +146,7 @@ def _merits(
         _Merit(
             complete=is_complete,
             played=record.games > 0,
+            points=0,
             score=Fraction(mean, PARTS * common),
             opponents=Fraction(sum(map(int.__mul__, means, row)), PARTS * common * (sum(row) or 1)),
             wins=record.wins,
@@ -139,10 +155,12 @@ def _merits(
     ]
 
 
-def _tie_break(merit: _Merit, neighbours: Sequence[_Merit]) -> str:
-    level = [n for n in neighbours if n[:3] == merit[:3]]  # As far as the score.
+def _tie_break(merit: _Merit, neighbours: Sequence[_Merit], by_points: bool) -> str:
+    level = [n for n in neighbours if n[:4] == merit[:4]]  # As far as the score.
     if merit in level:
         return "lot"
     if any(other.opponents == merit.opponents for other in level):
         return "wins"
-    return "opponents" if level else ""
+    if level:
+        return "opponents"
+    return "score" if by_points and any(n[:3] == merit[:3] for n in neighbours) else ""

@@ -15,6 +15,7 @@ class History(NamedTuple):
     """The stage so far, by bot."""
 
     scores: Sequence[float]
+    """Means, of points where those rank."""
     met: Sequence[Sequence[int]]
     """At how many tables each pair has sat together."""
     byes: Sequence[int]
@@ -32,7 +33,7 @@ def _no_results() -> NoReturn:
 
 
 class Field(NamedTuple):
-    """The bots of a stage, its references included. The last four are there only for `pair`."""
+    """The bots of a stage, its references included. `teams` to `at_stake` are only for `pair`."""
 
     names: Sequence[str]
     seats: range
@@ -44,6 +45,8 @@ class Field(NamedTuple):
     """It is whole only for a schedule that waits for results."""
     at_stake: Callable[[], AtStake] = _no_results
     """Only for a schedule that has contenders."""
+    by_points: bool = False
+    """Whether points rank. It is set only while a plan is checked and described."""
 
 
 class Schedule(ABC):

@@ -84,6 +84,11 @@ def with_target(stage: Stage, field: Field, fewest: int, what: str) -> Stage:
         raise InputError("--settle decides the number of rounds. Bound it with --max-games.")
     if (stage.settle or 0) > bots:
         raise InputError(f"--settle {stage.settle} asks for more places than the {bots} bots.")
+    if field.by_points and not stage.margin:
+        raise InputError(
+            "This game is ranked by points, so --settle needs --margin: the gap in mean points "
+            "that is too small to matter. `arena match BOT BOT --games 100` shows usual points."
+        )
     if most < fewest:
         raise InputError(f"{what} is {fewest:,} games. Raise --max-games to that or more.")
     return stage.model_copy(update={"margin": stage.margin or MARGIN, "max_games": most})

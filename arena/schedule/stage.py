@@ -13,6 +13,7 @@ MOST_ROUNDS = 10_000
 MOST_GAMES = 1_000_000
 MARGIN = 0.02
 LEAST_MARGIN, MOST_MARGIN = 0.001, 0.5
+LEAST_POINTS_MARGIN, MOST_POINTS_MARGIN = 0.000001, 1_000_000_000
 SETTLING_GAMES = 100_000
 
 
@@ -28,7 +29,8 @@ class Stage(Section):
     """Only this many, the best of the stage before, play this one."""
     settle: Annotated[int, Field(ge=1, le=MOST_GAMES)] | None = None
     """Play until so many places are settled."""
-    margin: Annotated[float, Field(ge=LEAST_MARGIN, le=MOST_MARGIN)] | None = None
+    margin: float | None = None
+    """In score, or in points where those rank. So its range depends on the game."""
     max_games: Annotated[int, Field(ge=1, le=MOST_GAMES)] | None = None
     reference: list[str] = Field(default_factory=list)
     """Bots that play in this stage without being ranked."""

@@ -172,6 +172,27 @@ CREATE TABLE meeting (
     PRIMARY KEY (scope, stage, a, b)
 ) WITHOUT ROWID;
 
+-- In a stage that is ranked by points, a `ratings.points.Spread`. As text, it cannot overflow.
+CREATE TABLE point_spread (
+    scope INTEGER NOT NULL,
+    stage INTEGER NOT NULL,
+    version_id INTEGER NOT NULL,
+    sums VARCHAR NOT NULL,
+    PRIMARY KEY (scope, stage, version_id)
+) WITHOUT ROWID;
+
+-- The same for the `ratings.points.Sum` of each `Part`.
+CREATE TABLE point_part (
+    scope INTEGER NOT NULL,
+    stage INTEGER NOT NULL,
+    kind VARCHAR NOT NULL,
+    version_id INTEGER NOT NULL,
+    key VARCHAR NOT NULL,
+    games INTEGER NOT NULL,
+    total VARCHAR NOT NULL,
+    PRIMARY KEY (scope, stage, kind, version_id, key)
+) WITHOUT ROWID;
+
 -- The games that have been counted, so that a repeat is known.
 CREATE TABLE seen (
     scope INTEGER NOT NULL,

@@ -39,6 +39,8 @@ def wrong_ratings(session: Session) -> list[tuple[str, int, int]]:
         ("score by seat", "seat_total", "*", "version_id, scope"),
         ("record against a rival", "rival_total", "*", "version_id, scope"),
         ("record against a rival", "meeting", "*", "a, scope"),
+        ("sum of points", "point_spread", "*", "version_id, scope"),
+        ("sum of points", "point_part", "*", "version_id, scope"),
         ("classic Elo", "history", elo, "version_id, (SELECT season FROM run WHERE id = run_id)"),
     )
     connection.execute("SAVEPOINT verifying")

@@ -20,6 +20,8 @@ TABLES = (
     "seat_total",
     "rival_total",
     "meeting",
+    "point_spread",
+    "point_part",
     "seen",
     "history",
 )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
+from arena.ratings.points import counted_points, in_units
 from arena.ratings.results import Result
 from arena.store.connection import sql
 from arena.store.eligibility import Eligibility
@@ -39,6 +40,8 @@ class Scored(NamedTuple):
 def scored(session: Session, run_id: int, first_id: int = 0) -> Iterator[Scored]:
     """A run's games in the order stored, from `first_id` on."""
     connection, out = sql(session), Eligibility(session).uncounted_versions()
+    query = "SELECT lowest_points FROM run WHERE id = ?"
+    (lowest,) = connection.execute(query, (run_id,)).fetchone()
 
     @lru_cache(maxsize=1)
     def about(number: int) -> tuple[int | None, set[int] | None]:
@@ -48,18 +51,21 @@ def scored(session: Session, run_id: int, first_id: int = 0) -> Iterator[Scored]
         return stage, listed and set(json.loads(listed))
 
     rows = connection.execute(
-        "SELECT version_id, place, seat, fault IS NOT NULL, cpu_ms, slowest_ms, peak_kib, "
+        "SELECT version_id, place, seat, fault IS NOT NULL, cpu_ms, slowest_ms, peak_kib, points, "
         "id, fingerprint, round, table_no, deal FROM game INDEXED BY ix_game_run_id "
         "CROSS JOIN seat ON game_id = id WHERE run_id = ? AND id >= ? ORDER BY id, seat",
         (run_id, first_id),
     )
-    for (game_id, mark, at, table, deal), group in groupby(rows, key=itemgetter(slice(7, None))):
+    for (game_id, mark, at, table, deal), group in groupby(rows, key=itemgetter(slice(8, None))):
         if len(counted := [row for row in group if row[0] not in out]) < 2:
             continue
         players, places, seats, faults, *_ = zip(*counted, strict=True)
         stage, contenders = about(at)
         fillers = None if contenders is None else set(players) - contenders
         result = Result(players, places, fillers, deal and (at, table, deal))
+        if lowest is not None:
+            points = (in_units(counted_points(row[7], row[3], lowest)) for row in counted)
+            result = result._replace(points=tuple(points))
         by_seat = list(seats), list(map(bool, faults)), [row[4:7] for row in counted]
         yield Scored(game_id, stage, mark, result, *by_seat)
 

@@ -6,18 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import compress, groupby
 
-from arena.ratings.lineups import (
-    ONE,
-    Lineup,
-    Moments,
-    PairSums,
-    Sitting,
-    Sums,
-    by_sitting,
-    discounted,
-)
+from arena.ratings.lineups import ONE, Lineup, Moments, PairSums, Sums, by_sitting, discounted
 from arena.ratings.results import Result, Tally, meetings, score_parts, win_parts
 from arena.ratings.standings import Totals, add_up, by_rival, scores_by
+from arena.store import point_sums
 from arena.store.codec import digest
 from arena.store.connection import insertion
 from arena.store.schema import FOR_ELO
@@ -73,6 +65,8 @@ def add_to_standings(connection: sqlite3.Connection, run_id: int, games: list[Sc
         add_to_seats(connection, run_id, stage, own)
         rivals = by_rival(result for result, _ in played if result.fillers is not None)
         connection.executemany(_ADD_RIVALS, [(run_id, stage, *row) for row in rivals])
+        if own[0].result.points:
+            point_sums.add(connection, run_id, stage, own)
 
 
 def add_to_seats(
@@ -120,7 +114,7 @@ def _add_lineups(
 ) -> Sums:
     """Store the lineups and the moments. What the pairs gain is left to the caller."""
     sums = Sums(weigh)
-    keys = {sitting: _key(sitting) for sitting in by_sitting(results)}
+    keys = {sitting: sitting.key for sitting in by_sitting(results)}
     for sitting, key in keys.items():
         for (totals,) in connection.execute(_GET_LINEUP, (scope, stage, key)):
             sums.lineups[sitting] = Lineup(*json.loads(totals))
@@ -142,9 +136,3 @@ def _mark(deal: list[Scored]) -> int:
         return deal[0].fingerprint
     fingerprints = sorted(game.fingerprint for game in deal)
     return digest(json.dumps([fingerprints, None if fillers is None else sorted(fillers)]))
-
-
-def _key(sitting: Sitting) -> str:
-    """Such as `3 5 8`, or `3 5 8 x3` with three rotations."""
-    players = " ".join(map(str, sitting.players))
-    return f"{players} x{sitting.rotations}" if sitting.rotations > 1 else players

@@ -13,13 +13,13 @@ from arena.records import Slot
 from arena.schedule import is_race, schedule_of
 from arena.schedule.fields import references, with_fields
 from arena.schedule.stage import MARGIN, Stage
-from arena.store import bots, ratings, runs, stages
+from arena.store import bots, point_sums, ratings, runs, stages
 from arena.store.eligibility import Eligibility
 from arena.store.held_game import plugin_of
 from arena.store.schema import Entry, Run
 
 if TYPE_CHECKING:
-    from arena.ratings.certainty import Certainty
+    from arena.ratings.certainty import Certainty, Points
 
 
 class Ranked(NamedTuple):
@@ -85,7 +85,7 @@ class TournamentState:
 
     def ranked(self, number: int) -> Ranked:
         """Those who have games to make up come after all others."""
-        from arena.ratings.certainty import judge  # It loads numpy.
+        from arena.ratings.certainty import judge, judge_points  # It loads numpy.
         from arena.ratings.racing import Rivals
 
         if number in self._ranked:
@@ -99,13 +99,29 @@ class TournamentState:
         rivals = Rivals(*stages.rivals(*where, everyone)) if schedule.has_contenders else None
         faced = (rivals.games if rivals else met).tolist()
         behind = [key for key in self.missed if self.missed_rounds(key, number)]
-        lines = ranking.rank(everyone, stages.totals(*where), faced, len(field), behind)
+        floor = self._run.lowest_points
+        points = None if floor is None else point_sums.totals(*where)
+        lines = ranking.rank(everyone, stages.totals(*where), faced, len(field), behind, points)
         moments = {row[0]: row[1:] for row in ratings.moments(*where).tolist()}
         lineups = schedule.possible_lineups(stage, planned) if stage.reference else None
-        certainty = judge(
-            lines, moments, met, lineups, stage.settle, stage.margin or MARGIN, rivals
-        )
+        evidence = lines, moments, met, lineups, stage.settle
+        if floor is None:
+            certainty = judge(*evidence, stage.margin or MARGIN, rivals)
+        else:
+            more = self._points(number, everyone, floor)
+            certainty = judge_points(*evidence, stage.margin, rivals, more)
         return self._ranked.setdefault(number, Ranked(lines, certainty))
+
+    def _points(self, number: int, everyone: list[int], floor: float) -> "Points":
+        from arena.ratings.certainty import Points
+
+        where, row = (self._session, self._run.id, number), {k: n for n, k in enumerate(everyone)}
+        by_rival = {
+            (row[player], row[rival]): own
+            for (player, rival), own in point_sums.by_number(*where, "rival").items()
+            if player in row and rival in row
+        }
+        return Points(floor, point_sums.spreads(*where), by_rival)
 
     def contenders(self, number: int) -> set[int]:
         """Who has a part in the places of a stage that need more games."""

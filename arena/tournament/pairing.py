@@ -1,6 +1,7 @@
 """Draw up the rounds of a stored tournament: who sits at which table, and in which seat."""
 
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 from sqlmodel import Session
 
@@ -10,7 +11,7 @@ from arena.schedule import schedule_of
 from arena.schedule.declaration import AtStake, Field, History
 from arena.schedule.tables import Pairing, rotated
 from arena.schedule.turns import Turns
-from arena.store import runs, stages
+from arena.store import point_sums, runs, stages
 from arena.store.schema import Round, Run
 from arena.store.tournaments import TournamentState
 
@@ -72,9 +73,9 @@ class Pairer:
 
         def so_far() -> History:
             where = (session, self._run.id, self._number)
-            totals, byes = stages.totals(*where), stages.byes(*where)
+            byes = stages.byes(*where)
             return History(
-                scores=[totals.get(bot, Totals()).mean for bot in field],
+                scores=self._means(session, field),
                 met=(stages.meetings(*where, field) // self._stage.deals).tolist(),
                 byes=[byes[bot] for bot in field],
             )
@@ -93,6 +94,16 @@ class Pairer:
             pairing = self._schedule.pair(self._stage, now, seed)
         tables = [[field[place] for place in table] for table in pairing.tables]
         return tables, [field[place] for place in pairing.byes]
+
+    def _means(self, session: Session, field: list[int]) -> list[float]:
+        """What ranks each so far. One without a game counts as average."""
+        where = (session, self._run.id, self._number)
+        if self._run.lowest_points is None:
+            totals = stages.totals(*where)
+            return [totals.get(bot, Totals()).mean for bot in field]
+        means = {bot: own.mean for bot, own in point_sums.totals(*where).items()}
+        average = fmean(means.values() or [0])
+        return [means.get(bot, average) for bot in field]
 
     def _seat(self, turns: Turns, tables: list[list[int]], *labels: int) -> list[list[list[int]]]:
         """`Round.seatings`. Whole rotations are even as they are."""

@@ -14,8 +14,14 @@ from arena.run_settings import RunSettings, make_seed
 from arena.schedule import SCHEDULES, schedule_of
 from arena.schedule.declaration import Field
 from arena.schedule.fields import with_fields
-from arena.schedule.stage import Stage
-from arena.text import counted, listed
+from arena.schedule.stage import (
+    LEAST_MARGIN,
+    LEAST_POINTS_MARGIN,
+    MOST_MARGIN,
+    MOST_POINTS_MARGIN,
+    Stage,
+)
+from arena.text import counted, decimal, listed
 from arena.verdict import Verdict
 from arena.workers import dispatch
 from arena.workers.dispatch import Workers
@@ -35,8 +41,9 @@ class PlannedStage(NamedTuple):
     games: int
     """At each table."""
     settle: int | None
-    precision: float
-    """Half the 95% interval of a usual bot's score, once all these games are played."""
+    precision: float | None
+    """Half the 95% interval of a usual bot's score, once all these games are played. Where points
+    rank, nothing tells yet how much they vary, so this and a race's cost are None."""
     most_games: int
     likely_games: int | None
     games_if_equal: int | None
@@ -46,10 +53,11 @@ class PlannedStage(NamedTuple):
 
     def __str__(self) -> str:
         rounds = "rounds" if self.settle else counted(self.rounds, "round")
+        is_race = SCHEDULES[self.schedule].has_contenders
         parts = (
             self.schedule,
             f"{self.bots} bots",
-            not self.likely_games and f"{rounds} of {counted(self.tables, 'table')}",
+            not is_race and f"{rounds} of {counted(self.tables, 'table')}",
             f"{counted(self.games, 'game')} a table",
             self.same_deals and "each deal in every rotation",
             self.settle and f"to settle {counted(self.settle, 'place')}",
@@ -99,6 +107,7 @@ class Plan(NamedTuple):
 def checked(stages: Sequence[Stage], names: Sequence[str], rules: Ruleset) -> Stages:
     """Each stage with its defaults filled in, and its field. Raises InputError."""
     filled: list[tuple[Stage, Field]] = []
+    by_points = rules.game.ranked_by == "points"
     for number, (stage, field) in enumerate(with_fields(stages, names, rules.seats()), start=1):
         try:
             if stage.top and number == 1:
@@ -112,11 +121,23 @@ def checked(stages: Sequence[Stage], names: Sequence[str], rules: Ruleset) -> St
             stage = stage.seated(rules.usual_table())
             rules.check_seats(stage.table_size, "Change --table-size.")
             stage = stage.model_copy(update={"games": stage.games_at(stage.table_size)})
-            stage = _with_schedule(stage)
+            _check_margin(stage.margin, by_points)
+            stage, field = _with_schedule(stage), field._replace(by_points=by_points)
             filled.append((schedule_of(stage).checked(stage, field), field))
         except InputError as error:
             raise InputError(f"Stage {number}: {error}" if len(stages) > 1 else error) from None
     return filled
+
+
+def _check_margin(margin: float | None, by_points: bool) -> None:
+    unit, least, most = "score", LEAST_MARGIN, MOST_MARGIN
+    if by_points:
+        unit, least, most = "mean points", LEAST_POINTS_MARGIN, MOST_POINTS_MARGIN
+    if margin is not None and not least <= margin <= most:
+        raise InputError(
+            f"--margin ('margin' in an event file) is a gap in {unit} in this game. Give a number "
+            f"from {decimal(least)} to {decimal(most)}, not {margin:g}."
+        )
 
 
 def _with_schedule(stage: Stage) -> Stage:
@@ -179,9 +200,10 @@ def _describe_stage(stage: Stage, field: Field) -> PlannedStage:
     schedule = schedule_of(stage)
     tables, lineups = schedule.tables_each(stage, field), schedule.possible_lineups(stage, field)
     most, likely, if_equal = schedule.most_games(stage, field), None, None
-    if schedule.has_contenders and stage.settle and stage.margin:
+    if schedule.has_contenders and stage.settle and stage.margin and not field.by_points:
         race = len(field.names), stage.table_size, stage.settle, stage.margin
         likely, if_equal = (likely_games(*race, like) for like in (A_CLASS, EQUALS))
+    precision = round(planned_precision(tables, stage.games, stage.table_size, lineups), 4)
     return PlannedStage(
         schedule=schedule.name,
         bots=len(field.names),
@@ -189,7 +211,7 @@ def _describe_stage(stage: Stage, field: Field) -> PlannedStage:
         tables=schedule.tables_a_round(stage, field),
         games=stage.games,
         settle=stage.settle,
-        precision=round(planned_precision(tables, stage.games, stage.table_size, lineups), 4),
+        precision=None if field.by_points else precision,
         most_games=most,
         likely_games=likely,
         games_if_equal=if_equal,

@@ -147,6 +147,23 @@ CREATE TABLE rival_total (
     score INTEGER NOT NULL,
     PRIMARY KEY (scope, stage, version_id, rival_id)
 ) WITHOUT ROWID;
+CREATE TABLE point_spread (
+    scope INTEGER NOT NULL,
+    stage INTEGER NOT NULL,
+    version_id INTEGER NOT NULL,
+    sums VARCHAR NOT NULL,
+    PRIMARY KEY (scope, stage, version_id)
+) WITHOUT ROWID;
+CREATE TABLE point_part (
+    scope INTEGER NOT NULL,
+    stage INTEGER NOT NULL,
+    kind VARCHAR NOT NULL,
+    version_id INTEGER NOT NULL,
+    key VARCHAR NOT NULL,
+    games INTEGER NOT NULL,
+    total VARCHAR NOT NULL,
+    PRIMARY KEY (scope, stage, kind, version_id, key)
+) WITHOUT ROWID;
 CREATE TABLE one_sided (
     scope INTEGER NOT NULL,
     a INTEGER NOT NULL,
