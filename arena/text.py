@@ -116,8 +116,8 @@ def figure(number: float) -> str:
 
 
 def decimal(number: float) -> str:
-    """With all its decimals, and never as a power of ten."""
-    return f"{number:z,.9f}".rstrip("0").removesuffix(".")
+    """To six decimals at most, and never as a power of ten."""
+    return f"{number:z,.6f}".rstrip("0").removesuffix(".")
 
 
 def writer_for(points: Iterable[float | None]) -> Callable[[float | None], str]:

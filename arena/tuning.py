@@ -25,6 +25,10 @@ class Score(NamedTuple):
     faults: int
     """The games that it forfeited. They count as lost."""
     first_fault: str | None
+    points: float | None = None
+    """Its mean points, in a game that is ranked by them. Tune for these there."""
+    points_low: float | None = None
+    points_high: float | None = None
 
 
 def score(

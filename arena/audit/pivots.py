@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from arena.ratings.points import PointSums
 from arena.ratings.results import Result
 from arena.ratings.standings import Totals, add_up
 from arena.reports.models import Report
@@ -15,6 +16,7 @@ class PlayedStage(NamedTuple):
     ranking: Sequence[int]
     """Its field, the best first."""
     results: Sequence[Result]
+    by_points: bool = False
 
 
 class Pivot(Report):
@@ -26,8 +28,8 @@ class Pivot(Report):
 
 def find_pivots(stages: Sequence[PlayedStage], name: Callable[[int], str]) -> list[Pivot]:
     """Every game that a bot sat in is left out. Later pairings stay as they were."""
-    whole = [_totals(stage.results) for stage in stages]
-    with_each = [_totals_by_companion(stage.results) for stage in stages]
+    whole = [_totals(stage.results, stage.by_points) for stage in stages]
+    with_each = [_totals_by_companion(stage) for stage in stages]
     final = list(dict.fromkeys(player for stage in stages[::-1] for player in stage.ranking))
     pivots = []
     for absent in final:
@@ -48,17 +50,20 @@ def find_pivots(stages: Sequence[PlayedStage], name: Callable[[int], str]) -> li
     return pivots
 
 
-def _totals(results: Iterable[Result]) -> dict[int, Totals]:
+def _totals(results: Iterable[Result], by_points: bool) -> dict[int, Totals]:
+    if by_points:  # They stand in for the scores, as only the order of the means matters.
+        parts = PointSums().add(results).parts
+        return {part.player: Totals(*own) for part, own in parts.items() if part.kind == "all"}
     return add_up((result, [False] * len(result.players)) for result in results)
 
 
-def _totals_by_companion(results: Iterable[Result]) -> dict[int, dict[int, Totals]]:
+def _totals_by_companion(stage: PlayedStage) -> dict[int, dict[int, Totals]]:
     """For each player, everybody's totals over the games that it sat in."""
     sat_in = defaultdict(list)
-    for result in results:
+    for result in stage.results:
         for player in set(result.players):
             sat_in[player].append(result)
-    return {player: _totals(games) for player, games in sat_in.items()}
+    return {player: _totals(games, stage.by_points) for player, games in sat_in.items()}
 
 
 def _means_without(whole: dict[int, Totals], part: dict[int, Totals]) -> dict[int, float]:

@@ -35,6 +35,7 @@ def audit(session: Session, run: Run | None) -> Audit:
             pivots.PlayedStage(
                 [line.player for line in state.ranked(number).lines],
                 [game.result for game in games if game.stage == number],
+                by_points=run.lowest_points is not None,
             )
             for number in range(1, state.last_stage + 1)
         ]

@@ -10,11 +10,13 @@ from arena.admission.admit import admit
 from arena.admission.entrants import Entrant
 from arena.authoring.sparring import Tables
 from arena.errors import BrokenBot, InputError
+from arena.ratings.points import counted_points
 from arena.ratings.results import scores
-from arena.ratings.sequential import Comparison
+from arena.ratings.sequential import Comparison, PointsComparison
 from arena.records import Played
 from arena.store.codec import fingerprint
 from arena.store.database import Database
+from arena.text import writer_for
 from arena.workers import dispatch
 from arena.workers.venue import Machine
 
@@ -36,10 +38,22 @@ class ComparisonResult(NamedTuple):
     faults: list[int]
     first_faults: list[str | None]
     field: list[str]
+    points: list[float] | None = None
+    """The means, if points rank. The verdict is then about these, and not about Elo."""
+    difference: float | None = None
+    difference_low: float | None = None
+    difference_high: float | None = None
 
     @property
     def estimate(self) -> str:
-        return f"{self.elo:+.0f} (95%: {self.elo_low:+.0f} to {self.elo_high:+.0f})"
+        """Of the difference that the verdict is about."""
+        if not self.points:
+            return f"{self.elo:+.0f} (95%: {self.elo_low:+.0f} to {self.elo_high:+.0f})"
+        figures = self.difference, self.difference_low, self.difference_high
+        return "{} (95%: {} to {})".format(*map(self.in_points, figures))
+
+    def in_points(self, number: float | None) -> str:
+        return writer_for((self.difference_low, self.difference_high))(number)
 
 
 def compare(
@@ -53,7 +67,8 @@ def compare(
         if not pairs.has_begun:
             return "Comparing"
         now = pairs.report()
-        return f"Comparing: {now.estimate} Elo after {now.games:,} of at most {most_games:,} games"
+        estimate = f"{now.estimate} {'points' if now.points else 'Elo'}"
+        return f"Comparing: {estimate} after {now.games:,} of at most {most_games:,} games"
 
     with machine.open(tables.settings) as venue:
         venue.build([*tables.tried, *tables.field])
@@ -98,7 +113,9 @@ def check_apart(tables: Tables) -> None:
 class _Pairs:
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
-        self._test = Comparison()
+        game = tables.settings.rules.game
+        self._test, self._lowest = Comparison(), game.lowest_points
+        self._points = PointsComparison(self._lowest) if game.ranked_by == "points" else None
         self._waiting: list[Played] = []
         self._seen: set[tuple[int, ...]] = set()
         self._repeats = self._repeats_in_a_row = 0
@@ -117,13 +134,13 @@ class _Pairs:
             if len(self._waiting) == 2:
                 self._count(self._waiting)
                 self._waiting = []
-                if self._test.decided or self._repeats_in_a_row >= _MOST_REPEATS:
+                if (self._points or self._test).decided or self._repeats_in_a_row >= _MOST_REPEATS:
                     return True
         return False
 
     def report(self) -> ComparisonResult:
         found = self._test.conclusion()
-        return ComparisonResult(
+        report = ComparisonResult(
             verdict=found.outcome,
             elo=round(found.elo, 2),
             elo_low=round(found.low, 2),
@@ -134,6 +151,16 @@ class _Pairs:
             faults=[len(details) for details in self._faults],
             first_faults=[next(iter(details), None) for details in self._faults],
             field=self._tables.names,
+        )
+        if not self._points:
+            return report
+        by_points = self._points.conclusion()
+        return report._replace(
+            verdict=by_points.outcome,
+            points=[round(mean, 6) for mean in by_points.means],
+            difference=round(by_points.difference, 6),
+            difference_low=round(by_points.low, 9),  # It may exclude 0 only narrowly.
+            difference_high=round(by_points.high, 9),
         )
 
     def _count(self, pair: Sequence[Played]) -> None:
@@ -149,5 +176,8 @@ class _Pairs:
             return
         self._repeats_in_a_row = 0
         self._test.add(*scored)
+        if self._points:
+            own = (outcome.seats[seat] for _, outcome in pair)
+            self._points.add(*(counted_points(s.points, bool(s.fault), self._lowest) for s in own))
         self._seen.add(marks)
         self._scores = [total + score for total, score in zip(self._scores, scored, strict=True)]

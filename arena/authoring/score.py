@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from arena.authoring.sparring import Tables
 from arena.reports.match import SeatRecord
+from arena.reports.models import POINTS
 from arena.store.codec import fingerprint
 from arena.workers.venue import Machine
 
@@ -18,10 +19,16 @@ class ScoreResult(NamedTuple):
     """Games that repeated earlier ones, and so do not narrow the interval."""
     faults: int
     first_fault: str | None
+    points: float | None
+    points_low: float | None
+    points_high: float | None
+    """The mean and its interval, if points rank."""
 
 
 def score(machine: Machine, tables: Tables, games: int) -> ScoreResult:
-    record, seen = SeatRecord(), set()
+    game = tables.settings.rules.game
+    lowest = game.lowest_points if game.ranked_by == "points" else None
+    record, seen = SeatRecord(lowest_points=lowest), set()
     with machine.open(tables.settings) as venue:
         venue.build([*tables.tried, *tables.field])
         for batch in venue.play(tables.specs(games), games):
@@ -31,4 +38,6 @@ def score(machine: Machine, tables: Tables, games: int) -> ScoreResult:
     found = record.figures(repeats := games - len(seen))
     shares = (found["score"], found["score_low"], found["score_high"], found["wins"] / games)
     rounded = (round(share, 4) for share in shares)
-    return ScoreResult._make((*rounded, games, repeats, found["faults"], record.first_fault))
+    faults = found["faults"], record.first_fault
+    points = (None if lowest is None else found[key] for key in POINTS)
+    return ScoreResult._make((*rounded, games, repeats, *faults, *points))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from statistics import fmean
 from typing import NamedTuple
 
 from sqlmodel import Session
@@ -61,6 +62,9 @@ class Feedback:
             numbers = range(1, self.report.stage + 1)
             self.stages = [standings(database, session, run, number) for number in numbers]
         self._rows = {row.bot: row for row in self.report.rows}
+        self._strengths, self._average = {row.bot: row.score for row in self.report.rows}, 0.5
+        if points := {row.bot: row.points for row in self.report.rows if row.points is not None}:
+            self._strengths, self._average = points, fmean(points.values())
         self.aliases = pseudonyms.of_bots(session)
         self._disguised, self._titles = disguised, bot_titles(session)
 
@@ -106,8 +110,8 @@ class Feedback:
         """Of the games that it finished."""
 
         def rivals(record: GameRecord) -> float:
-            rows = [self._rows.get(p.name) for p in record.players if p != version.player]
-            return sum(row.score if row else 0.5 for row in rows) / len(rows)
+            names = [each.name for each in record.players if each != version.player]
+            return sum(self._strengths.get(name, self._average) for name in names) / len(names)
 
         def behind(record: GameRecord) -> float:
             return max(seat.points for seat in record.outcome.seats) - own[record.id].points

@@ -9,7 +9,7 @@ from arena.classroom import headings
 from arena.classroom.clues import are_alike
 from arena.classroom.directory import Directory, either
 from arena.classroom.enrolling import check_not_renumbered
-from arena.classroom.marks import Points, mark_for
+from arena.classroom.marks import Marks, mark_for
 from arena.classroom.matching import Match, match_all
 from arena.classroom.platforms.declaration import SheetKind
 from arena.classroom.roster import Listed, Sheet
@@ -21,6 +21,10 @@ from arena.text import one_line
 _PLAIN = SheetKind("(?P<title>grade|mark)")
 _EXEMPT = ("EX", "N/A")
 """As Canvas writes for somebody who is excused, or was not set the assignment."""
+_BARE_POINTS = (
+    "These are mean points, which a platform may refuse as grades. --marks POINTS:MARK,POINTS:MARK "
+    "turns them into marks."
+)
 
 
 class Graded(NamedTuple):
@@ -35,16 +39,18 @@ class Graded(NamedTuple):
 def fill(
     sheet: Sheet,
     title: str | None,
-    points: Points | None,
+    pairs: Marks | None,
     directory: Directory,
     results: Mapping[int, Result],
+    by_points: bool,
 ) -> Graded:
-    """`results` are by person."""
+    """`results` are by person. Without `pairs`, they are written as they are."""
     rows, column = sheet.grid.rows, _column(sheet, title)
     is_new = column >= len(rows[sheet.heading])
     title = one_line(title or "") if is_new else rows[sheet.heading][column]
     highest = sheet.kind.highest_grade(rows[sheet.heading :], column) if sheet.kind else ""
-    notes = _against_maximum(sheet, highest, points)
+    notes = [_BARE_POINTS] if by_points and not pairs else _against_maximum(sheet, highest, pairs)
+    decimals = 6 if by_points else 3
     before = {row: "".join(rows[row][column : column + 1]).strip() for row in sheet.lines}
     # A sheet that has decimal commas goes back to somebody whose platform expects them.
     with_comma = any(re.fullmatch(r"\d+,\d\d?", each) for each in (highest, *before.values()))
@@ -63,7 +69,7 @@ def fill(
             kept = f", and keeps '{before[row]}'" if before[row] not in ("", "-") else ""
             blank.append(f"{who} {why}{kept}.")
             continue
-        mark = f"{mark_for(result.score, points):.2f}" if points else f"{result.score:.3f}"
+        mark = f"{mark_for(result.score, pairs):.2f}" if pairs else f"{result.score:z.{decimals}f}"
         marks[row] = mark.replace(".", ",") if with_comma and sheet.grid.is_text else mark
         if re.search(r"\d", before[row]) and before[row] != marks[row]:
             remarks["The sheet had another mark for"].append(who)
@@ -121,14 +127,14 @@ def _choices(row: Sequence[str], columns: Sequence[int]) -> str:
     return f"With --column, name one of {headings.shown([row[at] for at in columns] or row)}."
 
 
-def _against_maximum(sheet: Sheet, highest: str, points: Points | None) -> list[str]:
+def _against_maximum(sheet: Sheet, highest: str, pairs: Marks | None) -> list[str]:
     if not (sheet.kind and re.fullmatch(r"\d+([.,]\d\d?|\.\d+)?", highest)):
         return []
     most = float(highest.replace(",", "."))
-    if not points:
+    if not pairs:
         advice = f"The column goes up to {most:g}, as would --marks 0:0,1:{most:g}."
         return [] if most == 1 else [f"These are scores from 0 to 1. {advice}"]
-    if (top := max(mark for _, mark in points)) <= most:
+    if (top := max(mark for _, mark in pairs)) <= most:
         return []
     if not sheet.kind.allows_more:
         raise InputError(

@@ -110,7 +110,7 @@ def _filled_workbook(data: bytes, title: str, column: int, changes: Changes) -> 
 
     book = load_workbook(io.BytesIO(data), rich_text=True)
     for row, text in changes.items():
-        value = float(text) if re.fullmatch(r"\d+(\.\d+)?", text) else text or None
+        value = float(text) if re.fullmatch(r"-?\d+(\.\d+)?", text) else text or None
         if isinstance(cell := book[title].cell(row + 1, column + 1), MergedCell):
             raise InputError(f"its cell {cell.coordinate} is merged with another. Part them.")
         cell.value = value

@@ -15,7 +15,7 @@ from arena.contest.settings import given
 from arena.run_settings import RunSettings
 from arena.schedule.stage import MOST_GAMES
 from arena.store.database import Database
-from arena.text import counted
+from arena.text import counted, writer_for
 
 _Rivals = Annotated[
     list[str] | None,
@@ -66,7 +66,7 @@ def score_command(
 ) -> None:
     """Measure the share of its rivals that a bot beats. Nothing is stored.
 
-    To try a value for one of its parameters, write BOT:NAME=VALUE.
+    Where points rank, it measures those. To try a value for a parameter, write BOT:NAME=VALUE.
     """
     database = database_of(context)
     settings, table_size = _under_contest(database, run_options, table_size)
@@ -78,8 +78,13 @@ def score_command(
         about = {"bot": entrant.name, "field": tables.names, "seed": settings.seed}
         print_json(about | report._asdict())
         return
-    interval = f"95%: {report.score_low:.3f} to {report.score_high:.3f}"
-    say(f"{entrant.name} scores {report.score:.3f} ({interval}).")
+    if report.points is None:
+        interval = f"95%: {report.score_low:.3f} to {report.score_high:.3f}"
+        say(f"{entrant.name} scores {report.score:.3f} ({interval}).")
+    else:
+        figures = report.points, report.points_low, report.points_high
+        mean, low, high = map(writer_for(figures), figures)
+        say(f"{entrant.name} scores a mean of {mean} points (95%: {low} to {high}).")
     say(f"It won {report.win_rate:.0%} of {counted(games, 'game')} with {', '.join(tables.names)}.")
 
 
@@ -113,8 +118,10 @@ def _print_comparison(
         say(f"No difference found between {labels[0]} and {labels[1]}.")
     else:
         say(f"{labels[0]} is {report.verdict} than {labels[1]}.")
-    say(f"Elo difference: {report.estimate}")
-    say(
-        f"Mean score: {report.scores[0]:.3f} against {report.scores[1]:.3f}, after "
-        f"{counted(report.games, 'game')} with {', '.join(report.field)}"
-    )
+    if report.points:
+        say(f"Difference in mean points: {report.estimate}")
+        means = "Mean points: {} against {}".format(*map(report.in_points, report.points))
+    else:
+        say(f"Elo difference: {report.estimate}")
+        means = "Mean score: {:.3f} against {:.3f}".format(*report.scores)
+    say(f"{means}, after {counted(report.games, 'game')} with {', '.join(report.field)}")

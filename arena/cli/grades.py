@@ -35,7 +35,9 @@ def grades_command(
     marks: Annotated[
         str | None,
         typer.Option(
-            metavar="POINTS", help="Such as 0.2:50,0.7:100. By default, the score itself."
+            metavar="PAIRS",
+            help="Scores and their marks, such as 0.2:50,0.7:100. Where points rank, give mean "
+            "points for the scores. By default, the score or the points as they are.",
         ),
     ] = None,
     current_teams: Annotated[
@@ -50,7 +52,7 @@ def grades_command(
 
     Every other cell stays as it was. Each member of a team gets its mark.
     """
-    points, database = None if marks is None else parse_marks(marks), database_of(context)
+    database = database_of(context)
     read = read_sheet(sheet, parse_titles(heading or ()))
     if out and out.suffix.lower() == (".xlsx" if read.grid.is_text else ".csv"):
         kind = "CSV" if read.grid.is_text else "an xlsx workbook"
@@ -59,8 +61,10 @@ def grades_command(
         report = standings(database, session, runs.find(session, name))
         by_person = results(database, session, report, current_teams)
         directory = Directory.of(session)
+    by_points = report.ranked_by == "points"
+    pairs = None if marks is None else parse_marks(marks, by_points)
     with naming(sheet):
-        graded = fill(read, column, points, directory, by_person)
+        graded = fill(read, column, pairs, directory, by_person, by_points)
     if out:
         write_private(out, graded.file)
     elif not sys.stdout.isatty():

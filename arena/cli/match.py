@@ -13,7 +13,7 @@ from arena.cli.output import AnyFormat, Format, note, print_rows, say
 from arena.cli.playing import RunOptions, SameDeals, WorkerOptions
 from arena.cli.replay import fault_report, log_report
 from arena.records import GameRecord, Player
-from arena.reports.columns import BY_SEAT, Column
+from arena.reports.columns import BY_SEAT, Column, of_points
 from arena.reports.match import SeatRecord
 from arena.schedule.stage import MOST_GAMES
 from arena.store.games import stream
@@ -29,14 +29,17 @@ _USAGE = (
     Column("peak MB", lambda row: f"{row['peak_mb']:.0f}" if row["peak_mb"] else "", optional=True),
 )
 _ONE_GAME = (Column("place", "{place:.0f}"), *_WHO, Column("points", "{points:g}"), *_USAGE)
+_WINS = Column("wins", lambda row: f"{figure(row['wins'])} ({row['wins'] / row['games']:.0%})")
+_SCORE = Column("score", "{score:.3f}")
+_FORFEITS = Column("forfeits", "{faults}")
 _MANY_GAMES = (
     *_WHO,
-    Column("wins", lambda row: f"{figure(row['wins'])} ({row['wins'] / row['games']:.0%})"),
+    _WINS,
     Column("95%", "{win_rate_low:.0%} to {win_rate_high:.0%}"),
-    Column("score", "{score:.3f}"),
+    _SCORE,
     Column("95%", "{score_low:.2f} to {score_high:.2f}"),
     Column("points", "{points:.1f}"),
-    Column("forfeits", "{faults}"),
+    _FORFEITS,
     *_USAGE,
 )
 
@@ -77,7 +80,8 @@ def match_command(
         if style == Format.json:
             _print_records(records, seating, logs)
         else:
-            _summarise(records, seating, count_repeats(session, run.id), logs, style)
+            repeats = count_repeats(session, run.id)
+            _summarise(records, seating, repeats, run.lowest_points, logs, style)
 
 
 def _print_records(records: Iterable[GameRecord], seating: Seating, logs: bool) -> None:
@@ -103,10 +107,15 @@ def _keep_first_faults(record: GameRecord, seating: Seating, faults: dict[int, s
 
 
 def _summarise(
-    records: Iterable[GameRecord], seating: Seating, repeats: int, logs: bool, style: Format
+    records: Iterable[GameRecord],
+    seating: Seating,
+    repeats: int,
+    lowest_points: float | None,
+    logs: bool,
+    style: Format,
 ) -> None:
     tell = say if style == Format.table else note
-    overall: defaultdict[int, SeatRecord] = defaultdict(lambda: SeatRecord(seating.rotations))
+    overall = defaultdict[int, SeatRecord](lambda: SeatRecord(seating.rotations, lowest_points))
     faults: dict[int, str] = {}
     first = games = 0
     players: Sequence[Player] = ()
@@ -122,11 +131,20 @@ def _summarise(
         for bot, each in enumerate(players)
     ]
     columns: Sequence[Column] = _ONE_GAME if games == 1 else _MANY_GAMES
+    points = None if lowest_points is None or games == 1 else of_points(rows)
+    if points:
+        columns = (*_WHO, points.mean, points.interval, _WINS, _SCORE, _FORFEITS, *_USAGE)
     if seating.rotates and games > 1:
-        columns = [*(each for each in columns if each != _SEAT), BY_SEAT]
+        columns = [
+            *(each for each in columns if each != _SEAT),
+            points.by_seat if points else BY_SEAT,
+        ]
         for bot, row in enumerate(rows):
             row["seats"] = [each.to_json() for each in overall[bot].by_seat()]
-    print_rows(sorted(rows, key=lambda row: row["place"]), columns, style)
+    rows.sort(key=lambda row: -row["points"] if points else row["place"])
+    print_rows(rows, columns, style)
+    if points:
+        tell("\nThis game is ranked by mean points. Wins, score and Elo count only places.")
     for report in faults.values():
         tell(f"\n{report}")
     if repeats:

@@ -17,8 +17,9 @@ from arena.reports.columns import (
     ELO_INTERVAL,
     LEADERBOARD,
     STAGE,
-    STANDINGS,
     games_so_far,
+    of_standings,
+    points_in,
 )
 from arena.reports.grades import grade_rows, ungraded
 from arena.reports.leaderboard import ENOUGH_GAMES, leaderboard
@@ -75,7 +76,10 @@ def standings_command(
     ] = None,
     style: AnyFormat = Format.table,
 ) -> None:
-    """Show a tournament's ranking: by mean score, then opponents' score, wins and a seeded lot."""
+    """Show a tournament's ranking: by mean score, then opponents' score, wins and a seeded lot.
+
+    In a game that is ranked by points, mean points come first.
+    """
     print_standings(database_of(context), name, style, stage)
 
 
@@ -101,7 +105,8 @@ def print_standings(
     else:
         if style != Format.json:  # These formats hold nothing but the table.
             note(_in_words(report))
-        columns = [each for each in STANDINGS if each != STAGE or len(report.stages) > 1]
+        every = of_standings(points_in(report))
+        columns = [each for each in every if each != STAGE or len(report.stages) > 1]
         print_rows(rows, columns, style, whole)
     if report.status == "interrupted" and style == Format.table:
         note(f"`arena resume {report.name}` plays the games that are left.")
@@ -124,17 +129,21 @@ def _print_for_people(report: Standings) -> None:
     if not report.finished_at:
         games = f"{games_so_far(report.games, report.planned_games, report.stages)} games"
     say(f"\n{report.title}: {report.schedule}, {report.status}, {games}\n")
+    every = of_standings(points := points_in(report))
     for number, rows in groupby(report.rows, lambda row: row.stage):
         is_out = number < report.stage
         if len(report.stages) > 1:
             say(f"Out after stage {number}, by their games in it" if is_out else f"Stage {number}")
-        columns = [c for c in STANDINGS if c != STAGE and not (is_out and c == COULD_RANK)]
-        columns += [BY_SEAT] if report.seats_differ else []
+        columns = [c for c in every if c != STAGE and not (is_out and c == COULD_RANK)]
+        columns += [points.by_seat if points else BY_SEAT] if report.seats_differ else []
         print_rows([row.to_json() for row in rows], columns, Format.table)
         say()
     if report.seats_differ and report.seats:
         say(seats.said(report.seats))
-    say("Score: the mean share of rivals beaten. Ties go by opponents' score, wins, then lot.")
+    if points:
+        say("Points: the mean of a game, by which bots rank. A forfeit gets the lowest possible.")
+    ties = "score, opponents' score" if points else "opponents' score"
+    say(f"Score: the mean share of rivals beaten. Ties go by {ties}, wins, then lot.")
     if any(map(is_race, report.stages)):
         say("In a race, a game counts only for the bots whose places were still open.")
     if any(each.get("same_deals") for each in report.stages):

@@ -26,6 +26,8 @@ _LOOKS = 100
 """Looking at the ranking again and again, until it pleases, is as risky as so many more pairs."""
 _USUAL_MARGIN = 0.04
 """Of the standard deviation of points. That is what 0.02 is in score, between wins and losses."""
+_UNSEEN = 6
+"""For `scale_of`."""
 _DEALS_TO_SETTLE = 100
 """For each bot, where points rank. A rare result can outweigh the rest, and needs time to show."""
 
@@ -144,8 +146,9 @@ def judge_points(
     `margin` is in points. By default it follows from how much they vary.
     """
     scores = judge(lines, moments, met, lineups, places, 0, rivals).scores
-    scale = scale_of(spreads := points.spreads.values(), points.floor)
-    margin = margin or float(f"{_USUAL_MARGIN * (deviation(spreads) or scale.width / POINT):.1g}")
+    scale = scale_of(spreads := points.spreads.values(), points.floor, _UNSEEN)
+    usual = _USUAL_MARGIN * (deviation(spreads) or scale.width / POINT)
+    margin = margin or max(float(f"{usual:.1g}"), 1e-6)
     shares = [
         line._replace(score=0.0 if line.points is None else scale.share(line.points))
         for line in lines

@@ -11,9 +11,6 @@ from typing import NamedTuple
 from arena.ratings.lineups import ONE, Moments
 from arena.ratings.points import POINT, Spread, Sum, in_units
 
-_UNSEEN = 6
-"""After n results, the scale reaches this / n of their range beyond each end."""
-
 
 class Scale(NamedTuple):
     """In the units of the sums."""
@@ -54,8 +51,11 @@ class Scale(NamedTuple):
         return (spread.squares - shift) / self.width**2
 
 
-def scale_of(spreads: Collection[Spread], floor: float, unseen: int = _UNSEEN) -> Scale:
-    """`floor` is the least that the game allows."""
+def scale_of(spreads: Collection[Spread], floor: float, unseen: int) -> Scale:
+    """After n deals, it reaches `unseen` / n of their range beyond each end.
+
+    It stops at `floor`, which is the least that the game allows.
+    """
     least, deals = in_units(floor), sum(each.deals for each in spreads)
     if not deals:
         return Scale(least, POINT)

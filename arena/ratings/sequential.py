@@ -30,7 +30,7 @@ _HALVINGS = 14
 _MARGIN = 0.001
 """Scores are squeezed this far in from 0 and 1, so that a perfect one has a finite Elo."""
 
-_UNSEEN = 200
+_UNSEEN = 1000
 """For `scale_of`. The test looks from the first pair on, when little of the points' range shows."""
 
 

@@ -9,6 +9,9 @@ from arena.ratings.certainty import wilson
 from arena.ratings.points import Spread, Sum, in_units
 from arena.ratings.scale import scale_of
 
+_UNSEEN = 50
+"""For `scale_of`. One bot's games show less of the points' range than a whole field's do."""
+
 
 @dataclass
 class Share:
@@ -54,6 +57,6 @@ class MeanPoints:
     def figures(self, repeats: int) -> tuple[float, float, float]:
         """The mean, and the ends of its 95% interval."""
         spread = self._spread
-        scale, own = scale_of([spread], self.floor), Sum(spread.deals, spread.total)
+        scale, own = scale_of([spread], self.floor, _UNSEEN), Sum(spread.deals, spread.total)
         shares = Share(spread.deals, scale.total(own), scale.squares(spread))
         return own.mean, *scale.around(own.mean, shares.interval(repeats))

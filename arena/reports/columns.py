@@ -1,10 +1,11 @@
 """The columns of tables for people. Those below serve the terminal and the web alike."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from textwrap import shorten
 from typing import Any, Literal, NamedTuple
 
-from arena.text import chance, figure
+from arena.reports.models import POINTS, Standings
+from arena.text import chance, figure, writer_for
 
 Row = Mapping[str, Any]
 
@@ -79,6 +80,7 @@ ELO = Column("Elo", "{elo:.0f}", web="always")
 ELO_INTERVAL = Column("95% interval", "{elo_low:.0f} to {elo_high:.0f}")
 BEST = Column("best?", lambda row: chance(row["chance_first"]) if row["ranked"] else "–")
 SCORE = Column("score", "{score:.3f}", web="always")
+SCORE_BESIDE_POINTS = SCORE._replace(web="wide")
 COULD_RANK = Column("could rank", _could_rank, web="always")
 OPPONENTS = Column("opponents", "{opponents:.3f}")
 STAGE = Column("stage", "{stage}", web="folded")
@@ -89,13 +91,14 @@ _WHO = (RANK, BOT, _VERSION, remark("team", "{team_title}"))
 _GAMES = Column("games", "{games:,}")
 _WINS = Column("wins", lambda row: figure(row["wins"]))
 _FORFEITS = Column("forfeits", "{faults:,}")
+_SCORE_INTERVAL = Column("95% interval", "{score_low:.3f} to {score_high:.3f}", web="folded")
 
 LEADERBOARD = (*_WHO, ELO, ELO_INTERVAL, BEST, _GAMES, _WINS, _FORFEITS, remark("note", marks))
 STANDINGS = (
     *_WHO,
     STAGE,
     SCORE,
-    Column("95% interval", "{score_low:.3f} to {score_high:.3f}", web="folded"),
+    _SCORE_INTERVAL,
     COULD_RANK,
     OPPONENTS,
     _WINS,
@@ -134,3 +137,47 @@ TOURNAMENTS = (
     remark("status", "{status}"),
     Column("started", "{started_at}", "left"),
 )
+
+
+class PointColumns(NamedTuple):
+    mean: Column
+    interval: Column
+    by_seat: Column
+    write: Callable[[float | None], str]
+    """With the decimals of these columns."""
+
+
+def of_points(rows: Iterable[Row]) -> PointColumns:
+    """For a table of these rows, which points rank."""
+    write = writer_for(row[key] for row in rows for key in POINTS)
+
+    def interval(row: Row) -> str:
+        return f"{write(row['points_low'])} to {write(row['points_high'])}" if row["games"] else ""
+
+    def by_seat(row: Row) -> str:
+        return "  ".join(
+            f"{s['seat']}: {write(s['points'])} ({s['games']:,})" for s in row["seats"]
+        )
+
+    return PointColumns(
+        Column("points", lambda row: write(row["points"]), web="always"),
+        Column("95% interval", interval, web="folded"),
+        Column("seat: points (games)", by_seat, "left"),
+        write,
+    )
+
+
+def points_in(report: Standings) -> PointColumns | None:
+    return of_points(map(vars, report.rows)) if report.ranked_by == "points" else None
+
+
+def of_standings(points: PointColumns | None) -> Sequence[Column]:
+    """Where points rank, they take the score's place, and that follows as a tie-break."""
+    if not points:
+        return STANDINGS
+    instead = {
+        SCORE: [points.mean],
+        _SCORE_INTERVAL: [points.interval],
+        OPPONENTS: [SCORE_BESIDE_POINTS, OPPONENTS],
+    }
+    return [new for column in STANDINGS for new in instead.get(column, [column])]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlmodel import Session
 
-from arena.reports.models import Standing, Standings
+from arena.reports.models import POINTS, Standing, Standings
 from arena.reports.standings import standings
 from arena.store import bots, hand_ins, origins, people, runs, teams
 from arena.store.database import Database
@@ -27,6 +27,7 @@ _NO_BOT = "had no bot in it"
 
 class Result(NamedTuple):
     score: float | None
+    """Or the mean points, where those rank."""
     why_none: str = ""
     """Such as `is disqualified`."""
     remarks: Sequence[str] = ()
@@ -69,7 +70,8 @@ def results(
 
 
 def _result(rows: Sequence[Standing], barred: str | None, hand_in: HandIn | None) -> Result:
-    if not (scores := [row.score for row in rows if row.games and not row.missed_rounds]):
+    counted = [row for row in rows if row.games and not row.missed_rounds]
+    if not (scores := [row.score if row.points is None else row.points for row in counted]):
         if any(row.missed_rounds for row in rows):
             return Result(None, "has games to make up")
         return Result(None, "has no game that counts" if rows else barred or _NO_BOT)
@@ -108,16 +110,17 @@ def grade_rows(
     stages = {n: {r.bot: r for r in standings(database, session, run, n).rows} for n in numbers}
     members = {team.name: persons for team, persons in people.by_team(session, run).values()}
     rows, disowned = [], _disowned(session, run)
+    varying = (*_BY_STAGE, *POINTS) if report.ranked_by == "points" else _BY_STAGE
     for standing in report.rows:
         row, by_stage = standing.to_json(), dict[str, Any]()
         del row["seats"]
-        last = {"missed_rounds": row.pop("missed_rounds")}  # So that no older column moves.
         for number, lines in stages.items():
             line = lines.get(standing.bot)
-            figures = {key: line and getattr(line, key) for key in ("rank", *_BY_STAGE)}
+            figures = {key: line and getattr(line, key) for key in ("rank", *varying)}
             by_stage |= {f"stage_{number}_{key}": value for key, value in figures.items()}
             if line and number == 1:
-                row |= {key: getattr(line, key) for key in (*_BY_STAGE, "lot", "decided_by")}
+                row |= {key: getattr(line, key) for key in (*varying, "lot", "decided_by")}
+        last = {key: row.pop(key) for key in ("missed_rounds", *POINTS)}  # No older column moves.
         own = [] if standing.bot in disowned else members.get(standing.team or "", [])
         persons = [(each.key, each.name) for each in own]
         rows += [

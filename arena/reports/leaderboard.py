@@ -21,6 +21,10 @@ from arena.text import listed
 
 ENOUGH_GAMES = 30
 """A version with fewer distinct games is provisional."""
+_BY_PLACES = (
+    "Elo counts only who finished ahead of whom. Tournaments of this game are ranked by mean "
+    "points, so their order may be quite different."
+)
 
 
 def leaderboard(
@@ -98,7 +102,7 @@ def _warnings(
         names = [unmarked(titles.get(name, name)) for name in sorted(short)]
         return [*names[:3], "others"] if len(names) > 3 else names
 
-    warnings = []
+    warnings = [_BY_PLACES] if ratings.has_points(session, scope) else []
     if len(found.groups) > 1:
         groups = "; ".join(", ".join(sample(group)) for group in found.groups[:4])
         warnings.append(

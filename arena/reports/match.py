@@ -5,18 +5,24 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+from arena.ratings.points import counted_points
 from arena.ratings.results import PARTS, scores, win_parts
-from arena.ratings.shares import Share
+from arena.ratings.shares import MeanPoints, Share
 from arena.records import SeatResult
-from arena.reports.models import AtSeat
+from arena.reports.models import POINTS, AtSeat
 
 
 class SeatRecord:
-    def __init__(self, rotations: int = 1) -> None:
-        """So many games in a row have one deal. For the intervals, their mean is one game."""
+    def __init__(self, rotations: int = 1, lowest_points: float | None = None) -> None:
+        """So many games in a row have one deal. For the intervals, their mean is one game.
+
+        With `lowest_points`, points rank.
+        """
+        self._points = None if lowest_points is None else MeanPoints(lowest_points)
         self._score, self._wins, self._rotations = Share(), Share(), rotations
-        self._deal: list[tuple[float, float]] = []
+        self._deal: list[tuple[float, float, float]] = []
         self._seats: defaultdict[int, Share] = defaultdict(Share)
+        self._seat_points: defaultdict[int, float] = defaultdict(float)
         self._sums: dict[str, float] = dict.fromkeys(("place", "points", "faults", "cpu_ms"), 0)
         self._slowest_ms = self._peak_kib = 0
         self.first_fault: str | None = None
@@ -24,12 +30,18 @@ class SeatRecord:
     def add(self, results: Sequence[SeatResult], seat: int) -> None:
         own, places = results[seat], [each.place for each in results]
         won = win_parts(places, [bool(each.fault) for each in results])[seat] / PARTS
-        score = scores(places)[seat]
+        score, points = scores(places)[seat], own.points
+        if self._points:
+            points = counted_points(points, bool(own.fault), self._points.floor)
         self._seats[seat].add(score)
-        self._deal.append((score, won))
+        self._seat_points[seat] += points
+        self._deal.append((score, won, points))
         if len(self._deal) == self._rotations:
-            self._score.add(fmean(score for score, _ in self._deal))
-            self._wins.add(fmean(won for _, won in self._deal))
+            deal_scores, deal_wins, deal_points = zip(*self._deal, strict=True)
+            self._score.add(fmean(deal_scores))
+            self._wins.add(fmean(deal_wins))
+            if self._points:
+                self._points.add(deal_points)
             self._deal.clear()
         for key, value in zip(
             self._sums, (own.place, own.points, bool(own.fault), own.cpu_ms), strict=True
@@ -41,15 +53,18 @@ class SeatRecord:
             self.first_fault = own.fault.detail
 
     def by_seat(self) -> list[AtSeat]:
-        found = sorted(self._seats.items())
-        return [AtSeat(seat=seat, games=each.games, score=each.mean) for seat, each in found]
+        rows = []
+        for seat, each in sorted(self._seats.items()):
+            points = self._seat_points[seat] / each.games if self._points else None
+            rows.append(AtSeat(seat=seat, games=each.games, score=each.mean, points=points))
+        return rows
 
     def figures(self, repeats: int) -> dict[str, Any]:
         """Means, but for wins and faults. Games that repeat others do not narrow the intervals."""
         games, sums = self._score.games * self._rotations, self._sums
         repeats //= self._rotations
         ends = (*self._wins.interval(repeats), *self._score.interval(repeats))
-        return {
+        figures = {
             "games": games,
             "wins": round(self._wins.total * self._rotations, 6),
             "score": self._score.mean,
@@ -60,3 +75,7 @@ class SeatRecord:
                 zip(("win_rate_low", "win_rate_high", "score_low", "score_high"), ends, strict=True)
             ),
         }
+        if self._points:
+            points = (round(each, 6) for each in self._points.figures(repeats))
+            figures |= zip(POINTS, points, strict=True)
+        return figures

@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from arena.records import FaultKind
 
 Moment = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
+POINTS = ("points", "points_low", "points_high")
+"""The fields of mean points and their interval, in every report that has them."""
 
 
 class Report(BaseModel):
@@ -164,6 +166,7 @@ class AtSeat(Report):
     seat: int = Field(description="From 0.")
     games: int
     score: float = Field(description="The mean share of rivals beaten.")
+    points: float | None = Field(description="The mean, in standings that are ranked by points.")
 
 
 class Leaderboard(Report):
@@ -242,6 +245,12 @@ class Standing(Report):
         description="Those with games that it has to make up. Until then it is last in its stage."
     )
     seats: list[AtSeat]
+    points: float | None = Field(
+        description="Its mean points, which then rank it. Null, as are the next two, in a "
+        "tournament that is ranked by places, and without a game."
+    )
+    points_low: float | None = Field(description="Their 95% interval.")
+    points_high: float | None
 
 
 class Conclusion(Report):
@@ -279,3 +288,6 @@ class Standings(Tournament):
     open_places: list[int] = Field(description="Those of the first `places` that are not settled.")
     seats: list[AtSeat] = Field(description="Over all bots of the stage.")
     seats_differ: bool = Field(description="Whether a seat may give an edge in this game.")
+    ranked_by: Literal["places", "points"] = Field(
+        description="Whether `score` or `points` ranks the rows, and is the unit of `margin`."
+    )

@@ -22,7 +22,8 @@ class Progress(Report):
     )
     verdict: Literal["better", "worse", "too early to tell"] | None = Field(
         description="Against that version, or null without one. However often it is read, the "
-        "chance that it ever calls an equal version better or worse is at most 5%."
+        "chance that it ever calls an equal version better or worse is at most 5%. Like Elo, it "
+        "goes by places even in a game that is ranked by points."
     )
 
 

@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from arena.records import Player
 from arena.reports.models import Round, RoundTable, Showing
-from arena.store import schema, summaries
+from arena.store import runs, schema, summaries
 
 
 def round_report(
@@ -19,6 +19,7 @@ def round_report(
     """The tables with these numbers, each with the ids of its first `games`."""
     where = (session, paired.run_id, paired.number)
     figures = summaries.showings(*where, tables)
+    by_points = runs.get(session, paired.run_id).lowest_points is not None
 
     def table(number: int) -> RoundTable:
         seats = [
@@ -27,7 +28,9 @@ def round_report(
         ]
         return RoundTable(
             table=number,
-            seats=sorted(seats, key=lambda seat: (not seat.games, seat.place)),
+            seats=sorted(
+                seats, key=lambda seat: (not seat.games, -seat.points if by_points else seat.place)
+            ),
             games=max(seat.games for seat in seats),
             game_ids=summaries.games_at(*where, number, games),
         )

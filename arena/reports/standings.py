@@ -9,12 +9,11 @@ from sqlmodel import Session
 from arena.errors import InputError
 from arena.ratings import standings as ranking
 from arena.reports import opponents
-from arena.reports.models import Conclusion, Standing, Standings, Tournament
+from arena.reports.models import POINTS, Conclusion, Standing, Standings, Tournament
 from arena.reports.rulings import ruling_rows
 from arena.reports.seats import at_seats
 from arena.reports.titles import bot_titles, unmarked
 from arena.reports.verdict import worded
-from arena.schedule.stage import MARGIN
 from arena.store import ratings, runs, stages
 from arena.store.bots import BotVersion
 from arena.store.database import Database
@@ -57,13 +56,17 @@ def standings(database: Database, session: Session, run: Run, only: int | None =
     shown = only or state.last_stage
     ranked = {n: state.ranked(n) for n in ([only] if only else range(shown, 0, -1))}
     rows: dict[int, Standing] = {}
-    by_seat = {number: ratings.seat_totals(session, run.id, number) for number in ranked}
+    by_points = run.lowest_points is not None
+    seat_totals = ratings.seats_with_points if by_points else ratings.seat_totals
+    by_seat = {number: seat_totals(session, run.id, number) for number in ranked}
     for number, (lines, sure) in ranked.items():
         byes, own = stages.byes(session, run.id, number), defaultdict(list)
         for total in by_seat[number]:
             if not total.is_filler:
                 own[total.version_id].append(total)
-        for line, scores, ranks in zip(lines, sure.scores, sure.ranks, strict=True):
+        for line, scores, ranks, ends in zip(
+            lines, sure.scores, sure.ranks, sure.points, strict=True
+        ):
             if line.player not in rows:
                 figures = _figures(line, scores, ranks, state.entered[line.player])
                 rows[line.player] = Standing(
@@ -73,6 +76,7 @@ def standings(database: Database, session: Session, run: Run, only: int | None =
                     missed_rounds=state.missed_rounds(line.player, number),
                     seats=at_seats(own[line.player]),
                     **figures,
+                    **_points(line.points, ends),
                 )
     (lines, sure), stage = ranked[shown], state.plan[shown - 1][0]
     names = [state.entered[line.player].player.name for line in lines]
@@ -87,7 +91,7 @@ def standings(database: Database, session: Session, run: Run, only: int | None =
         references=sorted(state.references),
         settled=sure.settled,
         places=stage.settle or 1,
-        margin=stage.margin or MARGIN,
+        margin=sure.margin,
         ties=[[names[place] for place in group] for group in sure.ties],
         warnings=after_rulings(state, run) + _open_cuts(state, ranked) + opponents.warnings(causes),
         withdrawn=_unranked_as("withdrawn", state),
@@ -96,6 +100,7 @@ def standings(database: Database, session: Session, run: Run, only: int | None =
         verdict=_unworded(ranked[shown], names),
         seats=at_seats(by_seat[shown]),
         seats_differ=runs.seats_differ(session, run.id),
+        ranked_by="points" if by_points else "places",
     )
     titles = bot_titles(session)
     text = worded(report, lambda name: unmarked(titles.get(name, name)))
@@ -155,6 +160,11 @@ def after_rulings(state: TournamentState, run: Run) -> list[str]:
                 "stage keeps the field that it began with."
             )
     return said
+
+
+def _points(mean: float | None, ends: tuple[float, float] | None) -> dict[str, Any]:
+    named = zip(POINTS, (mean, *(ends or (None, None))), strict=True)
+    return {key: None if value is None else round(value, 6) for key, value in named}
 
 
 def _figures(

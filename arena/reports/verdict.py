@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from arena.reports.models import Standings
 from arena.schedule import is_race
-from arena.text import listed
+from arena.text import decimal, listed
 
 _MOST_NAMED = 4
 
@@ -29,9 +29,7 @@ def worded(report: Standings, name: Callable[[str], str]) -> str:
         best = "stronger of the two" if bots == 2 else f"strongest of the {bots:,}"
         return f"{leader} {'won' if has_won else first}, and is surely the {best} bots{where}."
     if kind == "tie":
-        bound = (
-            f"may be just as strong, though not stronger by more than {report.margin:g} in score"
-        )
+        bound = f"may be just as strong, though not stronger by more than {_margin(report)}"
         if not report.finished_at:
             return f"{leader} {first}{where}, but {_some(rivals, 'and')} {bound}."
         they = "they" if rivals[1:] else "that bot"
@@ -67,9 +65,15 @@ def places_said(report: Standings) -> str:
         return f"{settled}. There is no tie."
     others = "".join(f", as are {_places(ranks)}" for ranks in close[1:])
     return (
-        f"{settled} to within {report.margin:g} in score. {places_are(close[0]).capitalize()} "
+        f"{settled} to within {_margin(report)}. {places_are(close[0]).capitalize()} "
         f"{doubt}{others}, so the table decides."
     )
+
+
+def _margin(report: Standings) -> str:
+    if report.ranked_by == "points":
+        return f"{decimal(report.margin)} in mean points"
+    return f"{report.margin:g} in score"
 
 
 def places_are(places: Sequence[int]) -> str:

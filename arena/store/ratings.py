@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from arena.ratings.lineups import Moments, PairSums
 from arena.ratings.results import Result, Tally
-from arena.store import history
+from arena.store import history, point_sums
 from arena.store.bots import BotVersion
 from arena.store.connection import number_from, sql, whole_numbers
 from arena.store.schema import FOR_ELO
@@ -33,15 +33,32 @@ class SeatTotal(NamedTuple):
     games: int
     score: int
     """In PARTS."""
+    points: int | None = None
+    """Of a stage that is ranked by them, in the units of `points.POINT`."""
 
 
 def seat_totals(session: Session, scope: int, stage: int | None = None) -> list[SeatTotal]:
     """Of one stage, or of the whole scope, in which a version's seat may then come up again."""
     query = (
-        f"SELECT {', '.join(SeatTotal._fields)} FROM seat_total "
+        "SELECT version_id, seat, is_filler, games, score FROM seat_total "
         "WHERE scope = ? AND stage = coalesce(?, stage)"
     )
-    return list(map(SeatTotal._make, sql(session).execute(query, (scope, stage))))
+    return [SeatTotal(*row) for row in sql(session).execute(query, (scope, stage))]
+
+
+def seats_with_points(session: Session, run_id: int, stage: int) -> list[SeatTotal]:
+    """The `seat_totals` of a stage that is ranked by points."""
+    own, filled = (point_sums.by_number(session, run_id, stage, k) for k in ("seat", "filler"))
+    return [
+        each._replace(points=(filled if each.is_filler else own)[each.version_id, each.seat].total)
+        for each in seat_totals(session, run_id, stage)
+    ]
+
+
+def has_points(session: Session, scope: int) -> bool:
+    """Whether points rank a tournament, or any run of a season."""
+    query = "SELECT count(lowest_points) FROM run WHERE ? IN (id, season)"
+    return bool(number_from(session, query, scope))
 
 
 def tallies(session: Session, scope: int, only: Collection[int] | None = None) -> dict[int, Tally]:

@@ -49,11 +49,15 @@ def forfeits(session: Session, version_ids: Sequence[int]) -> int:
 def showings(
     session: Session, run_id: int, number: int, tables: Sequence[int]
 ) -> dict[tuple[int, int], dict[str, Any]]:
-    """By table and version id: its games, mean place, mean points and faults in one round."""
+    """By table and version id: its games, mean place, mean points and faults in one round.
+
+    Where points rank, a forfeit has the lowest.
+    """
     rows = sql(session).execute(
-        "SELECT table_no, version_id, count(*), avg(place), avg(points), count(fault) "
-        "FROM game CROSS JOIN seat ON game_id = id "
-        "WHERE run_id = ? AND round = ? AND table_no BETWEEN ? AND ? GROUP BY 1, 2",
+        "SELECT table_no, version_id, count(*), avg(place), "
+        "avg(iif(fault IS NULL, points, coalesce(lowest_points, points))), count(fault) "
+        "FROM run CROSS JOIN game ON run_id = run.id CROSS JOIN seat ON game_id = game.id "
+        "WHERE run.id = ? AND round = ? AND table_no BETWEEN ? AND ? GROUP BY 1, 2",
         (run_id, number, min(tables, default=0), max(tables, default=0)),
     )
     keys = ("games", "place", "points", "faults")

@@ -119,7 +119,7 @@ class Paged_Standing_(Paged[Standing]):  # Generated clients know it by this nam
     places: int
     """How many the stage was to settle, or else 1."""
     margin: float
-    """The gap in score that is too small to matter."""
+    """The gap that is too small to matter: in score, or in points where those rank."""
     open_places: list[int]
     """Those of the first `places` that are not settled."""
     ties: list[list[str]]
@@ -133,6 +133,8 @@ class Paged_Standing_(Paged[Standing]):  # Generated clients know it by this nam
     """Over all bots of that stage."""
     seats_differ: bool
     """Whether a seat may give an edge in this game."""
+    ranked_by: Literal["places", "points"]
+    """Whether `score` or `points` ranks the rows."""
 
 
 class Move(_Model):

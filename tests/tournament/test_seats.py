@@ -99,7 +99,7 @@ def test_a_seat_that_always_wins_decides_nothing_and_is_reported(arena, high_car
     report = arena.json("standings")
     assert {row["score"] for row in report["rows"]} == {0.5}
     assert report["seats"] == arena.json("leaderboard")["seats"]
-    assert report["seats"][0] == {"seat": 0, "games": 10, "score": 1}
+    assert report["seats"][0] == {"seat": 0, "games": 10, "score": 1, "points": None}
 
 
 def test_a_tournament_of_an_earlier_release_keeps_its_seats_and_reports_them(arena, tmp_path):
