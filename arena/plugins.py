@@ -118,6 +118,8 @@ def _load(plugin: Plugin) -> Game:
             found = make(argument) if argument else make()
         if not (isinstance(found, Game) and isinstance(getattr(found, "name", None), str)):
             raise InputError(f"{plugin.address} is not an arena.game.Game with a name.")
+        if found.ranked_by not in ("places", "points") or not abs(found.lowest_points) < 1e9:
+            raise ValueError('ranked_by is "places" or "points", and lowest_points under a billion')
         return found
     except ArenaError:
         raise

@@ -8,18 +8,19 @@ from sqlmodel import Session
 
 from arena.errors import InputError
 from arena.ratings import standings as ranking
+from arena.ratings.points import POINT, in_units
 from arena.reports import opponents
 from arena.reports.models import POINTS, Conclusion, Standing, Standings, Tournament
 from arena.reports.rulings import ruling_rows
 from arena.reports.seats import at_seats
 from arena.reports.titles import bot_titles, unmarked
 from arena.reports.verdict import worded
-from arena.store import ratings, runs, stages
+from arena.store import point_sums, ratings, runs, stages
 from arena.store.bots import BotVersion
 from arena.store.database import Database
 from arena.store.schema import Run
 from arena.store.tournaments import Ranked, TournamentState
-from arena.text import counted, listed
+from arena.text import counted, decimal, listed
 
 
 def seed_hash(seed: str) -> str:
@@ -93,7 +94,12 @@ def standings(database: Database, session: Session, run: Run, only: int | None =
         places=stage.settle or 1,
         margin=sure.margin,
         ties=[[names[place] for place in group] for group in sure.ties],
-        warnings=after_rulings(state, run) + _open_cuts(state, ranked) + opponents.warnings(causes),
+        warnings=[
+            *after_rulings(state, run),
+            *_open_cuts(state, ranked),
+            *opponents.warnings(causes),
+            *_below_the_floor(session, run, shown),
+        ],
         withdrawn=_unranked_as("withdrawn", state),
         rulings=ruling_rows(session, run),
         open_places=[place + 1 for place in sure.open_places],
@@ -160,6 +166,20 @@ def after_rulings(state: TournamentState, run: Run) -> list[str]:
                 "stage keeps the field that it began with."
             )
     return said
+
+
+def _below_the_floor(session: Session, run: Run, stage: int) -> list[str]:
+    if run.lowest_points is None:
+        return []
+    spreads = point_sums.spreads(session, run.id, stage).values()
+    floor = in_units(run.lowest_points)
+    if (lowest := min((each.lowest for each in spreads), default=floor)) >= floor:
+        return []
+    return [
+        f"A game ended with {decimal(lowest / POINT)} points, but a forfeit gets "
+        f"{decimal(run.lowest_points)}, so a bot could gain by crashing. The game should declare "
+        "a lower `lowest_points`."
+    ]
 
 
 def _points(mean: float | None, ends: tuple[float, float] | None) -> dict[str, Any]:

@@ -87,6 +87,8 @@ class Model:
         self.server_deadline = self.contest_deadline = None
         self.seasons = ["1"]
         """The current one is the last."""
+        self.prize, self.prizes = None, {}
+        """In the other game, what a right guess wins: now, and in each season that has ended."""
 
     # What holds now.
 
@@ -207,7 +209,12 @@ class Model:
         """A season without rated games goes on, since a new name would only rename it."""
         self.contest_deadline = deadline
         if new_season and self.has_rated_games():
+            self.prizes[self.seasons[-1]] = self.prize
             self.seasons.append(str(len(self.seasons) + 1))
+
+    def change_the_prize(self):
+        self.apply(self.contest_deadline, new_season=True)
+        self.prize += 1
 
     def season_of(self, name):
         return self.tournaments[name].season if name else self.seasons[-1]

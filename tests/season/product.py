@@ -13,6 +13,55 @@ from tests.web.hosting import Server
 
 DONE, REFUSED, INTERRUPTED = 0, 2, 130
 
+# A folder with open actions, which is ranked by points.
+OTHER_GAME = """
+from arena.game import Game, State
+from prize import PRIZE
+
+
+class Guess(State):
+    def __init__(self, seats, target, chance):
+        self.won, self.left, self.chance = [0] * seats, target, chance
+
+    def choices(self):
+        return [("1", "2", "3")] * len(self.won)
+
+    def accept(self, seat, action):
+        if action not in (1, 2, 3, "1", "2", "3"):
+            raise ValueError("guess from 1 to 3")
+        return str(action)
+
+    def step(self, actions):
+        die, self.left = str(1 + self.chance.below(3)), self.left - 1
+        self.won = [won + (PRIZE if a == die else -1) for won, a in zip(self.won, actions)]
+        self.over = not self.left
+
+    def view(self, seat):
+        return {"won": self.won}
+
+    def points(self):
+        return self.won
+
+
+class Dice(Game):
+    name, defaults = "dice", {"target": 6}
+    open_actions, ranked_by, lowest_points = True, "points", -6
+
+    def seat_counts(self, rules):
+        return range(2, 6)
+
+    def start(self, seats, rules, chance):
+        return Guess(seats, rules["target"], chance)
+"""
+OTHER_BOT = """import json, random, sys
+for request in map(json.loads, sys.stdin):
+    if request["type"] == "start":
+        random.seed(request["seed"])
+    if "legal" in request:
+        action = random.randint(1, 3) if request["id"] else "ready"
+        print(json.dumps({"id": request["id"], "action": action}), flush=True)
+"""
+
 
 def status(allowed):
     return DONE if allowed else REFUSED
@@ -51,11 +100,21 @@ class Product:
         self.arena = Arena(self.folder / "results")
         self.server = None
         self._tokens = {}
+        self.game = self.folder / "dice"
+        """If it is there, it is played in place of Sioux."""
+
+    def write_game(self, prize, remark=""):
+        self.game.mkdir(exist_ok=True)
+        (self.game / "game.py").write_text(OTHER_GAME)
+        (self.game / "prize.py").write_text(f"PRIZE = {prize}  # {remark}")
 
     def write(self, bot, files, place="work"):
         """The folder of a bot whose content differs with its name and with the word `files`."""
         body = "return (" if files == BROKEN else "return turn.rng.choice(turn.legal)"
-        return write_bot(self.folder / place / bot, body, f"{bot} {files}")
+        folder = write_bot(self.folder / place / bot, body, f"{bot} {files}")
+        if self.game.exists() and files != BROKEN:
+            Path(folder, "bot.py").write_text(f"{OTHER_BOT}# {bot} {files}")
+        return folder
 
     def rule(self, *words, allowed):
         """Make a ruling, or undo one. Without a reason it must always be refused."""

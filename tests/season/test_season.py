@@ -83,6 +83,8 @@ def offers(model, dice):
     yield weight, Season.resume, pick(shorthanded or unfinished or names), pick([None, None, stop])
 
     yield 3, Season.grade, name
+    if model.prize:
+        yield 6, Season.change_the_game, dice.random() < 0.5
 
     # A ruling that would change nothing is offered too, but seldom.
     yield 0.5 if model.is_disqualified(bot) else 2.5, Season.disqualify, bot
@@ -119,6 +121,9 @@ class Season(RuleBasedStateMachine):
         if start:
             self.arena.results.mkdir()
             start.arena("backup", self.arena.results / "arena.db")
+            if self.model.prize:
+                self.product.write_game(self.model.prize)
+                self.arena("--game", self.product.game, "score", "random", "--games", 1)
 
     def teardown(self):
         self.product.stop_serving()
@@ -205,7 +210,10 @@ class Season(RuleBasedStateMachine):
         scores = dict.fromkeys(PEOPLE, "")
         for row in self.arena.json("standings", name)["rows"][::-1]:
             if row["team"] in scores and row["games"] and not row["missed_rounds"]:
-                scores[row["team"]] = f"{row['score']:.3f}"
+                by_points = row["points"] is not None
+                scores[row["team"]] = (
+                    f"{row['points']:z.6f}" if by_points else f"{row['score']:.3f}"
+                )
         sheet = ("--sheet", self.product.roster(dict.fromkeys(PEOPLE, "")), "--column", "Mark")
         ran = self.arena("grades", name, *sheet, status=status(any(scores.values())))
         if any(scores.values()):
@@ -231,6 +239,20 @@ class Season(RuleBasedStateMachine):
         model.apply(deadline, new_season)
         self.product.apply(model.seasons[-1], deadline)
 
+    @step
+    def change_the_game(self, breaks_games):
+        """Other rules need a new season. Either way, a running server has to follow."""
+        model, product = self.model, self.product
+        if breaks_games and model.has_rated_games():
+            product.write_game(model.prize + 1)
+            self.arena("match", "ann", "bob", "--unrated", status=REFUSED)
+            product.apply(model.seasons[-1], model.contest_deadline, allowed=False)
+            model.change_the_prize()
+            product.apply(model.seasons[-1], model.contest_deadline)
+        else:
+            product.write_game(model.prize, remark=len(self.steps))
+            self.arena("score", "random", "--games", 1)
+
     def as_team(self, bot):
         return self.product.serve(self.model.server_deadline), self.product.token(TEAM_OF[bot])
 
@@ -253,6 +275,7 @@ class Season(RuleBasedStateMachine):
         words += [
             f"--{key.replace('_', '-')}={value}" for key, value in plan._asdict().items() if value
         ]
+        words += ["--margin", 1] if plan.settle and self.model.prize else []
         if self.model.begin(name, plan, named, everyone):
             self.play(name, words, stop_after)
         else:
@@ -390,6 +413,9 @@ class Season(RuleBasedStateMachine):
 
     def check_games(self):
         model, stored = self.model, self.counting_games()
+        for key, game in stored.items() if model.prize else ():
+            prize = model.prizes.get(model.games[key].season, model.prize)
+            assert {(seat["points"] + 6) % (prize + 1) for seat in game["seats"]} == {0}, key
         assert {
             key: (game["tournament"], game["round"], game["rated"], {*versions(game["seats"])}, ANY)
             for key, game in stored.items()
@@ -412,6 +438,9 @@ class Season(RuleBasedStateMachine):
         ranked = set(entered) - disqualified - withdrawn
         assert versions(report["rows"]) == {b: model.version_in(name, b) for b in ranked}, name
         named, rows = report["verdict"]["bots"], report["rows"]
+        if model.prize:
+            means = [row["points"] for row in rows if row["games"] and not row["missed_rounds"]]
+            assert means == sorted(means, reverse=True), name
         assert named[:1] in ([], [row["bot"] for row in rows[:1]]) and {*named} <= ranked, name
         assert (report["verdict"]["kind"] == "none") == (
             len(rows) < 2 or not any(row["games"] for row in rows)
@@ -465,11 +494,14 @@ def only(name):
 
 @pytest.fixture(scope="module")
 def start(tmp_path_factory):
+    return begun(Season(tmp_path_factory.mktemp("start")))
+
+
+def begun(season):
     """`autumn` has finished, and `spring` was interrupted after one game.
 
-    The steps skip their checks here, so that a fault fails a test and not this fixture.
+    The steps skip their checks here, so that a fault fails a test and not its fixture.
     """
-    season = Season(tmp_path_factory.mktemp("start"))
     season.check = lambda: None
     season.take_in("ann", "first")
     season.tournament("autumn", Format(rounds=1), named=["random"])
@@ -486,10 +518,23 @@ def season(tmp_path, start):
 
 @pytest.mark.slow
 def test_seasons_in_any_order(tmp_path_factory, start):
+    in_any_order(tmp_path_factory, start, seasons=6)
+
+
+@pytest.mark.slow
+def test_seasons_of_another_game_in_any_order(tmp_path_factory):
+    start = Season(tmp_path_factory.mktemp("other"))
+    start.model.prize = 2
+    start.product.write_game(start.model.prize)
+    start.arena("--game", start.product.game, "team", "add", "hosts")
+    in_any_order(tmp_path_factory, begun(start), seasons=2)
+
+
+def in_any_order(tmp_path_factory, start, seasons):
     run_state_machine_as_test(
         lambda: Season(tmp_path_factory.mktemp("season"), start),
         settings=settings(
-            max_examples=6,
+            max_examples=seasons,
             stateful_step_count=40,
             derandomize=True,
             database=None,

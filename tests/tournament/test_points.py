@@ -228,3 +228,10 @@ def test_points_that_only_restate_the_score_are_judged_as_that_is(arena):
 def test_a_margin_in_score_stays_within_its_range(margin):
     with pytest.raises(InputError, match=r"gap in score .* from 0\.001 to 0\.5"):
         plan.checked([Stage(settle=1, margin=margin)], [*MEANS], SETTINGS.rules)
+
+
+@pytest.mark.parametrize(("lowest", "is_warned"), [(-2, True), (-2.5, False)])
+def test_standings_warn_when_a_bot_could_gain_by_crashing(arena, lowest, is_warned):
+    hold(arena, ["a", "b"], lambda *_: [1, -2.5], ROBIN | {"rounds": 1}, lowest=lowest)
+    warnings = " ".join(arena.json("standings")["warnings"])
+    assert ("ended with -2.5 points, but a forfeit gets -2," in warnings) == is_warned
