@@ -1,4 +1,4 @@
-"""`arena new` and `arena plugin new`: write a small working bot, or game, to start from."""
+"""`arena new`: write a small working bot to start from."""
 
 import os
 import re
@@ -21,7 +21,6 @@ from arena.text import for_shell
 
 SANDBOX_FLAG = "" if sys.platform == "linux" else " --no-sandbox"
 """What a command that plays games needs on this machine."""
-_EXAMPLE = "nerve"
 _README = "README.md"
 
 
@@ -93,15 +92,6 @@ def kit_files(language: Language, game: Game) -> Files:
 
 def entry_of(kit: Files) -> str:
     return recipe_for(Manifest(), kit).entry
-
-
-def write_game(folder: Path) -> str:
-    """Returns the game's name, which is the folder's."""
-    name = simplified(os.path.basename(os.path.abspath(folder))).lower() or _EXAMPLE
-    files = read_folder(ANY_GAME / "plugin")
-    files["game.py"] = files["game.py"].replace(f'"{_EXAMPLE}"'.encode(), f'"{name}"'.encode())
-    write_new(folder, files)
-    return name
 
 
 def write_new(folder: Path, files: Files) -> None:

@@ -7,8 +7,9 @@ import typer
 
 from arena import game_code, plugins
 from arena.admission.check import passed
-from arena.authoring.kits import write_game, write_new
+from arena.authoring.kits import write_new
 from arena.authoring.plugin_check import check_game
+from arena.authoring.templates import Template, first_commands, write_game
 from arena.cli.authoring import describe
 from arena.cli.options import RuleOptions, database_of, parse_rules
 from arena.cli.output import AnyFormat, Format, TextFormat, TextOrJson, print_json, print_rows, say
@@ -16,7 +17,7 @@ from arena.errors import ArenaError, InputError
 from arena.reports.columns import Column, Row, remark
 from arena.rulesets import make_ruleset
 from arena.store import held_game
-from arena.text import counted, for_shell
+from arena.text import counted
 
 plugin_command = typer.Typer(
     help="Write, check and list games.", no_args_is_help=True, rich_markup_mode=None
@@ -31,12 +32,18 @@ _GAMES = (
 
 
 @plugin_command.command()
-def new(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    template: Annotated[
+        Template,
+        typer.Option(help="A card game in one file, or a game on a map with fog and pictures."),
+    ] = Template.cards,
+) -> None:
     """Write a small, complete game to start from, with its rules page and a test."""
-    name, game = write_game(folder), for_shell(folder / "game.py")
-    say(f"Wrote the game {name}. Edit {folder / 'game.py'}, then:\n")
-    say(f"  arena plugin check {game}")
-    say(f"  arena --game {game} --results {name}-results match random random --games 10")
+    name = write_game(folder, template)
+    say(f"Wrote the game {name}. Read {folder / 'rules.md'}, edit {folder / 'game.py'}, then:\n")
+    for command in first_commands(folder, name, template):
+        say(f"  {command}")
 
 
 @plugin_command.command()
