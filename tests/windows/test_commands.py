@@ -115,7 +115,7 @@ def test_a_laptop_joins_a_contest_hands_in_and_debugs_a_game_of_it(windows, tmp_
 
 def test_a_game_is_written_and_checked_as_the_arena_says(windows):
     said = windows("plugin", "new", r"my games\nim").out
-    assert 'arena plugin check "my games\\nim\\game.py"' in said
+    assert 'arena plugin check "my games\\nim"' in said
     assert windows.json("plugin", "check", r"my games\nim", "--games", 5)["ok"]
 
 
