@@ -33,6 +33,8 @@ class LiveWireState(State):
         self.live = dict(self.wires)  # The wires that are joined to their own station.
         self.turn, self.scores = 0, [0 for _ in self.seats]
         self.news: list[Event] = []
+        for seat, station in enumerate(stations):
+            self.tell("start", seat, station)
 
     def choices(self) -> list[list[str]]:
         """Every seat is asked in every turn, so all move at once."""

@@ -7,6 +7,7 @@ from pictures import LETTERS, draw
 from arena.game import Event, Json, Narrator
 
 SENTENCES = {
+    "start": "{name} starts at ({x}, {y}).",
     "lit": "{name} lights the town at ({x}, {y}).",
     "dark": "{name} loses the town at ({x}, {y}).",
     "cut": "Crew {crew} of {name} cuts the wire of {rival} at ({x}, {y}).",
@@ -30,7 +31,7 @@ class LiveWireNarrator(Narrator):
         return SENTENCES[event["type"]].format(name=names[event["seat"]], rival=rival, **event)
 
     def moment(self, view: Json) -> str:
-        return f"{view['turns'] - view['turn']} to go"
+        return f"turn {view['turn']} of {view['turns']}"
 
     def question(self, phase: str) -> str:
         return "Type N, E, S, W or hold for each crew"
@@ -49,7 +50,7 @@ class LiveWireNarrator(Narrator):
             own = [c for c in view["crews"] if c["seat"] == seat]
             places = "".join(f", crew {c['id']} at ({c['x']}, {c['y']})" for c in own)
             lines.append(f"{LETTERS[seat]} {name}: score {view['scores'][seat]}{places}")
-        return "\n".join([*lines, KEY, f"Turns played: {view['turn']} of {view['turns']}"])
+        return "\n".join([*lines, KEY, f"After {self.moment(view)}"])
 
     def picture(self, view: Json, names: Sequence[str]) -> str:
         return draw(view, names)

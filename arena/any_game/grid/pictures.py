@@ -1,5 +1,6 @@
 """A spectator's view as SVG. The arena makes names safe, so they need no escaping here."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from maps import CELLS, ROCK, SIZE, STEPS, Cell, shifted, within
@@ -18,19 +19,20 @@ SHAPES = [  # One for each seat, as not everybody can tell the colours apart.
 HOUSE = "M-9 10V-2h-3L0-12 12-2h-3V10z"
 STATION = "M-15-15h30v30h-30z"
 SPARK = "M0-19l4 11 12-6-6 11 11 5-12 3 4 12-11-8-6 11-2-12-13 2 10-9-10-9 13 1z"
-UNIT = 24  # The width of a cell.
-WIDTH = (SIZE + 2) * UNIT
+UNIT, HALF = 24, 12  # The width of a cell, and half of it.
+SQUARE = f"h{UNIT}v{UNIT}h-{UNIT}z"
+SIDE, WIDTH = SIZE * UNIT, (SIZE + 2) * UNIT  # Of the map, and of the picture.
 
 
 def draw(view: Json, names: Sequence[str]) -> str:
     seats, top = range(len(names)), 14 + 36 * ((len(names) + 1) // 2)
+    lines = "".join(f"M{n} 0v{SIDE}M0 {n}h{SIDE}" for n in range(0, SIDE, UNIT))
     board = [
-        squares(CELLS, UNIT - 1, f'fill="{NIGHT}"'),
+        f'<g transform="translate({-HALF} {-HALF})"><rect width="{SIDE}" height="{SIDE}" '
+        f'fill="{NIGHT}"/><path d="{lines}" stroke="{DUSK}"/></g>',
         *(label(n * UNIT, -18, n) + label(-23, n * UNIT + 5, n) for n in range(0, SIZE, 2)),
         *(sight(view, seat) for seat in seats),
-        squares(
-            find(view["land"], ROCK), UNIT - 4, f'fill="{STONE}" stroke="{STONE}" stroke-width="4"'
-        ),
+        squares(find(view["land"], ROCK), STONE),
         *(wires(view, seat) for seat in seats),
         *pieces(view),
         *news(view),
@@ -41,18 +43,17 @@ def draw(view: Json, names: Sequence[str]) -> str:
         f"<title>The map after turn {view['turn']} of {view['turns']}</title>"
         f'<rect width="{WIDTH}" height="{top + WIDTH}" fill="{DUSK}"/>'
         f"{''.join(score(view, seat, names[seat]) for seat in seats)}"
-        f'<g transform="translate({UNIT * 1.5} {top + UNIT * 1.5})">{"".join(board)}</g></svg>'
+        f'<g transform="translate({UNIT + HALF} {top + UNIT + HALF})">{"".join(board)}</g></svg>'
     )
 
 
 def find(rows: Sequence[str], marks: str) -> list[Cell]:
-    return [(x, y) for x, y in CELLS if rows[y][x] in marks]
+    return [CELLS[found.start()] for found in re.finditer(f"[{marks}]", "".join(rows))]
 
 
-def squares(cells: Sequence[Cell], side: int, paint: str) -> str:
-    corners = [(x * UNIT - side // 2, y * UNIT - side // 2) for x, y in cells]
-    outline = "".join(f"M{x} {y}h{side}v{side}h-{side}z" for x, y in corners)
-    return f'<path d="{outline}" {paint}/>'
+def squares(cells: Sequence[Cell], fill: str, opacity: float = 1) -> str:
+    outline = "".join(f"M{x * UNIT - HALF} {y * UNIT - HALF}{SQUARE}" for x, y in cells)
+    return f'<path d="{outline}" fill="{fill}" opacity="{opacity}"/>'
 
 
 def label(x: int, y: int, text: object, ink: str = GREY) -> str:
@@ -83,29 +84,30 @@ def score(view: Json, seat: int, name: str) -> str:
 def sight(view: Json, seat: int) -> str:
     crews = [(crew["x"], crew["y"]) for crew in view["crews"] if crew["seat"] == seat]
     seen = sorted({cell for crew in crews for cell in within(view["sight"], crew)})
-    return squares(seen, UNIT, f'fill="{COLOURS[seat]}" opacity=".18"')
+    return squares(seen, COLOURS[seat], opacity=0.2)
 
 
 def wires(view: Json, seat: int) -> str:
     """Each cell draws half of each link, so a link across the edge needs no special care."""
 
-    def lay(letter: str, paint: str) -> str:
-        cells = find(view["wires"], letter)
-        ends = [(cell, step, shifted(cell, *step)) for cell in cells for step in STEPS.values()]
-        links = [
-            f"M{x * UNIT} {y * UNIT}l{dx * UNIT // 2} {dy * UNIT // 2}"
-            for (x, y), (dx, dy), (to_x, to_y) in ends
-            if view["wires"][to_y][to_x] == letter
-        ]
-        poles = [f'<use href="#pole{seat}" x="{x * UNIT}" y="{y * UNIT}"/>' for x, y in cells]
-        return f'<g {paint}><path d="{"".join(links)}"/>{"".join(poles)}</g>'
+    def lay(letter: str) -> str:
+        cells = dict.fromkeys(find(view["wires"], letter))
+        links = "".join(
+            f"M{x * UNIT} {y * UNIT}l{dx * HALF} {dy * HALF}"
+            for x, y in cells
+            for dx, dy in STEPS.values()
+            if shifted((x, y), dx, dy) in cells
+        )
+        poles = "".join(
+            f'<use href="#pole{seat}" x="{x * UNIT}" y="{y * UNIT}"/>' for x, y in cells
+        )
+        return f'<path d="{links}"/>{poles}'
 
+    live, dead = lay(LETTERS[seat]), lay(LETTERS[seat].lower())
     return (
         f'<defs><path id="pole{seat}" d="{SHAPES[seat]}" transform="scale(.36)"/></defs>'
-        f'<g fill="{COLOURS[seat]}" stroke="{COLOURS[seat]}" stroke-width="2.5">'
-        + lay(LETTERS[seat], "")
-        + lay(LETTERS[seat].lower(), 'fill="none" stroke-dasharray="3" opacity=".55"')
-        + "</g>"
+        f'<g fill="{COLOURS[seat]}" stroke="{COLOURS[seat]}" stroke-width="2.5">{live}'
+        f'<g stroke-dasharray="3" opacity=".4">{dead}</g></g>'
     )
 
 
