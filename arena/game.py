@@ -4,7 +4,6 @@ A game is a `Game`, which knows its options, and a `State`, which is one game in
 else here is optional. This module needs only the standard library.
 """
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
@@ -122,6 +121,8 @@ class Narrator:
     points = "points"
     synonyms: Mapping[str, str] = MappingProxyType({})
     """What else a person may type in `arena play`, in lower case, and the action that it means."""
+    new_deal_events: Sequence[str] = ("deal",)
+    """The types of event that start afresh. A replay tells what precedes one on the old board."""
 
     def primer(self, rules: Json) -> str:
         """Enough of the rules to follow a game, in a few sentences."""
@@ -131,7 +132,7 @@ class Narrator:
         """By default, the event's type and fields."""
         fields = {key: value for key, value in event.items() if key != "type"}
         seat = fields.pop("seat") if fields.get("seat") in range(len(names)) else None
-        told = f"{event['type']} ({_plain(fields, ', ')})" if fields else event["type"]
+        told = f"{event['type']} ({_plain(fields, '; ')})" if fields else event["type"]
         return f"{told}." if seat is None else f"{names[seat]}: {told}."
 
     def line(self, event: Event, sentence: str) -> str:
@@ -147,7 +148,10 @@ class Narrator:
         return _plain(view, "\n")
 
     def picture(self, view: Json, names: Sequence[str]) -> str:
-        """A spectator's view as one `<svg>` element with a viewBox, or "" for none."""
+        """A spectator's view as one `<svg>` element with a viewBox, or "" for none.
+
+        Names and the view's strings need no escaping. docs/replays.md says what it may hold.
+        """
         return ""
 
     def question(self, phase: str) -> str:
@@ -293,7 +297,25 @@ class Game(ABC):
 
 def _plain(fields: Json, separator: str) -> str:
     def shown(value: object) -> str:
-        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        text = _words(value, "\n" if separator == "\n" else ", ")
         return f"\n{text.rstrip()}" if "\n" in text and separator == "\n" else f" {text}"
 
     return separator.join(f"{key}:{shown(value)}" for key, value in fields.items())
+
+
+def _words(value: object, between_rows: str = ", ") -> str:
+    """A JSON value without its punctuation, but for brackets around a list within a list."""
+
+    def inner(each: object) -> str:
+        return f"({_words(each)})" if each and isinstance(each, nested) else _words(each)
+
+    nested = (list, tuple, Mapping)
+    if value is None or (isinstance(value, nested) and not value):
+        return "-"
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} {inner(each)}" for key, each in value.items())
+    if not isinstance(value, nested):
+        return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+    if between_rows == "\n" and all(isinstance(each, nested) for each in value):
+        return "\n".join(f"  {_words(each)}" for each in value)
+    return ", ".join(map(inner, value))

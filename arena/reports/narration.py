@@ -3,13 +3,23 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from arena.game import Event, Game
+from arena.errors import GameError
+from arena.game import Event, Game, Json, Narrator
 from arena.records import GameRecord, Player
 from arena.referee.replay import Step, steps
 from arena.rulesets import Ruleset, blaming
 from arena.text import listed, move_name
 
 Names = Sequence[str]
+Problems = dict[str, str]
+"""Collects what went wrong, once for each kind, while the default narrator steps in."""
+
+
+class Passage(NamedTuple):
+    move: int | None
+    sentences: list[str]
+    view: Json | None
+    """The spectator's, until the next passage. None if these belong to the view before."""
 
 
 class Scene(NamedTuple):
@@ -32,50 +42,87 @@ def seat_names(players: Sequence[Player]) -> list[str]:
     ]
 
 
-def primer(rules: Ruleset) -> str:
+def primer(rules: Ruleset, problems: Problems | None = None) -> str:
     """Enough of the rules to follow a game."""
-    with blaming(rules.game):
-        return rules.game.narrator.primer(rules.filled())
+    return narrated(rules.game, problems, "primer", rules.filled())
 
 
-def sentence(game: Game, event: Event, names: Names, moment: str = "") -> str:
+def sentence(
+    game: Game, event: Event, names: Names, moment: str = "", problems: Problems | None = None
+) -> str:
     """`names` is by seat. A forfeit names its `moment`, as it is told before that move."""
     if event["type"] == "forfeit":
         who, when = names[event["seat"]], f" in {moment}" if moment else ""
         return f"{who} forfeits ({event['kind']}){when}. A random stand-in plays on for it."
-    with blaming(game):
-        return game.narrator.sentence(event, names)
+    return narrated(game, problems, "sentence", event, names)
 
 
-def told(record: GameRecord) -> list[Event]:
-    """Every event of a game, each with its sentence as `text`."""
-    return [event for _, events in _told_steps(record) for event in events]
-
-
-def scenes(record: GameRecord) -> list[Scene]:
-    """A game move by move, for one that has no viewer of its own."""
-    game, names, found = record.rules.game, seat_names(record.players), []
-    for step, events in _told_steps(record):
-        view, texts = step.play.view(None), [event["text"] for event in events]
+def narrated(game: Game, problems: Problems | None, method: str, *arguments: object) -> str:
+    """What a method of the game's narrator says. Without `problems`, a failure is raised."""
+    try:
         with blaming(game):
-            title = "The deal" if step.move is None else move_name(step.move).capitalize()
-            found.append(Scene(title, texts, game.narrator.board(view, names)))
+            text = getattr(game.narrator, method)(*arguments)
+            if not isinstance(text, str):
+                raise TypeError(f"{method} must return a string, not {type(text).__name__}")
+            return text
+    except GameError as error:
+        if problems is None:
+            raise
+        problems.setdefault(method, f"Plain text stands in for the game's own {method}. {error}")
+        return str(getattr(Narrator(), method)(*arguments))
+
+
+def told(record: GameRecord, problems: Problems | None = None) -> list[Event]:
+    """Every event of a game, each with its sentence as `text`."""
+    return [event for _, events in _told_steps(record, problems) for event in events]
+
+
+def scenes(
+    record: GameRecord, problems: Problems | None = None, whole: bool = False
+) -> list[Scene]:
+    """A game as text. With `whole`, each move is exactly one scene."""
+    game, names, board, found = record.rules.game, seat_names(record.players), "", []
+    for move, sentences, view in passages(record, problems, whole):
+        if view is not None:
+            board = narrated(game, problems, "board", view, names)
+        found.append(Scene(move_title(move), sentences, board))
     return found
 
 
-def _told_steps(record: GameRecord) -> Iterator[tuple[Step, list[Event]]]:
+def passages(
+    record: GameRecord, problems: Problems | None, whole: bool = False
+) -> Iterator[Passage]:
+    """One for each move, and unless they are `whole`, two for a move that also deals again."""
+    new_deal = record.rules.game.narrator.new_deal_events
+    for step, events in _told_steps(record, problems):
+        texts = [event["text"] for event in events]
+        cut = next((at for at, event in enumerate(events) if event["type"] in new_deal), 0)
+        if cut and step.move is not None and not whole:
+            yield Passage(step.move, texts[:cut], None)
+            texts = texts[cut:]
+        yield Passage(step.move, texts, step.play.view(None))
+
+
+def move_title(move: int | None) -> str:
+    return "The deal" if move is None else move_name(move).capitalize()
+
+
+def _told_steps(
+    record: GameRecord, problems: Problems | None
+) -> Iterator[tuple[Step, list[Event]]]:
     """Where the game has no event for a move, the move itself is told."""
     game, names, moment = record.rules.game, seat_names(record.players), ""
     fateful = {seat.fault.move for seat in record.outcome.seats if seat.fault}
     for following, step in enumerate(steps(record)):
-        events = [{**each, "text": sentence(game, each, names, moment)} for each in step.events]
+        events = [
+            {**each, "text": sentence(game, each, names, moment, problems)} for each in step.events
+        ]
         if step.move is not None and not step.play.events(None):
             chosen = zip(names, record.outcome.moves[step.move].actions, strict=True)
             text = listed(f"{name} plays {action}" for name, action in chosen if action is not None)
             events.append({"type": "move", "move": step.move, "text": f"{text}."})
         if following in fateful:
-            with blaming(game):
-                moment = game.narrator.moment(step.play.view(None))
+            moment = narrated(game, problems, "moment", step.play.view(None))
         yield step, events
 
 

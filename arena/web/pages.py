@@ -1,28 +1,37 @@
 """A page before it is rendered, and the pages that show one game, entrant or document."""
 
+import re
 from functools import partial
 from typing import Any, NamedTuple
 
 from arena.classroom.feedback import Feedback
 from arena.classroom.participants import Participant
+from arena.game import Game
 from arena.records import GameRecord
-from arena.reports.narration import primer, scenes, seat_names, told, verdict
+from arena.reports.narration import Problems, primer, scenes, seat_names, told, verdict
 from arena.reports.titles import retitled
 from arena.rulesets import blaming
 from arena.store import bots, pseudonyms, trials
 from arena.store.held_game import plugin_of
-from arena.web import links
+from arena.web import frames, links
 from arena.web.contest import Contest, Missing
+from arena.web.viewers import has_viewer
+
+_FOLDERS = re.compile(r"""(?<=[ ('"])(?:[A-Za-z]:)?[/\\][^'"<>]*[/\\]""")
+"""A game's failure names files of the host, whose folders are not for the public."""
 
 
 class Page(NamedTuple):
     path: str
     template: str
     context: dict[str, Any]
+    played_by: Game | None = None
+    """Of a replay: the version of the game that played it, which may not be the site's."""
 
 
 def game(contest: Contest, game_id: int) -> Page:
-    return Page(links.game(game_id), "game.html", _replay(contest, contest.game(game_id)))
+    record = contest.game(game_id)
+    return Page(links.game(game_id), "game.html", _replay(contest, record), record.rules.game)
 
 
 def trial(contest: Contest, key: str) -> Page:
@@ -36,29 +45,39 @@ def trial(contest: Contest, key: str) -> Page:
     players = [bots.with_id(session, rival).player for rival in found.rivals]
     players.insert(result.seat, record.players[result.seat])
     context = _replay(contest, record._replace(players=tuple(players)))
-    return Page(links.trial(key), "try.html", context | {"draft": players[result.seat].name})
+    context["draft"] = players[result.seat].name
+    return Page(links.trial(key), "try.html", context, record.rules.game)
 
 
 def _replay(contest: Contest, record: GameRecord) -> dict[str, Any]:
     titled = retitled(record, contest.marks()["bot_titles"])
-    names, events = seat_names(titled.players), told(titled)
+    problems: Problems = {}
+    context = {
+        "game": record,
+        "names": seat_names(titled.players),
+        "changed": record.rules.changed(),
+        "primer": primer(record.rules, problems),
+        "who_won": verdict(titled),
+    }
+    # A game's own viewer is given every event, which only a limit on the moves can bound.
+    if has_viewer(record.rules.game) and len(record.outcome.moves) <= frames.MOST_MOVES:
+        context |= {"viewer": "viewer.html", **_for_own_viewer(titled, problems)}
+    else:
+        context |= {"viewer": "player/common.html", "frames": frames.packed(titled, problems)}
+    return context | {"problems": [_FOLDERS.sub("", each) for each in problems.values()]}
+
+
+def _for_own_viewer(record: GameRecord, problems: Problems) -> dict[str, Any]:
     with blaming(record.rules.game):
         own = record.rules.game.narrator.viewer_data(record.rules.filled())
     replay = {
         **own,
-        "names": names,
+        "names": seat_names(record.players),
         "places": [seat.place for seat in record.outcome.seats],
-        "events": events,
-        "verdict": verdict(titled),
+        "events": told(record, problems),
+        "verdict": verdict(record),
     }
-    return {
-        "game": record,
-        "names": names,
-        "replay": replay,
-        "changed": record.rules.changed(),
-        "primer": primer(record.rules),
-        "scenes": partial(scenes, titled),
-    }
+    return {"replay": replay, "scenes": partial(scenes, record, problems, whole=True)}
 
 
 def feedback(found: Feedback, entrant: Participant) -> Page:

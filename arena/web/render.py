@@ -1,8 +1,8 @@
 """Turn a page into HTML, the same way for the static site and for the server."""
 
-import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from arena.reports import columns
 from arena.submissions.names import folded
 from arena.text import chance, counted, move_name
 from arena.times import in_words
-from arena.web import links, markup
+from arena.web import links, markup, viewers
 from arena.web.pages import Page
 from arena.web.paging import around
 
@@ -51,27 +51,27 @@ class Edition(NamedTuple):
     def live(self) -> bool:
         return self.replays is None
 
-    @property
-    def viewer_files(self) -> dict[str, Path]:
-        """Those of the game's own viewer, but its templates, by their place on the site."""
-        found = sorted(self.game.viewer.glob("*.*")) if self.game.viewer else []
-        return {f"static/{file.name}": file for file in found if file.suffix != ".html"}
-
     def has_replay(self, game_id: int) -> bool:
         return self.replays is None or game_id in self.replays
 
 
 def render(page: Page, edition: Edition) -> bytes:
-    template = _environment(edition.game).get_template(page.template)
-    shared = {"site": edition, "path": page.path, "root": links.root_from(page.path)}
-    return template.render(shared | page.context).encode(errors="replace")
+    game, root = page.played_by or edition.game, links.root_from(page.path)
+    template = _environment(game).get_template(page.template)
+    html = template.render({"site": edition, "path": page.path, "root": root} | page.context)
+    return viewers.relinked(html, root, game, edition.game).encode(errors="replace")
+
+
+def files(game: Game) -> Mapping[str, Path]:
+    """The styles and scripts that a server offers, by their place on the site."""
+    return ChainMap(static_files(game), viewers.LINKED)
 
 
 @cache
-def files(game: Game) -> dict[str, Path]:
-    """The styles and scripts, by their place on the site."""
-    static = {f"static/{file.name}": file for file in sorted((_HERE / "static").iterdir())}
-    return static | Edition("", game).viewer_files
+def static_files(game: Game) -> dict[str, Path]:
+    """Ours, and those of this game's viewer."""
+    found = sorted((_HERE / "static").rglob("*.*"))
+    return {file.relative_to(_HERE).as_posix(): file for file in found} | viewers.files(game)
 
 
 @cache
@@ -85,8 +85,6 @@ def _environment(game: Game) -> Environment:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    # It changes the addresses of styles and scripts when they change, so browsers can keep them.
-    stamp = hashlib.sha256(b"".join(file.read_bytes() for file in files(game).values())).hexdigest()
     environment.globals |= {
         "links": links,
         "columns": columns,
@@ -98,7 +96,9 @@ def _environment(game: Game) -> Environment:
         "GameList": links.GameList,
         # Browsers differ on whether 'self' covers a page's neighbours on a disk.
         "static_policy": POLICY.replace("'self'", "'self' file:"),
-        "stamp": stamp[:8],
+        # It changes when a style or a script does, so that browsers can keep them.
+        "stamp": viewers.digest(static_files(game)),
+        "viewer_files": viewers.files(game),
     }
     environment.filters |= {
         "bot_link": markup.bot_link,

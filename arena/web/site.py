@@ -17,10 +17,10 @@ from arena.store import games
 from arena.store.contest import edits, usual_terms
 from arena.store.database import Database
 from arena.store.held_game import plugin_of
-from arena.web import documents, links, replays, routes
+from arena.web import documents, links, replays, routes, viewers
 from arena.web.contest import Contest
 from arena.web.downloads import downloads
-from arena.web.render import Edition, files, render
+from arena.web.render import Edition, render, static_files
 
 MANIFEST = ".arena-site"
 """Lists the files that we wrote. No other file is ever changed or removed."""
@@ -50,7 +50,8 @@ def write_site(
         contest = Contest(database, session, _Memory(session), settings.filled(plugin))
         chosen, allowance = replays.choose(contest, most_replays), _Allowance(most_list_pages)
         edition = Edition(settings.title, plugin.game, chosen, allowance, is_stored)
-        for place, file in (files(edition.game) | documents.attachments(edition.game)).items():
+        copied = static_files(edition.game) | documents.attachments(edition.game)
+        for place, file in copied.items():
             output.write(place, file.read_bytes())
         for place, make in downloads(contest.settings, plugin).items():
             output.write(place, make())
@@ -91,17 +92,19 @@ class _Allowance:
 def _linked_pages(
     contest: Contest, edition: Edition, starts: list[str]
 ) -> Iterator[tuple[str, bytes]]:
-    """Every page that links lead to, the nearest first. So no link is broken."""
-    queue, seen = deque(starts), set(starts)
+    """Every page that links lead to, the nearest first, and its files. So no link is broken."""
+    queue, seen, needed = deque(starts), set(starts), dict[str, Path]()
     while queue:
         path = queue.popleft()
-        content = render(routes.page_at(contest, path), edition)
-        yield path, content
+        page = routes.page_at(contest, path)
+        yield path, (content := render(page, edition))
+        needed |= viewers.files_apart(page.played_by or edition.game, edition.game)
         for link in _LINK.findall(_WRITTEN.sub("", content.decode())):
             target = posixpath.normpath(posixpath.join(posixpath.dirname(path), link))
             if target not in seen:
                 seen.add(target)
                 queue.append(target)
+    yield from ((place, file.read_bytes()) for place, file in needed.items())
 
 
 class _Output:

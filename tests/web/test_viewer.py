@@ -88,7 +88,7 @@ def test_the_controls_of_a_replay(page, site, contest):
     page.keyboard.press("End")
     expect(page.locator("#sentence")).to_contain_text("victory points")
     page.keyboard.press("Home")
-    assert page.evaluate(MOVING, ["next-hunt", ".card"]) == page.locator(".seat").count()
+    assert page.evaluate(MOVING, ["skip", ".card"]) == page.locator(".seat").count()
     assert page.evaluate(MOVING, ["next", ".prey"]) == page.locator(".prey").count() > 0
     page.get_by_label("Speed").select_option("4")
     page.get_by_role("button", name="Play").click()

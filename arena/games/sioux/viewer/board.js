@@ -14,14 +14,12 @@ class Board {
     this.seats = [...document.querySelectorAll(".seat")];
   }
 
-  /** Keeps room for each seat's largest pile and for every sentence, so that nothing moves. */
+  /** Keeps room for each seat's largest pile, so that nothing moves. */
   reserve(frames) {
-    const unseen = (...content) => element("div", { class: "reserved", "aria-hidden": true }, ...content);
     this.seats.forEach((place, number) => {
       const most = Math.max(...frames.map((frame) => frame.seats[number].pile.length));
-      place.querySelector(".room").append(unseen(...Array.from({ length: most }, () => element("span", {}))));
+      place.querySelector(".room").append(reserved(...Array.from({ length: most }, () => element("span", {}))));
     });
-    byId("sentence").after(...[...new Set(frames.map((frame) => frame.text))].map((text) => unseen(text)));
   }
 
   /** `ms` is how long the change may take. */

@@ -1,0 +1,114 @@
+"""A game's picture of a view, as SVG that can run nothing and load nothing."""
+
+import re
+from collections.abc import Sequence
+from xml.parsers import expat
+
+from arena.errors import GameError
+from arena.game import Game, Json
+from arena.reports.stand_ins import as_entities, as_text, guarded
+from arena.rulesets import blaming
+
+MOST_CHARACTERS = 250_000
+_MOST_TAGS_KEPT = 50_000
+
+_ELEMENTS = re.compile(
+    "svg|g|defs|symbol|use|title|desc|rect|circle|ellipse|line|polyline|polygon|path|text|tspan"
+    "|textPath|linearGradient|radialGradient|stop|pattern|marker|clipPath|mask"
+)
+_REMARK = re.compile(r"<!--.*?-->|<\?xml .*?\?>", re.DOTALL)
+_START = re.compile(r"""(?:[\w.-]+:)?([^\s/>]*)((?:[^"'>]+|"[^"]*"|'[^']*')*+)""")
+_ATTRIBUTE = re.compile(r"""\s(?:[\w.-]+:)?([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
+_MAY_LOAD = re.compile(r"fill|stroke|filter|mask.*|clip-path|marker(-.*)?|cursor")
+_LOADS_NOTHING = re.compile(
+    r"(?:url\(['\"]?#|(?:rgba?|hsla?|oklch|color-mix|light-dark|var)\(|[^(\\&])*+"
+)
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SVG = ("svg", "http://www.w3.org/2000/svg svg")
+
+
+def drawn(game: Game, view: Json, names: Sequence[str]) -> str:
+    """The safe SVG of one view, or "" if the game draws none. Raises GameError if it fails."""
+    return Painter(game, names).draw(view)
+
+
+class Painter:
+    """`drawn` for many views of one game. They share most tags, and each is checked only once."""
+
+    def __init__(self, game: Game, names: Sequence[str]) -> None:
+        self._game, self._names = game, names
+        self._safe: dict[str, str] = {}
+
+    def draw(self, view: Json) -> str:
+        try:
+            with blaming(self._game):
+                svg = self._game.narrator.picture(guarded(view), guarded(self._names))
+        except GameError as error:
+            raise GameError(as_text(str(error))) from error
+        try:
+            return self._checked(svg) if svg != "" else ""
+        except ValueError as error:
+            raise GameError(f"The picture of the game {self._game.name} {error}.") from None
+
+    def _checked(self, svg: object) -> str:
+        if not isinstance(svg, str):
+            raise ValueError(f"must be a string, not {type(svg).__name__}")
+        if len(svg) > MOST_CHARACTERS:
+            raise ValueError(f"has {len(svg):,} characters, and the limit is {MOST_CHARACTERS:,}")
+        if len(self._safe) > _MOST_TAGS_KEPT:
+            self._safe.clear()
+        before, *tags = _REMARK.sub("", svg).strip().split("<")
+        if before or not tags:
+            raise ValueError("must be one <svg> element")
+        known = self._safe.get
+        safe = "<" + "<".join([known(tag) or self._learn(tag) for tag in tags])
+        _check_form(safe)
+        return safe
+
+    def _learn(self, tag: str) -> str:
+        self._safe[tag] = safe = _NOT_XML.sub("\ufffd", as_entities(_safe_tag(tag)))
+        return safe
+
+
+def _safe_tag(tag: str) -> str:
+    """`tag` is what follows a `<`, up to the next.
+
+    Names are the author's, who must hear of a wrong one. A value may be a bot's, which must not
+    spoil the picture, so a wrong one is only left out.
+    """
+    if tag.startswith("/"):
+        return tag
+    start = _START.match(tag)
+    assert start
+    if not _ELEMENTS.fullmatch(start[1]):
+        raise ValueError(f"may not have the element <{as_text(start[1])[:40]}>")
+    return _ATTRIBUTE.sub(_safe_attribute, start[0]) + tag[start.end() :]
+
+
+def _safe_attribute(found: re.Match[str]) -> str:
+    name, value = found[1], found[2][1:-1]
+    if name == "style":
+        raise ValueError('may not have a style. Use attributes, such as fill="red"')
+    if name.lower().startswith("on"):
+        raise ValueError(f"may not have the attribute {name}")
+    if name == "href":
+        return found[0] if value.startswith("#") else ""
+    return "" if _MAY_LOAD.fullmatch(name) and not _LOADS_NOTHING.fullmatch(value) else found[0]
+
+
+def _check_form(svg: str) -> None:
+    parser = expat.ParserCreate(namespace_separator=" ")
+
+    def check_root(name: str, attributes: dict[str, str]) -> None:
+        parser.StartElementHandler = None
+        if name not in _SVG or "viewBox" not in attributes:
+            raise ValueError("must be one <svg> element with a viewBox")
+
+    parser.StartElementHandler = check_root
+    try:
+        parser.Parse(svg, True)
+    except expat.ExpatError as error:
+        at = parser.ErrorByteIndex
+        near = svg.encode()[max(at - 40, 0) : at + 20].decode(errors="ignore")
+        why = expat.ErrorString(error.code)
+        raise ValueError(f"is not well-formed XML: {why}, near {near!r}") from None
