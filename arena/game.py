@@ -37,6 +37,7 @@ Event = dict[str, Any]
 """A JSON object with a `type`. The type `forfeit` is the arena's own."""
 
 _T = TypeVar("_T")
+_NESTED = (list, tuple, Mapping)
 
 
 class Chance:
@@ -297,25 +298,23 @@ class Game(ABC):
 
 def _plain(fields: Json, separator: str) -> str:
     def shown(value: object) -> str:
-        text = _words(value, "\n" if separator == "\n" else ", ")
+        rows = value if separator == "\n" and isinstance(value, list | tuple) else ()
+        is_map = all(isinstance(row, str) and len(row) == len(rows[0]) > 4 for row in rows)
+        is_table = rows and (is_map or all(isinstance(row, _NESTED) for row in rows))
+        text = "".join(f"  {_words(row)}\n" for row in rows) if is_table else _words(value)
         return f"\n{text.rstrip()}" if "\n" in text and separator == "\n" else f" {text}"
 
     return separator.join(f"{key}:{shown(value)}" for key, value in fields.items())
 
 
-def _words(value: object, between_rows: str = ", ") -> str:
+def _words(value: object, form: str = "{}") -> str:
     """A JSON value without its punctuation, but for brackets around a list within a list."""
-
-    def inner(each: object) -> str:
-        return f"({_words(each)})" if each and isinstance(each, nested) else _words(each)
-
-    nested = (list, tuple, Mapping)
-    if value is None or (isinstance(value, nested) and not value):
-        return "-"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, _NESTED):
+        return "-" if value is None else str(value)
     if isinstance(value, Mapping):
-        return ", ".join(f"{key} {inner(each)}" for key, each in value.items())
-    if not isinstance(value, nested):
-        return ("yes" if value else "no") if isinstance(value, bool) else str(value)
-    if between_rows == "\n" and all(isinstance(each, nested) for each in value):
-        return "\n".join(f"  {_words(each)}" for each in value)
-    return ", ".join(map(inner, value))
+        parts = [f"{key} {_words(each, '({})')}" for key, each in value.items()]
+    else:
+        parts = [_words(each, "({})") for each in value]
+    return form.format(", ".join(parts)) if parts else "-"

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 from xml.parsers import expat
 
 from arena.errors import GameError
-from arena.game import Game, Json
+from arena.game import Game, Json, Narrator
 from arena.reports.stand_ins import as_entities, as_text, guarded
 from arena.rulesets import blaming
 
@@ -17,12 +18,14 @@ _ELEMENTS = re.compile(
     "|textPath|linearGradient|radialGradient|stop|pattern|marker|clipPath|mask"
 )
 _REMARK = re.compile(r"<!--.*?-->|<\?xml .*?\?>", re.DOTALL)
-_START = re.compile(r"""(?:[\w.-]+:)?([^\s/>]*)((?:[^"'>]+|"[^"]*"|'[^']*')*+)""")
+_START = re.compile(r"""(?:[\w.-]+:)?([^\s/>]*)(?:[^"'>]+|"[^"]*"|'[^']*')*+""")
 _ATTRIBUTE = re.compile(r"""\s(?:[\w.-]+:)?([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
 _MAY_LOAD = re.compile(r"fill|stroke|filter|mask.*|clip-path|marker(-.*)?|cursor")
 _LOADS_NOTHING = re.compile(
     r"(?:url\(['\"]?#|(?:rgba?|hsla?|oklch|color-mix|light-dark|var)\(|[^(\\&])*+"
 )
+_NUMBERED = re.compile("&#([1-9][0-9]{4});")
+"""As ElementTree writes a stand-in, or a character that XML does not allow."""
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SVG = ("svg", "http://www.w3.org/2000/svg svg")
 
@@ -33,16 +36,23 @@ def drawn(game: Game, view: Json, names: Sequence[str]) -> str:
 
 
 class Painter:
-    """`drawn` for many views of one game. They share most tags, and each is checked only once."""
+    """`drawn` for many views of one game. They share most tags, which are checked only once.
+
+    A tag is here all that follows a `<`, up to the next.
+    """
 
     def __init__(self, game: Game, names: Sequence[str]) -> None:
         self._game, self._names = game, names
         self._safe: dict[str, str] = {}
+        self._sound: set[str] = set()
+        """Whole elements, such as `<rect/>`, that were safe and well-formed as they came."""
 
     def draw(self, view: Json) -> str:
+        if type(self._game.narrator).picture is Narrator.picture:
+            return ""
         try:
             with blaming(self._game):
-                svg = self._game.narrator.picture(guarded(view), guarded(self._names))
+                svg = self._game.narrator.picture(guarded(view), guarded([*self._names]))
         except GameError as error:
             raise GameError(as_text(str(error))) from error
         try:
@@ -55,34 +65,42 @@ class Painter:
             raise ValueError(f"must be a string, not {type(svg).__name__}")
         if len(svg) > MOST_CHARACTERS:
             raise ValueError(f"has {len(svg):,} characters, and the limit is {MOST_CHARACTERS:,}")
-        if len(self._safe) > _MOST_TAGS_KEPT:
-            self._safe.clear()
-        before, *tags = _REMARK.sub("", svg).strip().split("<")
-        if before or not tags:
+        svg = _REMARK.sub("", svg).strip()
+        if not svg.startswith("<"):
             raise ValueError("must be one <svg> element")
-        known = self._safe.get
-        safe = "<" + "<".join([known(tag) or self._learn(tag) for tag in tags])
-        _check_form(safe)
-        return safe
+        if len(self._safe) > _MOST_TAGS_KEPT:
+            self._safe, self._sound = {}, set()
+        tags = svg.split("<")[1:]
+        self._sound -= {tags[0], tags[-1]}  # They show that there is one outer element.
+        doubtful = [*filterfalse(self._sound.__contains__, tags)]
+        new = {tag: _safe_tag(tag) for tag in doubtful if tag not in self._safe}
+        safe = [new[tag] if tag in new else self._safe[tag] for tag in doubtful]
+        _check_form("<" + "<".join(safe))
+        self._safe |= new
+        self._sound.update(tag for tag, made in new.items() if tag == made and _is_whole(tag))
+        return svg if safe == doubtful else "<" + "<".join(map(self._safe.__getitem__, tags))
 
-    def _learn(self, tag: str) -> str:
-        self._safe[tag] = safe = _NOT_XML.sub("\ufffd", as_entities(_safe_tag(tag)))
-        return safe
+
+def _is_whole(tag: str) -> bool:
+    return tag.partition(">")[0].endswith("/") and tag.count(">") == 1
 
 
 def _safe_tag(tag: str) -> str:
-    """`tag` is what follows a `<`, up to the next.
+    """Names are the author's, who must hear of a wrong one.
 
-    Names are the author's, who must hear of a wrong one. A value may be a bot's, which must not
-    spoil the picture, so a wrong one is only left out.
+    A value may be a bot's, which must not spoil the picture, so a wrong one is only left out.
     """
-    if tag.startswith("/"):
-        return tag
-    start = _START.match(tag)
-    assert start
-    if not _ELEMENTS.fullmatch(start[1]):
-        raise ValueError(f"may not have the element <{as_text(start[1])[:40]}>")
-    return _ATTRIBUTE.sub(_safe_attribute, start[0]) + tag[start.end() :]
+    if not tag.startswith("/"):
+        start = _START.match(tag)
+        assert start
+        if not _ELEMENTS.fullmatch(start[1]):
+            raise ValueError(f"may not have the element <{as_text(start[1])[:40]}>")
+        tag = _ATTRIBUTE.sub(_safe_attribute, start[0]) + tag[start.end() :]
+    return _NOT_XML.sub("\ufffd", as_entities(_NUMBERED.sub(_character, tag)))
+
+
+def _character(found: re.Match[str]) -> str:
+    return chr(int(found[1]))
 
 
 def _safe_attribute(found: re.Match[str]) -> str:

@@ -2,29 +2,43 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
+
+from pydantic_core import PydanticSerializationError, to_json
 
 _MARKUP = "<>&\"'"
 _STAND_INS = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"  # Unicode keeps these for a program's own use.
 _HIDE, _SHOW = str.maketrans(_MARKUP, _STAND_INS), str.maketrans(_STAND_INS, _MARKUP)
 _ENTITIES = ("&lt;", "&gt;", "&amp;", "&quot;", "&apos;")
+_WRITTEN = ("<", ">", "&", '\\"', "'", *_STAND_INS)
+"""How these appear in JSON."""
 _has_markup = re.compile(f"[{_MARKUP}{_STAND_INS}]").search
 # The second form is what `repr` and `json.dumps` make of a stand-in.
 _STAND_IN = re.compile(rf"[{_STAND_INS}]|\\ufdd[0-4]")
-_NUMBERS = frozenset((int, float, bool, type(None)))
 
 
 def guarded(value: Any) -> Any:
-    """A copy of a JSON value in which no string or key holds markup."""
+    """A JSON value in which no string or key holds markup."""
+    with suppress(PydanticSerializationError):  # Most have none, and this way finds that quickest.
+        written = to_json(value).decode()
+        if not any(mark in written for mark in _WRITTEN):
+            return value
+    return _copy(value)
+
+
+def _copy(value: Any) -> Any:
     if isinstance(value, str):
         return _Guarded(str.translate(value, _HIDE)) if _has_markup(value) else value
-    # Most values are numbers, and a call for each would take most of the time.
-    if isinstance(value, list | tuple):
-        items = [each if type(each) in _NUMBERS else guarded(each) for each in value]
-        return items if isinstance(value, list) else getattr(value, "_make", tuple)(items)
-    if isinstance(value, dict | Mapping):
-        return {guarded(k): v if type(v) in _NUMBERS else guarded(v) for k, v in value.items()}
-    return value
+    if value is None or isinstance(value, int | float):
+        return value
+    if isinstance(value, list):
+        return [*map(_copy, value)]
+    if isinstance(value, tuple):
+        return getattr(value, "_make", tuple)(map(_copy, value))
+    if isinstance(value, Mapping):
+        return {_copy(key): _copy(each) for key, each in value.items()}
+    raise TypeError(f"a view must be JSON, which has no {type(value).__name__}")
 
 
 def as_entities(markup: str) -> str:
@@ -58,13 +72,13 @@ class _Guarded(str):
         return self
 
     def __iter__(self) -> Iterator[str]:
-        return map(guarded, as_text(self))
+        return map(_copy, as_text(self))
 
 
 def _on_real_text(method: Callable[..., Any]) -> Callable[..., Any]:
     def call(self: str, *arguments: Any, **options: Any) -> Any:
         real = (as_text(each) if isinstance(each, str) else each for each in arguments)
-        return guarded(method(as_text(self), *real, **options))
+        return _copy(method(as_text(self), *real, **options))
 
     return call
 

@@ -11,54 +11,72 @@ from arena.errors import GameError
 from arena.game import Json
 from arena.records import GameRecord
 from arena.reports import pictures
-from arena.reports.narration import Problems, move_title, narrated, passages, seat_names
+from arena.reports.narration import Problems, move_title, narrated, passages, seat_names, verdict
 from arena.web.changes import Changes
 
 MOST_MOVES = 10_000
-MOST_SECONDS = 10
+MOST_SECONDS = 5
+"""Of the processor's time."""
 MOST_DRAWN = 100_000_000
 """Characters, in all pictures and boards."""
 MOST_PACKED = 1_000_000
 """Bytes."""
 MOST_TOLD = 1000
 """Characters, in the sentences of one frame."""
+_LONGEST_MOMENT = 60
 
 
 class _Frame(NamedTuple):
-    move: int
-    """From 1, with 0 for the deal."""
+    anchor: str
     title: str
     text: str
     is_picture: bool
     shown: str
 
 
+class _Packer:
+    """A line of JSON for each frame, deflated, in Base64."""
+
+    def __init__(self) -> None:
+        self._changes, self._deflate, self._content = Changes(), zlib.compressobj(), bytearray()
+        self._drawn, self._give_up = 0, time.thread_time() + MOST_SECONDS
+
+    def add(self, frame: _Frame) -> None:
+        line = json.dumps([*frame[:-1], self._changes.to(frame.shown)], separators=(",", ":"))
+        self._content += self._deflate.compress(f"{line}\n".encode())
+        self._drawn += len(frame.shown)
+
+    def is_full(self) -> bool:
+        is_late = time.thread_time() > self._give_up
+        return is_late or self._drawn > MOST_DRAWN or len(self._content) > MOST_PACKED
+
+    def finish(self) -> str:
+        return base64.b64encode(self._content + self._deflate.flush()).decode()
+
+
 def packed(record: GameRecord, problems: Problems) -> str:
-    """A line of JSON for each frame, deflated, in Base64. It stops early at any limit."""
-    changes, packer, content, drawn = Changes(), zlib.compressobj(), bytearray(), 0
-    moves, give_up = len(record.outcome.moves), time.thread_time() + MOST_SECONDS
+    """The game as far as the limits allow, and then its result."""
+    packer, moves = _Packer(), len(record.outcome.moves)
+    result = _Frame("result", "The result", verdict(record), False, "The end is not shown.")
     try:
-        for frame in _frames(record, problems):
-            line = json.dumps([*frame[:-1], changes.to(frame.shown)], separators=(",", ":"))
-            content += packer.compress(f"{line}\n".encode())
-            drawn += len(frame.shown)
-            if frame.move < moves and (
-                frame.move >= MOST_MOVES
-                or drawn > MOST_DRAWN
-                or len(content) > MOST_PACKED
-                or time.thread_time() > give_up
-            ):
+        for played, frame in _frames(record, problems):
+            packer.add(frame)
+            if played == moves:
+                result = result._replace(is_picture=frame.is_picture, shown=frame.shown)
+            elif played == MOST_MOVES or packer.is_full():
                 problems["length"] = (
-                    f"This game is too long to show in full. The replay stops after "
-                    f"{frame.move:,} of its {moves:,} moves, and then gives the result."
+                    "This game is too long to show in full. The replay stops after "
+                    f"{played:,} of its {moves:,} moves, and then gives the result."
                 )
                 break
     except GameError as error:
         problems["rules"] = f"The replay stops early. {error}"
-    return base64.b64encode(content + packer.flush()).decode()
+    packer.add(result)
+    return packer.finish()
 
 
-def _frames(record: GameRecord, problems: Problems) -> Iterator[_Frame]:
+def _frames(record: GameRecord, problems: Problems) -> Iterator[tuple[int, _Frame]]:
+    """Each with the number of moves played."""
     game, names = record.rules.game, seat_names(record.players)
     painter = pictures.Painter(game, names)
 
@@ -78,9 +96,12 @@ def _frames(record: GameRecord, problems: Problems) -> Iterator[_Frame]:
         if view is not None:
             moment, svg = narrated(game, problems, "moment", view), picture(view)
             shown = svg or board(view)
-        title = f"{move_title(move)} ({moment})" if moment else move_title(move)
+        title = (
+            f"{move_title(move)} ({_cut(moment, _LONGEST_MOMENT)})" if moment else move_title(move)
+        )
         text = _cut(" ".join(filter(None, sentences)), MOST_TOLD)
-        yield _Frame(0 if move is None else move + 1, title, text, bool(svg), shown)
+        played = 0 if move is None else move + 1
+        yield played, _Frame(f"move-{played}", title, text, bool(svg), shown)
 
 
 def _cut(text: str, most: int) -> str:

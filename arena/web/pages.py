@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from arena.classroom.feedback import Feedback
 from arena.classroom.participants import Participant
+from arena.errors import GameError
 from arena.game import Game
 from arena.records import GameRecord
 from arena.reports.narration import Problems, primer, scenes, seat_names, told, verdict
@@ -61,8 +62,11 @@ def _replay(contest: Contest, record: GameRecord) -> dict[str, Any]:
     }
     # A game's own viewer is given every event, which only a limit on the moves can bound.
     if has_viewer(record.rules.game) and len(record.outcome.moves) <= frames.MOST_MOVES:
-        context |= {"viewer": "viewer.html", **_for_own_viewer(titled, problems)}
-    else:
+        try:
+            context |= {"viewer": "viewer.html", **_for_own_viewer(titled, problems)}
+        except GameError as error:
+            problems["viewer"] = f"The game's own viewer cannot be shown. {error}"
+    if "viewer" not in context:
         context |= {"viewer": "player/common.html", "frames": frames.packed(titled, problems)}
     return context | {"problems": [_FOLDERS.sub("", each) for each in problems.values()]}
 

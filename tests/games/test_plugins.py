@@ -12,6 +12,7 @@ from arena.store import held_game
 from arena.submissions.languages import LANGUAGES
 from tests.driver import Arena, wait_for
 from tests.support import ROOT
+from tests.web.hosting import readable
 
 NERVE = (ROOT / "arena/any_game/plugin/game.py").read_text()
 SHORT = ("--rule", "deals=2")
@@ -96,8 +97,8 @@ def test_a_game_in_a_package_runs_a_tournament_and_a_site(arena, monkeypatch, tm
     assert [row["bot"] for row in arena.json("bots") if row["bundled"]] == ["random"]
     arena("site", "site")
     assert "The rules of nerve" in Path("site/rules.html").read_text()
-    assert "deal (number: 2)" in Path("site/games/1.html").read_text()
-    published = "".join(path.read_text("utf-8") for path in Path("site").rglob("*.html"))
+    assert "deal (number: 2)" in readable(Path("site/games/1.html"))
+    published = "".join(map(readable, Path("site").rglob("*.html")))
     assert not [word for word in ("winter", "prey", "Frank Stark") if word in published]
 
 

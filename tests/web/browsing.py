@@ -98,6 +98,15 @@ def is_too_wide(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
+def hidden_parts(page):
+    """Of a replay's sentence and controls, those that are off the screen or under another part."""
+    return page.evaluate("""() => ["sentence", "toggle", "slider"].filter((id) => {
+      const part = document.getElementById(id), box = part.getBoundingClientRect();
+      const at = (y) => document.elementFromPoint(box.left + box.width / 2, y);
+      return !part.contains(at(box.top + 2)) || !part.contains(at(box.bottom - 2));
+    })""")
+
+
 def faults(page):
     found = Axe().run(page).response["violations"]
     named = [(each["id"], node["html"][:80]) for each in found for node in each["nodes"][:2]]

@@ -1,12 +1,15 @@
 """A real `arena serve` on loopback, and a small contest to show."""
 
+import base64
 import html
 import io
 import json
 import re
 import zipfile
+import zlib
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 import httpx
 
@@ -14,9 +17,11 @@ from arena.store import bots
 from arena.store.database import Database
 from arena.submissions.submission import from_upload
 from tests.driver import QUICK, wait_for, write_bot
+from tests.support import ROOT
 
 MARKUP = "</script><img src=x onerror=alert(1)><b id=injected>{{7*7}}"
 LOG_CANARY, SOURCE_CANARY = "private-log-canary", "private-source-canary"
+NERVE = (ROOT / "arena/any_game/plugin/game.py").read_text() + "Nerve.rules_page = None\n"
 FIRST_LEGAL = """\
 import json, sys
 
@@ -127,9 +132,50 @@ def contents(archive):
 
 
 def readable(path):
-    """All the text in a file of a site, which may be an archive."""
+    """All the text in a file of a site, which may be an archive or hold a packed replay."""
     parts = contents(path).values() if zipfile.is_zipfile(path) else [path.read_bytes()]
-    return b"\n".join(parts).decode(errors="replace")
+    text = b"\n".join(parts).decode(errors="replace")
+    told = [f"{each.title}\n{each.text}\n{each.shown}" for each in frames_in(text)]
+    return "\n".join([text, *told, *map(html.unescape, told)])
+
+
+class Frame(NamedTuple):
+    anchor: str
+    title: str
+    text: str
+    is_picture: bool
+    shown: str
+
+
+def frames_in(page):
+    """Those that the common player would show."""
+    found, pieces = re.search(r'<script [^>]*id="frames"[^>]*>([\w+/=]+)<', page), []
+    for line in zlib.decompress(base64.b64decode(found[1])).splitlines() if found else ():
+        *words, changes = json.loads(line)
+        pieces = changed(pieces, changes)
+        yield Frame(*words, "".join(pieces))
+
+
+def changed(before, changes):
+    """The reverse of `arena.web.changes`."""
+    pieces, at = [], 0
+    for change in changes:
+        match change:
+            case str():
+                pieces.append(change)
+            case int():
+                pieces += before[at : (at := at + change)]
+            case {"skip": count}:
+                at += count
+            case {"head": head, "tail": tail}:
+                pieces.append(before[at][:head] + tail)
+                at += 1
+            case _:
+                parts = re.split("([1-9][0-9]{0,8}|0)", before[at])
+                parts[1::2] = [str(int(n) + d) for n, d in zip(parts[1::2], change, strict=True)]
+                pieces.append("".join(parts))
+                at += 1
+    return pieces
 
 
 def bearer(token):

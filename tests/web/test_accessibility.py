@@ -91,4 +91,5 @@ def test_the_viewer_of_a_game_that_has_none(page, arena, tmp_path):
     arena("site", "site")
     page.set_viewport_size(LOOKS["dark"])
     page.goto((tmp_path / "site/games/1.html").as_uri())
+    expect(page.locator("#board")).to_be_visible()
     assert faults(page) == []

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from arena.sioux import Position, Rules
 from tests.driver import Arena, write_bot
-from tests.web.browsing import is_too_wide
+from tests.web.browsing import hidden_parts, is_too_wide
 
 # Presses a button, and counts the things of one kind that it sets in motion.
 MOVING = """([button, kind]) => {
@@ -123,6 +123,30 @@ def test_the_controls_stay_put_and_on_the_screen(page, crowded, size):
     assert len(set(page.evaluate(PLACES_OF_STEP))) == 1
     assert not is_too_wide(page)
     assert page.evaluate(CUT_OR_COVERED) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(390, 720), (1366, 625)])
+def test_the_controls_never_cover_the_sentence(page, crowded, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    for anchor in "", "#winter-1-hunt-1", "#result":
+        page.goto(crowded + anchor)
+        assert hidden_parts(page) == []
+
+
+@pytest.mark.slow
+def test_a_click_on_pause_counts_though_a_step_falls_within_it(page, site):
+    page.clock.install(time=0)
+    page.goto((site / "games/1.html").as_uri())
+    page.clock.pause_at(3600)
+    page.get_by_label("Speed").select_option("4")
+    page.get_by_role("button", name="Play").click()
+    page.mouse.down()
+    page.clock.run_for(2000)
+    page.mouse.up()
+    assert int(page.locator("#slider").input_value()) > 1
+    assert page.locator("#toggle").get_attribute("aria-label") == "Play"
+    assert page.locator("#toggle svg:visible").get_attribute("class") == "play"
 
 
 @pytest.mark.slow

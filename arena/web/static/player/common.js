@@ -13,9 +13,9 @@
     const lines = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
     let pieces = [];
     return lines.split("\n").slice(0, -1).map((line) => {
-      const [move, title, text, isPicture, changes] = JSON.parse(line);
+      const [anchor, title, text, isPicture, changes] = JSON.parse(line);
       pieces = changed(pieces, changes);
-      return { anchor: `move-${move}`, title, text, isPicture, pieces };
+      return { anchor, title, text, isPicture, pieces };
     });
   }
 
@@ -27,6 +27,7 @@
       if (typeof change === "string") pieces.push(change);
       else if (typeof change === "number") for (const end = at + change; at < end; ) pieces.push(before[at++]);
       else if (Array.isArray(change)) pieces.push(before[at++].replace(/[1-9][0-9]{0,8}|0/g, (number) => Number(number) + change.shift()));
+      else if (change.head) pieces.push(before[at++].slice(0, change.head) + change.tail);
       else at += change.skip;
     }
     return pieces;
@@ -63,7 +64,6 @@
   }
 
   const frames = await unpack();
-  frames.push({ pieces: [], isPicture: false, ...frames.at(-1), anchor: "result", title: "The result", text: packed.dataset.result });
   reserve(frames);
   startPlayer(frames, draw, 10);
 })();

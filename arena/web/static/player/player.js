@@ -44,6 +44,7 @@ function startPlayer(frames, draw, stride = 1) {
     slider.setAttribute("aria-valuetext", frame.title);
     story.querySelector("[aria-current]")?.removeAttribute("aria-current");
     entry.setAttribute("aria-current", "step");
+    byId("sentence").parentElement.scrollTop = 0;
     if (timer !== null && story.scrollTop !== storyAt) return; // The reader has scrolled away.
     story.scrollTop = entry.offsetTop - story.clientHeight / 3;
     storyAt = story.scrollTop;
