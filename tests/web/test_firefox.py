@@ -10,7 +10,8 @@ from marionette_driver.errors import NoSuchElementException, StaleElementExcepti
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
-from tests.support import needs
+from tests.driver import Arena
+from tests.support import ROOT, needs
 from tests.web.hosting import Server, source
 
 pytestmark = pytest.mark.slow
@@ -49,6 +50,13 @@ def test_a_search_a_replay_a_try_and_an_upload(firefox, site, arena, tmp_path):
     wait_until("#sentence", "Winter 1 begins")
     find("#next").click()
     wait_until("#moment", "Winter 1, hunt 1")
+
+    other, game = Arena(tmp_path / "other"), ROOT / "benchmarks/skirmish.py"
+    other("--game", game, "match", "random", "random", "--rule", "turns=3", "--seed", 1)
+    other("site", "site")
+    firefox.navigate((tmp_path / "site/games/1.html").as_uri() + "#move-2")
+    wait_until("#moment", "Move 2")
+    assert len(find("#picture").shadow_root.find_elements(By.CSS_SELECTOR, "circle")) == 40
 
     server = Server(arena)
     (tmp_path / "fox.py").write_bytes(source())

@@ -63,7 +63,7 @@ def test_the_controls_keys_and_links(page, pictured):
     expect(page).to_have_url(address + "#result")
     expect(page.locator("#sentence")).to_contain_text("points")
     page.get_by_role("link", name="The deal").click()
-    expect(page.locator("#slider")).to_have_value("0")
+    expect(page.get_by_role("slider")).to_have_value("0")
 
 
 @pytest.mark.parametrize(("size", "scheme"), [((390, 720), "dark"), ((1366, 625), "light")])
@@ -119,4 +119,3 @@ def test_a_server_shows_pictures_on_a_page_and_for_a_try(page, pictured):
     expect(replay.locator("#picture text", has_text="your draft")).to_be_visible()
     replay.get_by_role("button", name="Step forward").click()
     expect(replay.locator("#moment")).to_have_text("Move 1")
-    page.screenshot(path="/tmp/pic/try.png", full_page=True)

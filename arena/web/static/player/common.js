@@ -46,7 +46,8 @@
     }
     const svg = parsed(frame);
     Object.assign(svg.style, { display: "block", width: "100%", height: "100%" });
-    picture.setAttribute("aria-label", svg.querySelector(":scope > title")?.textContent || "A picture of the position");
+    svg.setAttribute("role", "img");
+    svg.setAttribute("aria-label", svg.querySelector(":scope > title")?.textContent || "A picture of the position");
     canvas.replaceChildren(svg);
   }
 
