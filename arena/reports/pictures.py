@@ -11,7 +11,8 @@ from arena.reports.stand_ins import as_entities, as_text, guarded
 from arena.rulesets import blaming
 
 MOST_CHARACTERS = 250_000
-_MOST_TAGS_KEPT = 50_000
+_MOST_KEPT = 5_000_000
+"""Characters, in the tags that a painter remembers."""
 
 _ELEMENTS = re.compile(
     "svg|g|defs|symbol|use|title|desc|rect|circle|ellipse|line|polyline|polygon|path|text|tspan"
@@ -42,7 +43,7 @@ class Painter:
     """
 
     def __init__(self, game: Game, names: Sequence[str]) -> None:
-        self._game, self._names = game, names
+        self._game, self._names, self._kept = game, names, 0
         self._safe: dict[str, str] = {}
         self._sound: set[str] = set()
         """Whole elements, such as `<rect/>`, that were safe and well-formed as they came."""
@@ -68,8 +69,8 @@ class Painter:
         svg = _REMARK.sub("", svg).strip()
         if not svg.startswith("<"):
             raise ValueError("must be one <svg> element")
-        if len(self._safe) > _MOST_TAGS_KEPT:
-            self._safe, self._sound = {}, set()
+        if self._kept > _MOST_KEPT:
+            self._safe, self._sound, self._kept = {}, set(), 0
         tags = svg.split("<")[1:]
         self._sound -= {tags[0], tags[-1]}  # They show that there is one outer element.
         doubtful = [*filterfalse(self._sound.__contains__, tags)]
@@ -77,6 +78,7 @@ class Painter:
         safe = [new[tag] if tag in new else self._safe[tag] for tag in doubtful]
         _check_form("<" + "<".join(safe))
         self._safe |= new
+        self._kept += sum(map(len, new))
         self._sound.update(tag for tag, made in new.items() if tag == made and _is_whole(tag))
         return svg if safe == doubtful else "<" + "<".join(map(self._safe.__getitem__, tags))
 
@@ -86,9 +88,9 @@ def _is_whole(tag: str) -> bool:
 
 
 def _safe_tag(tag: str) -> str:
-    """Names are the author's, who must hear of a wrong one.
+    """Raises ValueError for a forbidden element or attribute, which the author wrote.
 
-    A value may be a bot's, which must not spoil the picture, so a wrong one is only left out.
+    A forbidden value is only left out: a bot may have written it, and must not spoil the picture.
     """
     if not tag.startswith("/"):
         start = _START.match(tag)
