@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+from arena.submissions.files import read_folder
 from tests.driver import QUICK
 from tests.support import ROOT
 
@@ -46,3 +47,5 @@ def test_a_wheel_works_away_from_the_checkout(tmp_path):
     assert {(row["bot"], row["faults"]) for row in rows} == {(name, 0) for name in field}
     run("arena", "site", "site")
     assert all((work / "site" / file).exists() for file in ("rules.html", "static/replay.js"))
+    run("arena", "plugin", "new", "livewire", "--template", "grid")
+    assert read_folder(work / "livewire") == read_folder(ROOT / "arena/any_game/grid")
