@@ -1,5 +1,7 @@
 """The grid game runs a whole contest, from `plugin new` to the published site, in a browser."""
 
+# ruff: noqa: F811 (the fixture `page` is imported)
+
 import re
 from pathlib import Path
 
@@ -7,14 +9,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.driver import Arena
-from tests.web.browsing import browser, click, faults, go_to, page  # noqa: F401
+from tests.web.browsing import browser, click, faults, go_to, is_too_wide, page  # noqa: F401
 from tests.web.hosting import Server
 
 CONTEST = """
 title = "Island Cup"
 game = "island"
 table_size = 2
-pace = 60
 rules.turns = 30
 sign_up.open = true
 """
@@ -23,7 +24,7 @@ LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 
 
 @pytest.mark.slow
-def test_the_grid_game_runs_a_whole_contest(arena, page, tmp_path, monkeypatch):  # noqa: F811
+def test_the_grid_game_runs_a_whole_contest(arena, page, tmp_path, monkeypatch):
     errors = []
     page.on("console", lambda line: line.type == "error" and errors.append(line.text))
     page.set_viewport_size(LAPTOP)
@@ -38,6 +39,7 @@ def test_the_grid_game_runs_a_whole_contest(arena, page, tmp_path, monkeypatch):
         (home := tmp_path / "home").mkdir()
         elsewhere.chdir(home)
         play_at_home(Arena(home / "results"), server, token)
+    page.goto("about:blank")  # A live page would go on asking the server.
     assert "Traceback" not in server.stop()
 
     race = "--schedule", "race", "--settle", 1, "--margin", 0.2
@@ -51,9 +53,10 @@ def test_the_grid_game_runs_a_whole_contest(arena, page, tmp_path, monkeypatch):
     arena("site", "public", "--replays", 3)
     read_the_site(page, Path("public").resolve())
     assert not errors
+    assert not faults(page)  # Last, as this tool logs errors of its own on a page from a disk.
 
 
-def sign_up(page, server):  # noqa: F811
+def sign_up(page, server):
     page.goto(server.url)
     page.get_by_role("link", name="Rules", exact=True).first.click()
     expect(page.get_by_role("main")).to_contain_text("After 30 turns")
@@ -65,7 +68,7 @@ def sign_up(page, server):  # noqa: F811
     return page.locator("#new-token-text").input_value()
 
 
-def write_a_bot(page):  # noqa: F811
+def write_a_bot(page):
     code, said = page.get_by_label("Code", exact=True), page.locator("#said")
     expect(code).to_have_value(re.compile("nearest dark town"))
     kit = code.input_value()
@@ -83,7 +86,7 @@ def write_a_bot(page):  # noqa: F811
     expect(said).to_contain_text("Stored as sea-otters, version 1.")
 
 
-def watch_the_ladder(page):  # noqa: F811
+def watch_the_ladder(page):
     go_to(page, "Versions")
     expect(page.locator("#bots")).to_contain_text(re.compile(r"Elo \d+"))
     page.get_by_role("link", name="Leaderboard").first.click()
@@ -102,15 +105,14 @@ def play_at_home(home, server, token):
     assert not [path for path in Path().rglob("*") if "sparky" in path.parts]
 
 
-def read_the_site(page, site):  # noqa: F811
+def read_the_site(page, site):
     page.goto((site / "index.html").as_uri())
     page.get_by_role("link", name="final").first.click()
     expect(page.locator("main table tbody tr").first).to_contain_text("sparky")
-    assert faults(page) == []
 
     page.get_by_role("main").get_by_role("link", name="Games", exact=True).click()
     page.get_by_role("link", name=re.compile(r"^Game\s\d+$")).first.click()
-    picture = page.locator("#picture")
+    picture = page.get_by_role("img", name="The map")
     for screen in LAPTOP, PHONE:
         page.set_viewport_size(screen)
         page.locator("#slider").fill("0")
@@ -121,6 +123,6 @@ def read_the_site(page, site):  # noqa: F811
         click(page, "Step forward")
         expect(picture).to_have_accessible_name("The map after turn 11 of 30")
         assert picture.screenshot() != start
-        assert faults(page) == []
+        assert not is_too_wide(page)
     click(page, "Play")
     expect(picture).to_have_accessible_name(re.compile("after turn (1[2-9]|[23].) of"))

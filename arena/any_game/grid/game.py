@@ -13,6 +13,7 @@ from pictures import LETTERS
 from arena.game import Chance, Event, Game, Json, State
 
 FOLDER = Path(__file__).parent
+# With a sight under 2, a crew could be blocked by a rival that it cannot see.
 LIMITS = {"turns": (1, 500), "crews": (1, 9), "sight": (2, 11)}
 
 
@@ -27,9 +28,9 @@ class LiveWireState(State):
     def __init__(self, stations: list[Cell], land: dict[Cell, str], rules: Json) -> None:
         self.stations, self.land, self.rules = stations, land, rules
         self.seats, ids = range(len(stations)), range(1, rules["crews"] + 1)
-        self.crews = [Crew(seat, id, stations[seat]) for seat in self.seats for id in ids]
+        self.crews = [Crew(seat, n, stations[seat]) for seat in self.seats for n in ids]
         self.towns = {cell: int(what) for cell, what in land.items() if what.isdigit()}
-        self.wires = {cell: seat for seat, cell in enumerate(stations)}
+        self.wires = {cell: seat for seat, cell in enumerate(stations)}  # Whose wire is where.
         self.live = dict(self.wires)  # The wires that are joined to their own station.
         self.turn, self.scores = 0, [0 for _ in self.seats]
         self.news: list[Event] = []
@@ -47,7 +48,7 @@ class LiveWireState(State):
     def step(self, actions: Sequence[str | None]) -> None:
         self.news = []
         self.move_crews([order for action in actions if action for order in action.split()])
-        self.switch_on()
+        self.light_towns()
         self.turn += 1
         self.over = self.turn == self.rules["turns"]
 
@@ -69,11 +70,12 @@ class LiveWireState(State):
                 crew.cell, self.wires[aim] = aim, crew.seat
 
     def aim(self, crew: Crew, order: str) -> Cell:
+        """The cell that a crew heads for. That is its own if it holds, or cannot go there."""
         cell = shifted(crew.cell, *STEPS.get(order, (0, 0)))
         is_rival_station = cell in self.stations and cell != self.stations[crew.seat]
         return crew.cell if self.land[cell] == ROCK or is_rival_station else cell
 
-    def switch_on(self) -> None:
+    def light_towns(self) -> None:
         before, self.live = self.live, {}
         for seat, station in enumerate(self.stations):
             own = {cell for cell, owner in self.wires.items() if owner == seat}
@@ -152,4 +154,5 @@ class LiveWire(Game):
         return range(2, 5)
 
     def start(self, seats: int, rules: Json, chance: Chance) -> LiveWireState:
-        return LiveWireState(STATIONS[seats], draw_map(STATIONS[seats], chance), rules)
+        stations = chance.shuffled(STATIONS[seats])  # So that no two seats are always neighbours.
+        return LiveWireState(stations, draw_map(stations, chance), rules)

@@ -74,10 +74,10 @@ def score(view: Json, seat: int, name: str) -> str:
     return (
         f'<g transform="translate({34 + seat % 2 * 296} {26 + seat // 2 * 36})" fill="{PALE}">'
         f"{token((0, 0), SHAPES[seat], LETTERS[seat], COLOURS[seat], COLOURS[seat])}"
-        '<svg x="20" y="-16" width="166" height="32">'  # It clips a name whose letters are wide.
-        f'<text y="22" font-size="16">{short}</text></svg>'
-        f'<text x="242" y="7" text-anchor="end" font-size="19" fill="{COLOURS[seat]}">'
-        f'{view["scores"][seat]}</text><text x="245" y="7">+{income}</text></g>'
+        f'<text x="72" y="7" text-anchor="end" font-size="19" fill="{COLOURS[seat]}">'
+        f'{view["scores"][seat]}</text><text x="75" y="7" fill="{GREY}">+{income}</text>'
+        '<svg x="108" y="-16" width="166" height="32">'  # It clips a name whose letters are wide.
+        f'<text y="23" font-size="16">{short}</text></svg></g>'
     )
 
 
