@@ -4,7 +4,6 @@ A game is a `Game`, which knows its options, and a `State`, which is one game in
 else here is optional. This module needs only the standard library.
 """
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
@@ -38,6 +37,7 @@ Event = dict[str, Any]
 """A JSON object with a `type`. The type `forfeit` is the arena's own."""
 
 _T = TypeVar("_T")
+_NESTED = (list, tuple, Mapping)
 
 
 class Chance:
@@ -122,6 +122,8 @@ class Narrator:
     points = "points"
     synonyms: Mapping[str, str] = MappingProxyType({})
     """What else a person may type in `arena play`, in lower case, and the action that it means."""
+    new_deal_events: Sequence[str] = ("deal",)
+    """The types of event that start afresh. A replay tells what precedes one on the old board."""
 
     def primer(self, rules: Json) -> str:
         """Enough of the rules to follow a game, in a few sentences."""
@@ -131,7 +133,7 @@ class Narrator:
         """By default, the event's type and fields."""
         fields = {key: value for key, value in event.items() if key != "type"}
         seat = fields.pop("seat") if fields.get("seat") in range(len(names)) else None
-        told = f"{event['type']} ({_plain(fields, ', ')})" if fields else event["type"]
+        told = f"{event['type']} ({_plain(fields, '; ')})" if fields else event["type"]
         return f"{told}." if seat is None else f"{names[seat]}: {told}."
 
     def line(self, event: Event, sentence: str) -> str:
@@ -147,7 +149,10 @@ class Narrator:
         return _plain(view, "\n")
 
     def picture(self, view: Json, names: Sequence[str]) -> str:
-        """A spectator's view as one `<svg>` element with a viewBox, or "" for none."""
+        """A spectator's view as one `<svg>` element with a viewBox, or "" for none.
+
+        Names and the view's strings need no escaping. docs/replays.md says what it may hold.
+        """
         return ""
 
     def question(self, phase: str) -> str:
@@ -293,7 +298,23 @@ class Game(ABC):
 
 def _plain(fields: Json, separator: str) -> str:
     def shown(value: object) -> str:
-        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        rows = value if separator == "\n" and isinstance(value, list | tuple) else ()
+        is_map = all(isinstance(row, str) and len(row) == len(rows[0]) > 4 for row in rows)
+        is_table = rows and (is_map or all(isinstance(row, _NESTED) for row in rows))
+        text = "".join(f"  {_words(row)}\n" for row in rows) if is_table else _words(value)
         return f"\n{text.rstrip()}" if "\n" in text and separator == "\n" else f" {text}"
 
     return separator.join(f"{key}:{shown(value)}" for key, value in fields.items())
+
+
+def _words(value: object, form: str = "{}") -> str:
+    """A JSON value without its punctuation, but for brackets around a list within a list."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, _NESTED):
+        return "-" if value is None else str(value)
+    if isinstance(value, Mapping):
+        parts = [f"{key} {_words(each, '({})')}" for key, each in value.items()]
+    else:
+        parts = [_words(each, "({})") for each in value]
+    return form.format(", ".join(parts)) if parts else "-"
