@@ -16,7 +16,8 @@ _MOST_KEPT = 5_000_000
 
 _ELEMENTS = re.compile(
     "svg|g|defs|symbol|use|title|desc|rect|circle|ellipse|line|polyline|polygon|path|text|tspan"
-    "|textPath|linearGradient|radialGradient|stop|pattern|marker|clipPath|mask"
+    "|textPath|linearGradient|radialGradient|stop|pattern|marker|clipPath|mask|style|filter"
+    "|fe(Blend|ColorMatrix|Composite|DropShadow|Flood|GaussianBlur|Merge|MergeNode|Offset)"
 )
 _REMARK = re.compile(r"<!--.*?-->|<\?xml .*?\?>", re.DOTALL)
 _START = re.compile(r"""(?:[\w.-]+:)?([^\s/>]*)(?:[^"'>]+|"[^"]*"|'[^']*')*+""")
@@ -25,6 +26,8 @@ _MAY_LOAD = re.compile(r"fill|stroke|filter|mask.*|clip-path|marker(-.*)?|cursor
 _LOADS_NOTHING = re.compile(
     r"(?:url\(['\"]?#|(?:rgba?|hsla?|oklch|color-mix|light-dark|var)\(|[^(\\&])*+"
 )
+_LOADING_STYLE = re.compile(r"(?i)url\((?!['\"]?#)|image|src\(|\\|&")
+_STYLE = re.compile(r"\A(/?(?:[\w.-]+:)?)style\b")
 _NUMBERED = re.compile("&#([1-9][0-9]{4});")
 """As ElementTree writes a stand-in, or a character that XML does not allow."""
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -91,6 +94,7 @@ def _safe_tag(tag: str) -> str:
     """Raises ValueError for a forbidden element or attribute, which the author wrote.
 
     A forbidden value is only left out: a bot may have written it, and must not spoil the picture.
+    Styles get other names, as the page forbids them in markup. The player applies them.
     """
     if not tag.startswith("/"):
         start = _START.match(tag)
@@ -98,6 +102,7 @@ def _safe_tag(tag: str) -> str:
         if not _ELEMENTS.fullmatch(start[1]):
             raise ValueError(f"may not have the element <{as_text(start[1])[:40]}>")
         tag = _ATTRIBUTE.sub(_safe_attribute, start[0]) + tag[start.end() :]
+    tag = _STYLE.sub(r"\1metadata", tag)
     return _NOT_XML.sub("\ufffd", as_entities(_NUMBERED.sub(_character, tag)))
 
 
@@ -108,7 +113,7 @@ def _character(found: re.Match[str]) -> str:
 def _safe_attribute(found: re.Match[str]) -> str:
     name, value = found[1], found[2][1:-1]
     if name == "style":
-        raise ValueError('may not have a style. Use attributes, such as fill="red"')
+        return "" if _LOADING_STYLE.search(value) else f" data-style={found[2]}"
     if name.lower().startswith("on"):
         raise ValueError(f"may not have the attribute {name}")
     if name == "href":

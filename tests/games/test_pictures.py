@@ -107,6 +107,7 @@ def test_strings_compare_and_are_looked_up_as_they_were_written():
         ("stroke", "\\75rl(x.svg)", False),
         ("mask", "image-set('x.png' 1x)", False),
         ("href", "x.svg#unit", False),
+        ("style", "fill: red; background: URL(x.png)", False),
     ],
 )
 def test_a_value_that_could_load_a_file_is_left_out(name, value, is_kept):
@@ -130,7 +131,7 @@ def test_a_value_that_could_load_a_file_is_left_out(name, value, is_kept):
         (svg('<image href="#a"/>'), "may not have the element <image>"),
         ("<!DOCTYPE svg>" + svg(""), "may not have the element <!DOCTYPE>"),
         (svg('<rect id=">" onclick="x"/>'), "may not have the attribute onclick"),
-        (svg('<rect style="fill: red"/>'), "Use attributes"),
+        (svg('<filter><feImage href="#a"/></filter>'), "may not have the element <feImage>"),
         pytest.param(svg(" " * MOST_CHARACTERS), "the limit is 250,000", id="large"),
     ],
 )

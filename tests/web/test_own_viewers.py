@@ -7,12 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from arena import plugins
 from arena.web import frames
-from arena.web.contest import Contest
-from arena.web.render import files
 from tests.support import blocks
-from tests.web.hosting import NERVE, frames_in, text_of
+from tests.web.hosting import NERVE, Server, frames_in, text_of
 from tests.web.test_site import broken_links
 
 GAME = NERVE + "Nerve.viewer = Path(__file__).with_name('viewer')\n"
@@ -70,22 +67,19 @@ def test_without_its_folder_a_game_gets_the_player(arena):
 
 
 @pytest.mark.slow
-def test_a_game_is_shown_by_the_version_that_played_it(arena, monkeypatch):
-    play(arena, RELEASED)
+def test_a_game_is_shown_by_the_version_that_played_it(arena):
     older = {"viewer.html": "Older " + RELEASED["viewer.html"], "player.js": "// Older"}
-    plugin, stored = plugins.find(write_game("older", RELEASED | older)), Contest.game
-
-    def game(contest, number):
-        record = stored(contest, number)
-        return record._replace(rules=record.rules._replace(plugin=plugin))
-
-    monkeypatch.setattr(Contest, "game", game)
+    write_game("game", RELEASED | older)
+    arena("--game", "game", "match", "random", "random", "--rule", "deals=2")
+    shutil.rmtree("game")
+    write_game("game", RELEASED)
+    arena("match", "random", "random", "--rule", "deals=2")
     arena("site", "site")
-    page = PAGE.read_text("utf-8")
+    page, server = PAGE.read_text("utf-8"), Server(arena, rules=())
     (script,) = re.findall(r'src="\.\./(\S+player\.js)', page)
-    assert "Older" in page
-    assert Path("site", script).read_text() == "// Older"
-    assert files(plugins.find("game/game.py").game)[script].read_text() == "// Older"
+    assert "Older" in page and "Older" in server.page("games/1.html")
+    assert "Older" not in server.page("games/2.html")
+    assert Path("site", script).read_text() == server.http.get(script).text == "// Older"
     assert not list(broken_links(Path("site")))
 
 

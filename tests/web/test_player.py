@@ -20,7 +20,8 @@ TALK = f"""
 class Talking(NerveNarrator):
     def picture(self, view, names):
         says = view["says"]
-        more = f'<text id="slider" y="9" font-size="6" fill="{{says}}">{{says}}</text></svg>'
+        more = '<style>.sea, p {{ fill: navy }}</style><path class="sea" style="stroke: red"/>'
+        more += f'<text id="slider" y="9" font-size="6" fill="{{says}}">{{says}}</text></svg>'
         return super().picture(view, names).replace("</svg>", more)
 
 Nerve.narrator = Talking()
@@ -54,6 +55,9 @@ def test_the_controls_keys_and_links(page, pictured):
     page.goto(address + "#move-5")
     expect(moment).to_have_text("Move 5")
     expect(page.get_by_role("img", name="Deal 1")).to_be_visible()
+    expect(page.locator(".sea")).to_have_css("fill", "rgb(0, 0, 128)")
+    expect(page.locator(".sea")).to_have_css("stroke", "rgb(255, 0, 0)")
+    expect(page.locator("#sentence")).not_to_have_css("fill", "rgb(0, 0, 128)")
     page.keyboard.press("ArrowRight")
     expect(page.get_by_role("img", name="Deal 2")).to_be_visible()
     page.keyboard.press("Shift+ArrowRight")

@@ -6,6 +6,8 @@
   const [packed, position, picture, board] = ["frames", "position", "picture", "board"].map(byId);
   // In here, the picture's ids and classes cannot meet the page's.
   const canvas = picture.attachShadow({ mode: "open" });
+  const sheet = new CSSStyleSheet();
+  canvas.adoptedStyleSheets = [sheet];
 
   /** The reverse of web/frames.py. */
   async function unpack() {
@@ -45,6 +47,9 @@
       return;
     }
     const svg = parsed(frame);
+    // reports/pictures.py has renamed the styles.
+    sheet.replaceSync([...svg.querySelectorAll("metadata")].map((each) => each.textContent).join("\n"));
+    for (const each of svg.parentNode.querySelectorAll("[data-style]")) each.style.cssText = each.dataset.style;
     Object.assign(svg.style, { display: "block", width: "100%", height: "100%" });
     svg.setAttribute("role", "img");
     svg.setAttribute("aria-label", svg.querySelector(":scope > title")?.textContent || "A picture of the position");
