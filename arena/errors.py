@@ -65,6 +65,14 @@ class GameError(HostError):
         return f"{self.args[0]} `arena plugin check` tests it."
 
 
+class GameCrashed(GameError):
+    """A game's code ended the process that ran it."""
+
+
+class GameHung(GameError):
+    """A call of a game's code did not return."""
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, with a leading space, or nothing."""
     close = difflib.get_close_matches(word, list(known), n=1)

@@ -1,20 +1,24 @@
 """A game with its options, and the one door through which its code is called during play."""
 
 import hashlib
+import pickle
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from math import isfinite
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
-from arena import plugins
+from arena import game_calls, plugins
 from arena.errors import GameError, InputError, suggest
 from arena.game import SEATS, Chance, Event, Game, Json
+from arena.game_calls import CHOICES, EVENTS, STEP, VIEW
 from arena.plugins import Plugin
 from arena.text import one_line
 
 MOST_MOVES = 100_000
 USUAL_TABLE = 4
+LONGEST_LINE = 64 << 10
+"""In bytes, of a bot's output, and so of an open action."""
 DEEPEST_ACTION = 32
 """How many lists and objects an open action may have inside each other."""
 _SAMPLE_MOVES = 3000
@@ -106,18 +110,22 @@ def make_ruleset(plugin: Plugin | None = None, /, **options: Any) -> Ruleset:
 
 
 @contextmanager
-def blaming(game: Game) -> Iterator[None]:
-    """Whatever a game's code raises becomes GameError."""
+def blaming(game: Game, place: int = game_calls.OTHER) -> Iterator[None]:
+    """Whatever a game's code raises becomes GameError. A crash or a hang is traced to `place`."""
     try:
-        yield
+        with game_calls.calling(place):
+            yield
     except (GameError, InputError):
         raise
-    except (Exception, SystemExit) as error:
-        raise _failure(game, error) from error
+    except BaseException as error:
+        _fail(game, error)
 
 
-def _failure(game: Game, error: BaseException) -> GameError:
-    return GameError(f"The game {game.name} failed: {plugins.describe(error)}.")
+def _fail(game: Game, error: BaseException) -> NoReturn:
+    """Not only for an Exception: the panic of a library in Rust, for one, is none."""
+    if isinstance(error, KeyboardInterrupt):
+        raise error
+    raise GameError(f"The game {game.name} failed: {plugins.describe(error)}.") from error
 
 
 class Play:
@@ -126,27 +134,37 @@ class Play:
     The methods that every move calls repeat the code of `blaming`, as it would cost too much.
     """
 
+    over: bool
+    phase: str
+    """The state's own may be properties, which are its code too. `choices` reads the phase."""
+
     def __init__(self, rules: Ruleset, seats: int, chance: Chance) -> None:
         self.game, self.seats, self.chance, self._moves = rules.game, seats, chance, 0
-        with blaming(self.game):
+        self._mark = game_calls.this_thread.mark
+        with blaming(self.game, game_calls.START):
             self.state = self.game.start(seats, rules.filled(), chance)
+            self.over = bool(self.state.over)
 
     def choices(self) -> Sequence[Sequence[str]]:
+        mark = self._mark
         try:
-            choices = self.state.choices()
+            mark[0] = CHOICES
+            choices, self.phase = self.state.choices(), self.state.phase
             if len(choices) != self.seats:
                 raise ValueError(f"choices has {len(choices)} entries for {self.seats} seats")
             if not any(choices):
                 raise ValueError("no seat has an action, though the game is not over")
             for legal in choices:
                 "".join(legal)  # The quickest check that every action is a string.
-        except (Exception, SystemExit) as error:
-            raise _failure(self.game, error) from error
+        except BaseException as error:
+            _fail(self.game, error)
+        finally:
+            mark[0] = mark[1] = 0
         return choices
 
     def accept(self, seat: int, action: Any) -> str | Refused:
         """For a game with open actions."""
-        with blaming(self.game):
+        with blaming(self.game, game_calls.ACCEPT):
             try:
                 recorded = self.state.accept(seat, action)
             except ValueError as error:
@@ -166,38 +184,53 @@ class Play:
         """One of `choices`, as `step` takes it."""
         accepted = self.accept(seat, choice) if self.game.open_actions else choice
         if isinstance(accepted, Refused):
-            raise _failure(self.game, ValueError(f"its example {choice!r:.80} is not text"))
+            _fail(self.game, ValueError(f"its example {choice!r:.80} is not text"))
         return accepted
 
     def step(self, actions: Sequence[str | None]) -> None:
         self._moves += 1
+        mark = self._mark
         try:
+            mark[0] = STEP
             if self._moves > MOST_MOVES:
                 raise ValueError(f"it is endless: not over after {MOST_MOVES:,} moves")
             self.state.step(actions)
-        except (Exception, SystemExit) as error:
-            raise _failure(self.game, error) from error
+            self.over = bool(self.state.over)
+        except BaseException as error:
+            _fail(self.game, error)
+        finally:
+            mark[0] = mark[1] = 0
 
     def view(self, seat: int | None) -> Json:
+        mark = self._mark
         try:
+            mark[0] = VIEW
             return self.state.view(seat)
-        except (Exception, SystemExit) as error:
-            raise _failure(self.game, error) from error
+        except BaseException as error:
+            _fail(self.game, error)
+        finally:
+            mark[0] = mark[1] = 0
 
     def events(self, seat: int | None) -> Sequence[Event]:
+        mark = self._mark
         try:
+            mark[0] = EVENTS
             return self.state.events(seat)
-        except (Exception, SystemExit) as error:
-            raise _failure(self.game, error) from error
+        except BaseException as error:
+            _fail(self.game, error)
+        finally:
+            mark[0] = mark[1] = 0
 
     def points(self) -> list[float]:
         """Rounded, so that they are stored exactly. Whole ones are integers."""
-        with blaming(self.game):
+        with blaming(self.game, game_calls.POINTS):
             points = [round(float(each), 6) for each in self.state.points()]
             if len(points) != self.seats or not all(isfinite(p) and abs(p) < 1e9 for p in points):
                 raise ValueError(f"points must be a number a seat, within a billion, not {points}")
         return [int(each) if each.is_integer() else each for each in points]
 
     def summary(self) -> Mapping[str, Any]:
-        with blaming(self.game):
-            return dict(self.state.summary())
+        with blaming(self.game, game_calls.SUMMARY):
+            summary = dict(self.state.summary())
+            pickle.dumps(summary)  # A worker must be able to send it.
+        return summary

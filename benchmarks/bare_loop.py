@@ -15,7 +15,7 @@ from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
 from arena.submissions.builder import Builder
 from arena.submissions.submission import from_path
-from arena.workers.worker import settle_on
+from arena.workers.pool import settle_on
 
 SEATS = 4
 Script = list[list[tuple[int, bytes]]]

@@ -12,9 +12,9 @@ from arena.admission.check import check_bot, passed
 from arena.messages import Reply
 from arena.records import FaultKind, Limits
 from arena.referee.game import referee
-from arena.referee.output import LOG_END, LONGEST_LINE, MOST_OUTPUT
+from arena.referee.output import LOG_END, MOST_OUTPUT
 from arena.referee.seat import Forfeit
-from arena.rulesets import make_ruleset
+from arena.rulesets import LONGEST_LINE, make_ruleset
 from arena.run_settings import CHECK_SEED, RunSettings
 from arena.sandbox.command import MOST_THREADS
 from arena.sandbox.sandbox import Host, Sandbox

@@ -10,6 +10,7 @@ from arena.admission.rehearsal import Rehearsal, Script, rehearse
 from arena.game import SEATS, Situation
 from arena.host_paths import without_paths
 from arena.records import Limits, log_text
+from arena.referee.guarded import GuardedRunner
 from arena.referee.runner import GameRunner
 from arena.referee.seat import Cause
 from arena.run_settings import RunSettings
@@ -47,7 +48,14 @@ def check_bot(
     The `short` check is one game against random rivals, or two if the bot is kept alive. A bot that
     forfeits after its first turn gets another game, and fails only by forfeiting that too.
     """
-    check = _Check(GameRunner(sandbox), command, settings)
+    with GuardedRunner(sandbox) as runner:
+        return runner.call(settings.rules, _check, command, settings, short)
+
+
+def _check(
+    runner: GameRunner, command: Command, settings: RunSettings, short: bool
+) -> list[CheckResult]:
+    check = _Check(runner, command, settings)
     return check.short() if short else check.full()
 
 

@@ -143,7 +143,10 @@ class _Director:
             choices = [*self._state.choices()]
             if isinstance(said, str) and not self._script.overrule:
                 choices[seat] = (said,)
-            return self._game.coach.steer(self._state, choices, seat, self._aims, self._rng)
+            steered = [*self._game.coach.steer(self._state, choices, seat, self._aims, self._rng)]
+            if len(steered) != len(choices) or not all(isinstance(a, str | None) for a in steered):
+                raise ValueError(f"steer must give a string or None a seat, not {steered!r:.80}")
+        return steered
 
 
 class _Directed(Seat):

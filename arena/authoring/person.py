@@ -4,28 +4,45 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from textwrap import fill
-from typing import TextIO
 
 from tabulate import tabulate
 
 from arena.errors import InputError
 from arena.game import Event
+from arena.records import GameSpec
+from arena.referee.runner import GameRunner
 from arena.referee.seat import Ending, Seat
-from arena.reports.narration import primer, sentence
+from arena.reports.narration import primer, seat_names, sentence
 from arena.rulesets import Ruleset, blaming
+from arena.sandbox.command import Command
 
 _WIDTH = 96
 _KEYS = "Type a choice, or its first letter, and press Enter. `help` explains, and `quit` leaves."
 _OPEN_KEYS = "Type an action as a bot would send it. `help` explains, and `quit` leaves."
 
 
+def play_with_person(
+    runner: GameRunner,
+    spec: GameSpec,
+    bots: Sequence[Command],
+    read: Callable[[], str],
+    say: Callable[[str], None],
+) -> None:
+    # The last seat is heard last, so no bot's clock runs while the person thinks.
+    runner.play(spec, [*bots, Person(spec.rules, [*seat_names(spec.players), "Player"], read, say)])
+
+
 class Person(Seat):
-    """The last Seat. `names` is by seat."""
+    """The last Seat. `names` is by seat, and `read` prompts for a line."""
 
     def __init__(
-        self, rules: Ruleset, names: Sequence[str], keys: TextIO, say: Callable[[str], None]
+        self,
+        rules: Ruleset,
+        names: Sequence[str],
+        read: Callable[[], str],
+        say: Callable[[str], None],
     ) -> None:
-        self._rules, self._names, self._keys, self._say = rules, names, keys, say
+        self._rules, self._names, self._read_line, self._say = rules, names, read, say
         self._how = _OPEN_KEYS if rules.game.open_actions else _KEYS
 
     def answer(self) -> str:
@@ -59,8 +76,7 @@ class Person(Seat):
         question += ", for example" if accept else ""
         while True:
             self._say(f"\n{question}:\n  {between.join(legal)}")
-            print("> ", end="", flush=True)
-            line = self._keys.readline()
+            line = self._read_line()
             if not line:
                 raise InputError("The input ended before the game did. Play at a terminal.")
             if line.strip() in legal and not accept:

@@ -15,6 +15,7 @@ import typer
 from typer.core import TyperGroup
 
 from arena import __version__
+from arena.cli.guarding import guarding
 from arena.cli.parsing import RESULTS, WithLists, with_groups
 from arena.errors import ArenaError, BrokenBot, InputError
 from arena.text import printable, with_output
@@ -160,11 +161,9 @@ def run() -> None:
     gc.set_threshold(300_000)
     atexit.register(gc.freeze)
     try:
-        try:
+        with guarding(_report):
             # Left to read sys.argv itself, Typer expands wildcards, as no shell of Windows does.
             build(sys.argv[1:])(prog_name="arena")
-        finally:
-            sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except ArenaError as error:
@@ -178,5 +177,9 @@ def run() -> None:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    print(f"error: {printable(message)}", file=sys.stderr)
+    _report(message)
     sys.exit(status)
+
+
+def _report(message: str) -> None:
+    print(f"error: {printable(message)}", file=sys.stderr, flush=True)

@@ -5,13 +5,12 @@ import sys
 import typer
 
 from arena.admission.entrants import resolve_all
-from arena.authoring.person import Person
+from arena.authoring.person import play_with_person
 from arena.cli.options import Bots, database_of
 from arena.cli.output import say
 from arena.cli.playing import HostOptions, RunOptions
 from arena.records import Slot
-from arena.referee.runner import GameRunner
-from arena.reports.narration import seat_names
+from arena.referee.guarded import GuardedRunner
 
 
 def play_command(
@@ -21,9 +20,13 @@ def play_command(
     settings = run_options.settings(database := database_of(context))
     settings.rules.check_seats(len(bots) + 1, "You count as one of them.")
     entrants = resolve_all(database, bots)
-    players = [entrant.guest for entrant in entrants]
-    # The last seat is heard last, so no bot's clock runs while the person thinks.
-    person = Person(settings.rules, [*seat_names(players), "Player"], sys.stdin, say)
+    spec = settings.spec(Slot(1, 1, 1), [entrant.guest for entrant in entrants])
     with host_options.machine(database).open(settings) as venue:
         seats = [venue.commands[entrant.hash] for entrant in venue.build(entrants)]
-        GameRunner(venue.sandbox).play(settings.spec(Slot(1, 1, 1), players), [*seats, person])
+        with GuardedRunner(venue.sandbox) as runner:
+            runner.call(settings.rules, play_with_person, spec, seats, read=_read, say=say)
+
+
+def _read() -> str:
+    print("> ", end="", flush=True)
+    return sys.stdin.readline()

@@ -7,7 +7,6 @@ from contextlib import suppress
 from arena.records import Limits, SeatResult
 from arena.referee import forfeits
 from arena.referee.output import (
-    LONGEST_LINE,
     MOST_OUTPUT,
     MOST_REPLY_LINES,
     Answer,
@@ -20,6 +19,7 @@ from arena.referee.output import (
 )
 from arena.referee.poller import PipePoller
 from arena.referee.seat import Cause, Ending, Forfeit, Request, Seat
+from arena.rulesets import LONGEST_LINE
 from arena.sandbox import pipes
 from arena.sandbox.command import KILLED
 from arena.sandbox.process import Process

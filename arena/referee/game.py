@@ -93,12 +93,12 @@ class _Referee:
         self._time_left: list[list[int]] = [[] for _ in seats]
 
     def run(self, rules: Ruleset, limits: Limits) -> Outcome:
-        play, state = self._play, self._play.state
+        play = self._play
         self._publish()
         self._greet(rules, limits)
-        while not state.over:
+        while not play.over:
             actions = self._collect(play.choices())
-            self._moves.append(Move(state.phase, tuple(actions)))
+            self._moves.append(Move(play.phase, tuple(actions)))
             play.step(actions)
             self._publish()
         return self._conclude()
@@ -127,7 +127,7 @@ class _Referee:
     def _collect(self, choices: Sequence[Sequence[str]]) -> list[str | None]:
         """Ask every seat that has a choice before listening to any."""
         seats, stand_ins, told, move = self._seats, self._stand_ins, self._told, len(self._moves)
-        phase, state = self._play.state.phase, b""
+        phase, state = self._play.phase, b""
         named = to_json(phase)
         for number, legal in enumerate(choices):
             if legal and number not in stand_ins:

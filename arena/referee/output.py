@@ -16,7 +16,6 @@ from arena.records import Log
 from arena.referee.seat import Cause, Forfeit, Request
 from arena.rulesets import DEEPEST_ACTION
 
-LONGEST_LINE = 64 << 10
 MOST_OUTPUT = 16 << 20
 MOST_REPLY_LINES = 100_000
 """Lines that look like a reply. Each must be parsed, at the referee's cost."""

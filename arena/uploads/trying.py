@@ -13,13 +13,15 @@ from arena.listener import Beat, Tell
 from arena.records import (
     GameRecord,
     GameSpec,
+    Outcome,
     SeatResult,
     Slot,
     derive,
     derive_number,
     log_text,
 )
-from arena.referee.runner import GameRunner, ceiling_seconds
+from arena.referee.guarded import GuardedRunner
+from arena.referee.runner import ceiling_seconds
 from arena.referee.seat import Cause
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
@@ -135,13 +137,17 @@ class Lane:
         players.insert(seat, draft.guest)
         spec = settings.spec(Slot(1, 1, 1), players)
         self.due += 2 * ceiling_seconds(spec.limits, len(players))
-        outcome = GameRunner(self._sandbox).play(spec, commands)
+        outcome = self._play(spec, commands)
         terms = spec.rules, spec.limits, spec.keep_alive
         record = GameRecord(0, None, spec.slot, False, *terms, now(), spec.players, outcome)
         result = _result(record, seat, draft)
         last_words = self._at_the_fault(spec, commands, seat, outcome.seats[seat])
         found = locate(without_paths(last_words), trial.texts, is_build=False)
         return result._replace(**found._asdict()) if found else result
+
+    def _play(self, spec: GameSpec, commands: list[Command]) -> Outcome:
+        with GuardedRunner(self._sandbox) as runner:
+            return runner.play(spec, commands)
 
     def _at_the_fault(
         self, spec: GameSpec, commands: list[Command], seat: int, ended: SeatResult
@@ -151,7 +157,7 @@ class Lane:
         if ended.cause == Cause.COMPUTING.name and own.python_script:
             sampler = f"{self._sandbox.python.library}/arena/launcher/sampled.py"
             commands[seat] = replace(own, argv=(own.argv[0], sampler, *own.argv[1:]))
-            ended = GameRunner(self._sandbox).play(spec, commands).seats[seat]
+            ended = self._play(spec, commands).seats[seat]
         elif not (ended.fault and ended.fault.kind in ("crash", "memory")):
             return ""
         return "".join(text for move, text in ended.log if ended.fault and move == ended.fault.move)

@@ -13,10 +13,10 @@ from typing import NoReturn
 from multiprocess.sharedctypes import RawValue
 
 from arena.errors import ArenaError, HostError
+from arena.sandbox import spawning
 from arena.store import locks
 from arena.store.database import Database
 from arena.text import printable
-from arena.workers import spawning
 
 Work = Callable[..., NoReturn]
 

@@ -2,11 +2,11 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Protocol
 
-from arena.errors import Breakdown, HostError
+from arena.errors import Breakdown, GameError, HostError
 from arena.game import SEATS
 from arena.records import GameSpec, Outcome, Played
 from arena.text import listed
@@ -42,20 +42,25 @@ class Workers(Protocol):
         """Wait at most this long for news. Every job is reported exactly once."""
 
 
-def play(workers: Workers, specs: Iterable[GameSpec]) -> Iterator[list[Played]]:
+def play(
+    workers: Workers,
+    specs: Iterable[GameSpec],
+    on_accident: Callable[[GameSpec, GameError], None] | None = None,
+) -> Iterator[list[Played]]:
     """Batches of outcomes, a few a second. A game that the host fails is played again.
 
-    The games of one deal are in one batch.
+    The games of one deal are in one batch. With `on_accident`, which is not for such games, a game
+    whose own code fails is reported there and left out, as are those that waited behind it.
     """
     fresh = enumerate(specs)
     again: deque[Job] = deque()
     open_games: dict[int, GameSpec] = {}
-    finished: dict[int, Outcome] = {}
+    finished: dict[int, Outcome | None] = {}
     failures: Counter[int] = Counter()
     spared: set[int] = set()
     given_up: HostError | None = None
     due, text, delivered_at = 0, 0, time.monotonic()
-    exhausted = False
+    exhausted = had_accident = False
     while open_games or not exhausted:
         room = workers.room()
         jobs = [again.popleft() for _ in range(min(room, len(again)))]
@@ -71,6 +76,13 @@ def play(workers: Workers, specs: Iterable[GameSpec]) -> Iterator[list[Played]]:
             if isinstance(result, Outcome):
                 finished[number] = result
                 text += _text_size(result)
+                continue
+            if on_accident and isinstance(result, GameError):
+                on_accident(open_games[number], result)
+                finished[number], had_accident = None, True
+                continue
+            if had_accident and result is None:
+                finished[number] = None
                 continue
             again.append((number, open_games[number]))
             failures[number] += result is not None
@@ -97,8 +109,11 @@ def play(workers: Workers, specs: Iterable[GameSpec]) -> Iterator[list[Played]]:
                 together = range(due, due + (len(open_games[due].deal) or 1))
                 if any(number not in finished for number in together):
                     break
-                text -= sum(_text_size(finished[number]) for number in together)
-                batch += [(open_games.pop(number), finished.pop(number)) for number in together]
+                for number in together:
+                    spec, outcome = open_games.pop(number), finished.pop(number)
+                    if outcome is not None:
+                        text -= _text_size(outcome)
+                        batch.append((spec, outcome))
                 due = together.stop
             if batch:
                 delivered_at = time.monotonic()

@@ -4,27 +4,26 @@ Not multiprocess's own Pool, which waits for ever on the task of a worker that w
 """
 
 import os
-import pickle
-import signal
 import sys
 import time
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, Self
+from functools import partial
+from typing import Self
 
-import multiprocess
 from multiprocess.connection import wait
 
-from arena.errors import Breakdown, HostError
-from arena.records import Limits, Outcome
+from arena.errors import ArenaError, HostError
+from arena.records import GameSpec, Limits, Outcome
+from arena.referee.guarded import with_runner
+from arena.referee.runner import GameRunner
 from arena.sandbox import capacity
 from arena.sandbox.capacity import cores
-from arena.sandbox.command import KILLED, Command
+from arena.sandbox.command import Command
+from arena.sandbox.guard import Guard
 from arena.sandbox.sandbox import Host
-from arena.workers import spawning
 from arena.workers.dispatch import Job, JobResult
-from arena.workers.worker import work
 
 # A worker holds enough quick games to stay busy while we write to the database. It holds one slow
 # game only, or the last of a round would wait behind it while another worker is idle.
@@ -61,7 +60,7 @@ class Pool:
 
     def __exit__(self, *_: object) -> None:
         for worker in self._workers:
-            worker.stop()
+            worker.guard.stop()
 
     @property
     def at_once(self) -> int:
@@ -74,19 +73,18 @@ class Pool:
         for number, spec in jobs:
             free = (worker for worker in self._workers if worker.room)
             worker = min(free, key=lambda worker: len(worker.jobs))
-            commands = [self._commands[player.hash] for player in spec.players]
-            worker.send(number, pickle.dumps((spec, commands)))
+            worker.send(number, spec, [self._commands[player.hash] for player in spec.players])
 
     def collect(self, seconds: float) -> list[JobResult]:
-        busy = {worker.line: worker for worker in self._workers if worker.jobs}
-        return [report for line in wait(busy, seconds) for report in busy[line].receive()]
+        busy = {worker.guard.line: worker for worker in self._workers if worker.jobs}
+        ready = wait(busy, seconds)
+        return [report for line, worker in busy.items() for report in worker.news(line in ready)]
 
 
 class _Worker:
     def __init__(self, host: Host, core: int | None) -> None:
-        self._host, self._core = host, core
-        self._process: Any = None
-        self.line: Any = None
+        self._host = host
+        self.guard = Guard(None if core is None else partial(settle_on, core))
         self.jobs: deque[int] = deque()
         self._holds, self._began = 1, 0.0
         # Windows and macOS buffer 8 KiB. We could be stuck sending a game, and it an outcome.
@@ -96,49 +94,35 @@ class _Worker:
     def room(self) -> int:
         return max(0, self._holds - len(self.jobs))
 
-    def send(self, number: int, message: bytes) -> None:
-        if self.line is None:
-            self._start()
+    def send(self, number: int, spec: GameSpec, commands: list[Command]) -> None:
+        game = spec.rules.game.name
+        self.guard.send(game, with_runner, self._host, GameRunner.play, spec, commands)
         if not self.jobs:
             self._began = time.monotonic()
         self.jobs.append(number)
-        with suppress(OSError):  # If it has died, `receive` finds out.
-            self.line.send_bytes(message)
 
-    def receive(self) -> list[JobResult]:
+    def news(self, has_answered: bool) -> list[JobResult]:
+        result: Outcome | HostError
         try:
-            result: Outcome | HostError = pickle.loads(self.line.recv_bytes())
-        except (EOFError, OSError):
+            if not has_answered:
+                self.guard.look()
+                return []
+            result = self.guard.receive()
+        except ArenaError as error:
+            result = error if isinstance(error, HostError) else HostError(str(error))
+        if self.guard.line is None:
             begun, *waiting = self.jobs
-            status = self.stop(patience=5)
-            # No bot can kill it from outside, but what a bot sends may have made it fail.
-            death: HostError = Breakdown(f"Its worker failed (status {status}).")
-            if status in (KILLED, -signal.SIGTERM):
-                death = HostError(f"Its worker died (status {status}). Is memory short?")
-            return [(begun, death), *((number, None) for number in waiting)]
+            self.jobs.clear()
+            self._holds = 1
+            return [(begun, result), *((number, None) for number in waiting)]
         took, self._began = time.monotonic() - self._began, time.monotonic()
         self._holds = min(1 + int(_HELD_SECONDS / (took + 1e-6)), self._holds + 1, self._most_held)
         return [(self.jobs.popleft(), result)]
 
-    def stop(self, patience: float = 0) -> int | None:
-        """Returns its exit status. Its bots end with it."""
-        process, line = self._process, self.line
-        self._process = self.line = None
-        self.jobs.clear()
-        if process is None:
-            return None
-        process.join(patience)
-        process.kill()
-        process.join()
-        line.close()
-        return int(process.exitcode)
 
-    def _start(self) -> None:
-        try:
-            with spawning.deaf_to_ctrl_c():
-                ours, theirs = multiprocess.Pipe()
-                with theirs:
-                    process = spawning.spawn(work, theirs, self._host, self._core, daemon=True)
-                self._process, self.line = process, ours
-        except OSError as error:
-            raise HostError(f"Cannot start a worker: {error}. Use fewer --workers.") from error
+def settle_on(core: int) -> None:
+    """Keep this process, and the bots that it starts, to one core. Linux only."""
+    with suppress(OSError):
+        os.sched_setaffinity(0, {core})
+        # Now a reply does not interrupt the next bot, which halves the switches between them.
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from distributed import Scheduler, Status, Worker, get_worker
 
 from arena import __version__
-from arena.errors import ArenaError, Breakdown, HostError
+from arena.errors import ArenaError, Breakdown, GameError, HostError
 from arena.records import GameSpec, Outcome
-from arena.referee.runner import GameRunner
+from arena.referee.guarded import GuardedRunner
 from arena.sandbox import capacity
 from arena.sandbox.command import Command
 from arena.sandbox.sandbox import Host, Sandbox
@@ -64,11 +64,11 @@ def objection(release: str, dask_worker: Worker) -> str | None:
 
 def play_batch(
     specs: Sequence[GameSpec], recipes: Mapping[str, Recipe], sources: Mapping[str, bytes]
-) -> list[Outcome | HostError] | Wanted | NotBuilt:
+) -> list[Outcome | HostError | None] | Wanted | NotBuilt:
     """`recipes` and `sources` are by content hash. Sources are sent only when asked for."""
     if not hasattr(_threads, "table"):
         sandbox = Sandbox(_host(get_worker()))
-        _threads.builder, _threads.table = Builder(sandbox), GameRunner(sandbox)
+        _threads.builder, _threads.table = Builder(sandbox), GuardedRunner(sandbox)
     commands: dict[str, Command] = {}
     for wanted, recipe in recipes.items():
         try:
@@ -80,10 +80,12 @@ def play_batch(
             return NotBuilt(wanted, str(error))
     if missing := [wanted for wanted in recipes if wanted not in commands]:
         return Wanted(missing)
-    results: list[Outcome | HostError] = []
+    results: list[Outcome | HostError | None] = []
     for spec in specs:
         try:
             results.append(_threads.table.play(spec, [commands[p.hash] for p in spec.players]))
+        except GameError as error:  # The rest are handed back, as each might hang too.
+            return [*results, error, *[None] * (len(specs) - len(results) - 1)]
         except HostError as error:
             results.append(error)
         except Exception as error:  # Raised on, it would fail the batch's other games too.

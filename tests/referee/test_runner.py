@@ -13,7 +13,8 @@ from arena.errors import HostError
 from arena.records import GameSpec, Slot, log_text
 from arena.referee import bot_seat, runner
 from arena.referee.forfeits import BARRED
-from arena.referee.output import LONGEST_LINE, read_answer
+from arena.referee.output import read_answer
+from arena.rulesets import LONGEST_LINE
 from arena.sandbox import pipes, procfs
 from tests.referee.seats import Meddler, started
 from tests.sandbox.rig import (

@@ -5,20 +5,21 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import multiprocess
 from multiprocess import resource_tracker
 
-_SAFE_PATH = "PYTHONSAFEPATH"
+# `python -c` would import, unconfined, any entry's `copy.py` in the working folder.
+_SAFE_PATH = {"PYTHONSAFEPATH": "1"}
 _environment = threading.Lock()
 
 
 def prepare() -> None:
     """Call before blocking signals, which multiprocess's helper unblocks as it starts."""
-    with _safe_path():
+    with _variables(_SAFE_PATH):
         resource_tracker.ensure_running()
 
 
@@ -40,11 +41,16 @@ def deaf_to_ctrl_c() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def spawn(target: Callable[..., object], *arguments: object, daemon: bool) -> Any:
+def spawn(
+    target: Callable[..., object],
+    *arguments: object,
+    daemon: bool,
+    env: Mapping[str, str] | None = None,
+) -> Any:
     """Spawned, not forked, so that it holds no database, socket, lock or thread of ours."""
     context = multiprocess.get_context("spawn")
     process = context.Process(target=_run, args=(target, *arguments), daemon=daemon)
-    with _safe_path():
+    with _variables({**(env or {}), **_SAFE_PATH}):
         process.start()
     return process
 
@@ -60,15 +66,13 @@ def _end_with_parent() -> None:
 
 
 @contextmanager
-def _safe_path() -> Iterator[None]:
-    """`python -c` would import, unconfined, any entry's `copy.py` in the working folder."""
+def _variables(values: Mapping[str, str]) -> Iterator[None]:
     with _environment:
-        before = os.environ.get(_SAFE_PATH)
-        os.environ[_SAFE_PATH] = "1"
+        before = {key: os.environ[key] for key in values if key in os.environ}
+        os.environ.update(values)
         try:
             yield
         finally:
-            if before is None:
-                del os.environ[_SAFE_PATH]
-            else:
-                os.environ[_SAFE_PATH] = before
+            for key in values.keys() - before.keys():
+                del os.environ[key]
+            os.environ.update(before)
