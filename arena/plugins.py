@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+from arena import game_calls
 from arena.errors import ArenaError, InputError, suggest
 from arena.game import Game
 from arena.text import decode, one_line
@@ -122,6 +123,11 @@ def describe(error: BaseException) -> str:
 
 @cache
 def _load(plugin: Plugin) -> Game:
+    with game_calls.loading(plugin.address):
+        return _make(plugin)
+
+
+def _make(plugin: Plugin) -> Game:
     try:
         name, _, argument = plugin.address.partition(":")
         found: object

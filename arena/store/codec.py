@@ -14,6 +14,7 @@ from pydantic_core import to_json
 
 from arena.game import Json
 from arena.records import GameSpec, Log, Move, Outcome
+from arena.rulesets import blaming
 
 _NOT_ASKED = "-"
 _KEPT_WORDS = 256  # Few, as an open action can be as long as a reply.
@@ -78,7 +79,8 @@ def fingerprint(spec: GameSpec, outcome: Outcome) -> int:
     Where the same moves can come about by chance, only games with one seed are repeats.
     """
     game = spec.rules.game
-    rows = [game.seatless(phase, actions) for phase, actions in outcome.moves]
+    with blaming(game):
+        rows = [game.seatless(phase, actions) for phase, actions in outcome.moves]
     columns = zip(*rows, strict=True) if rows else [()] * len(outcome.seats)
     seats = sorted(
         f"{player.id} {seat.place} {seat.points} {' '.join(map(_word, column))}"
