@@ -3,13 +3,15 @@
 import time
 from collections.abc import Callable, Sequence
 
-from arena.errors import HostError
+from arena.errors import GameError, HostError
+from arena.listener import Tell
 from arena.records import GameSpec, Slot
 from arena.store import bots, challenges, games, runs, teams
 from arena.store.bots import BotVersion
 from arena.store.database import Database
 from arena.store.eligibility import Eligibility
 from arena.store.schema import Challenge, Run
+from arena.tournament.accidents import left_out
 from arena.workers import dispatch
 from arena.workers.dispatch import Workers
 
@@ -25,10 +27,12 @@ class ChallengeQueue:
         workers: Workers,
         is_ready: Callable[[BotVersion], bool],
         clock: Callable[[], float] = time.monotonic,
+        *,
+        warn: Tell,
     ) -> None:
         self._database, self._run, self._workers = database, run, workers
         self._settings = runs.settings_of(database.plugin(), run)
-        self._is_ready, self._clock = is_ready, clock
+        self._is_ready, self._clock, self._warn = is_ready, clock, warn
         self._served_at: dict[int, float] = {}
         self._not_before = clock()
 
@@ -71,7 +75,7 @@ class ChallengeQueue:
     def _play(self, specs: Sequence[GameSpec]) -> None:
         unplayed = {spec.slot.round for spec in specs}
         try:
-            for batch in dispatch.play(self._workers, specs):
+            for batch in dispatch.play(self._workers, specs, self._give_up):
                 numbers = [spec.slot.round for spec, _ in batch]
                 with self._database.writing() as session:
                     ids = games.record(session, self._run.id, batch)
@@ -82,6 +86,10 @@ class ChallengeQueue:
             for number in unplayed:  # Or they would stop the ladder again each time it starts.
                 self._fail(number, _HOST_FAILED)
             raise
+
+    def _give_up(self, spec: GameSpec, error: GameError) -> None:
+        self._warn(left_out("The queue of challenges", spec, error))
+        self._fail(spec.slot.round, _HOST_FAILED)
 
     def _fail(self, challenge_id: int, message: str) -> None:
         with self._database.writing() as session:

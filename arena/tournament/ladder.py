@@ -30,6 +30,7 @@ from arena.store.eligibility import Eligibility
 from arena.store.repeats import without_repeats
 from arena.store.schema import Run
 from arena.tournament import director, pausing
+from arena.tournament.accidents import Accidents
 from arena.tournament.challenges import ChallengeQueue
 from arena.workers import dispatch
 from arena.workers.dispatch import Workers
@@ -45,6 +46,7 @@ _LONGEST_ROUND = 4.0
 """Later tables are given up, as a slow newcomer would hold up rulings and challenges."""
 _MOST_TABLES = 200
 _LOOK_SECONDS = 1.0
+_HELD_BACK_SECONDS = 0.1
 _LONGEST_REST = 600.0
 _REBUILD_SECONDS = 600.0
 _LEAST_FREE_MB = 256
@@ -99,7 +101,7 @@ def _run_until_edited(
         rated = venue.enter_context(_open_run(database, "ladder", settings))
         unrated = venue.enter_context(_open_run(database, "challenges", settings, rated=False))
         ladder = Ladder(database, rated, workers, setup, edits, warn)
-        queue = ChallengeQueue(database, unrated, workers, players.is_ready)
+        queue = ChallengeQueue(database, unrated, workers, players.is_ready, warn=warn)
         while not ladder.is_outdated():
             _check_disk(database)
             beat(_PATIENCE + ceiling_seconds(settings.limits, settings.rules.seats()[-1]))
@@ -198,7 +200,7 @@ class Ladder:
         self._edits, self._streaks, self._tables = edits, pausing.Streaks(warn), workers.at_once
         self._played: Counter[int] = Counter()
         self._dropped: Counter[int] = Counter()
-        self._turns = Turns()
+        self._turns, self._accidents = Turns(), Accidents(warn)
         self._idle = 0.0
 
     def is_outdated(self) -> bool:
@@ -214,7 +216,8 @@ class Ladder:
             contenders = self._contenders(session, playing)
         hurry = any(each.games < NEW_GAMES for each in contenders)
         count = self._tables if hurry else min(self._tables, ceil(pace * _ROUND_SECONDS / 60))
-        specs = self._pair(playing, contenders, count)
+        if not (specs := self._not_held_back(self._pair(playing, contenders, count))):
+            return _HELD_BACK_SECONDS
         paired = time.monotonic()
         in_time = itertools.takewhile(lambda _: time.monotonic() - paired < _LONGEST_ROUND, specs)
         stored = self._play(playing, in_time)
@@ -255,10 +258,18 @@ class Ladder:
             for table, seated in enumerate(tables, start=1)
         ]
 
+    def _not_held_back(self, specs: Sequence[GameSpec]) -> list[GameSpec]:
+        """The others count as played, or their bots would be first in line for every table."""
+        held = [spec for spec in specs if self._accidents.holds_back(spec)]
+        seated = Counter(player.id for spec in held for player in spec.players)
+        self._played += seated
+        self._dropped += seated
+        return [spec for spec in specs if spec not in held]
+
     def _play(self, playing: Sequence[BotVersion], specs: Iterable[GameSpec]) -> int:
         """Returns how many games were stored: the new ones, of bots that still may play."""
         stored = 0
-        for batch in dispatch.play(self._workers, specs):
+        for batch in dispatch.play(self._workers, specs, self._accidents.note):
             with self._database.writing() as session:
                 if contest.edits(session) != self._edits:  # The season may have ended.
                     break

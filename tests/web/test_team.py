@@ -176,7 +176,7 @@ def test_slow_challenges_take_turns_and_half_the_time_at_most(arena):
 
     run = runs.new("challenges", RunSettings("seed", make_ruleset(), Limits()))
     idle = SimpleNamespace(room=lambda: 1, send=list, culprits=set(), at_once=1)
-    queue = ChallengeQueue(database, run, idle, slow_to_fail, lambda: now[0])
+    queue = ChallengeQueue(database, run, idle, slow_to_fail, lambda: now[0], warn=print)
     for _ in range(40):
         queue.take_turn()
         now[0] += 1  # A round of the ladder.
