@@ -1,27 +1,33 @@
-"""`arena plugin check`: play a game at random, and name each promise that it breaks."""
+"""`arena plugin check`: play a game, and name each promise that it breaks.
 
-import _thread
-import json
-import signal
-import threading
-import time
+The game is played in guarded processes, so one that crashes or hangs is a finding like any other.
+"""
+
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from random import Random
-from typing import Any
+from itertools import accumulate
+from typing import Any, TypeVar
 
 from arena.admission.check import CheckResult
-from arena.errors import GameError
-from arena.game import Chance
-from arena.rulesets import MOST_MOVES, Play, Ruleset, blaming
-from arena.text import counted, listed, move_name
+from arena.authoring import plugin_games
+from arena.authoring.plugin_accept import try_hostile_values
+from arena.authoring.plugin_members import unusable_members
+from arena.authoring.plugin_trial import Broken, Record
+from arena.errors import GameCrashed, GameError, GameHung
+from arena.plugins import Plugin, origin_of
+from arena.rulesets import Ruleset
+from arena.sandbox.guard import Guard
+from arena.text import counted, listed
 
-_SECONDS = 10.0  # Then no more games are begun, once each size of table has had one.
-_LONGEST_CALL = 10.0
+T = TypeVar("T")
+
+# Fixed, so that the verdict is the same each time. Under each, a set has another order.
+_FIRST_HASH_SEED, *_OTHER_HASH_SEEDS = range(1, 9)
+_MOVES_REPLAYED = 1000
 
 _ADVICE = {
-    "endless": "Make sure that `over` comes true whatever is played, if need be after a set number "
-    "of moves.",
+    "members": "arena/game.py says what each member of `Game` is.",
+    "endless": "Make sure that every call returns, and that `over` comes true whatever is played, "
+    "if need be after a set number of moves.",
     "actions": "Until `over`, `choices` must give a list of different strings for each seat, and "
     "at least one of them must not be empty.",
     "JSON": "Views and events are dicts with string keys that hold only dicts, lists, strings, "
@@ -29,170 +35,101 @@ _ADVICE = {
     "hidden": "Leave `hidden` true, or give every seat the same.",
     "replay": "Draw only from `chance`, not from `random` or the clock. Keep nothing between "
     "games, and do not let the order of a set decide anything.",
+    "set order": "A set of strings has another order in each process, and so has `hash`. Use "
+    "`sorted` on the set, or a list or a dict in its place.",
+    "lowest points": "Lower `lowest_points` to the worst result that play can reach. Otherwise a "
+    "bot that is losing gains by a forfeit.",
+    "accept": "`accept` must return a string or raise ValueError for any JSON value, and change "
+    "nothing. Make it refuse whatever the rest of the game cannot take.",
+    "crash": "Look for a failure in native code, or a call that ends the process.",
     "exception": "Fix the game at that place.",
 }
 
 
-class _Broken(BaseException):
-    """Not an Exception, so that no handler in the game or around it takes it for the game's."""
-
-    def __init__(self, promise: str, detail: str) -> None:
-        self.promise, self.detail = promise, detail
-
-
-def check_game(rules: Ruleset, games: int) -> list[CheckResult]:
-    """It stops at the first failure."""
-    started, moves, results = time.monotonic(), list[int](), set[tuple[float, ...]]()
-    where = "Before any game"
+def check_game(
+    plugin: Plugin, options: dict[str, Any], games: int
+) -> tuple[str, list[CheckResult]]:
+    """The game's name, and the findings. A failure stops the check, and is then the only one."""
+    check = _Check(plugin)
     try:
-        seats = rules.seats()
-        for seed in range(max(games, len(seats))):
-            if seed >= len(seats) and time.monotonic() - started > _SECONDS:
-                break
-            size = seats[seed % len(seats)]
-            where = f"In a game of {size} seats, with Chance({seed})"
-            first = _Trial(rules, size, Chance(seed))
-            first.play(Random(seed))
-            _check_replay(rules, first)
-            moves.append(len(first.moves))
-            results.add(tuple(first.points))
-    except _Broken as broken:
-        return [_failed(broken.promise, f"{where}: {broken.detail}.")]
+        findings = list(check.findings(options, games))
     except GameError as error:
-        return [_failed("exception", f"{where}: {error.args[0]}")]
+        promise = check.promise_broken_by(error)
+        detail = f"{check.where}: {error.args[0]}"
+        findings = [CheckResult(promise, "failed", detail, _ADVICE[promise])]
+    return check.name, findings
+
+
+class _Check:
+    def __init__(self, plugin: Plugin) -> None:
+        self._plugin = plugin
+        self._on_trial = ""
+        """The promise that any failure now breaks, if there is just one."""
+        self.name, self.where = origin_of(plugin).address, "Before any game"
+
+    def promise_broken_by(self, error: GameError) -> str:
+        if isinstance(error, Broken) and error.promise == "lowest points":
+            return error.promise
+        if self._on_trial:
+            return self._on_trial
+        if isinstance(error, Broken):
+            return error.promise
+        return {GameHung: "endless", GameCrashed: "crash"}.get(type(error), "exception")
+
+    def findings(self, options: dict[str, Any], games: int) -> Iterator[CheckResult]:
+        with _guard(_FIRST_HASH_SEED) as guard:
+            self.name, rules = guard.call(self.name, plugin_games.load, self._plugin, options)
+            if unusable := unusable_members(self._plugin):  # It is now safe to load here.
+                raise Broken(" ".join(unusable), "members")
+            records, rounds_to_a_draw = self._run(guard, plugin_games.play_at_random, rules, games)
+            self._run(guard, plugin_games.play_stubbornly, rules)
+            yield _summary(records)
+            yield from _warnings(records, rounds_to_a_draw)
+            if rules.game.ranked_by == "points":
+                lowest = self._run(guard, plugin_games.search_for_lowest, rules, records)
+                detail = f"A search found {lowest}, and the game allows {rules.game.lowest_points}."
+                yield CheckResult("lowest points", "ok", detail)
+            if rules.game.open_actions:
+                self._on_trial = "accept"
+                tried = self._run(guard, try_hostile_values, rules, records)
+                detail = f"It refused or survived each of {counted(tried, 'hostile value')}."
+                yield CheckResult("accept", "ok", detail)
+        self._replay_elsewhere(rules, records)
+
+    def _replay_elsewhere(self, rules: Ruleset, records: Sequence[Record]) -> None:
+        self._on_trial = "set order"
+        before = accumulate((len(record.moves) for record in records), initial=0)
+        some = [
+            each for each, moves in zip(records, before, strict=False) if moves < _MOVES_REPLAYED
+        ]
+        for seed in _OTHER_HASH_SEEDS:
+            with _guard(seed) as guard:
+                self._run(guard, plugin_games.replay_all, rules, some)
+
+    def _run(self, guard: Guard, function: Callable[..., T], *arguments: object) -> T:
+        return guard.call(self.name, function, *arguments, at=self._arrive)
+
+    def _arrive(self, where: str) -> None:
+        self.where = where
+
+
+def _guard(hash_seed: int) -> Guard:
+    return Guard(env={"PYTHONHASHSEED": str(hash_seed)})
+
+
+def _summary(records: Sequence[Record]) -> CheckResult:
+    moves, seats = [len(each.moves) for each in records], sorted({each.seats for each in records})
     detail = (
-        f"{counted(len(moves), 'random game')} at {listed(map(str, seats))} seats ended after "
+        f"{counted(len(moves), 'random game')} at {listed(seats)} seats ended after "
         f"{min(moves):,} to {max(moves):,} moves. Each replayed, and all that it showed was JSON."
     )
-    findings = [CheckResult("games", "ok", detail)]
-    if all(len(set(points)) == 1 for points in results):
+    return CheckResult("games", "ok", detail)
+
+
+def _warnings(records: Sequence[Record], rounds_to_a_draw: bool) -> Iterator[CheckResult]:
+    if rounds_to_a_draw:
+        detail = "Some points differ only after the sixth decimal, so they are stored as a draw."
+        yield CheckResult("tiny points", "warning", detail, "Multiply the points to enlarge them.")
+    elif all(len(set(record.points)) == 1 for record in records):
         advice = "If skill can make no difference either, there is nothing to rank."
-        findings.append(CheckResult("results", "warning", "Every game was a draw.", advice))
-    if (page := rules.game.rules_page) and not page.is_file():
-        findings.append(CheckResult("rules page", "failed", f"{page} is missing.", "Write it."))
-    return findings
-
-
-def _failed(promise: str, detail: str) -> CheckResult:
-    return CheckResult(promise, "failed", detail, _ADVICE[promise])
-
-
-def _check_replay(rules: Ruleset, first: "_Trial") -> None:
-    again = _Trial(rules, first.seats, Chance(draws=first.chance.draws), first.seen)
-    again.play(first.moves)
-    if (again.points, again.chance.draws) != (first.points, first.chance.draws):
-        raise _Broken("replay", "there is no replay, as the same moves and draws end differently")
-
-
-class _Trial:
-    """One game, with a digest of all that it shows. With `expected`, it must show the same."""
-
-    def __init__(
-        self, rules: Ruleset, seats: int, chance: Chance, expected: Sequence[int] | None = None
-    ) -> None:
-        self._rules, self.seats, self.chance, self._expected = rules, seats, chance, expected
-        self.moves: list[list[str | None]] = []
-        self.seen: list[int] = []
-        self.points: list[float] = []
-
-    def play(self, source: Random | Sequence[list[str | None]]) -> None:
-        with _watchdog(lambda: len(self.moves)):
-            play = Play(self._rules, self.seats, self.chance)
-            while choices := self._look(play):
-                if len(self.moves) == MOST_MOVES:
-                    raise _Broken("endless", f"it is endless: not over after {MOST_MOVES:,} moves")
-                if isinstance(source, Random):
-                    drawn = enumerate(source.choice(each) if each else None for each in choices)
-                    self.moves.append([a if a is None else play.played(n, a) for n, a in drawn])
-                else:
-                    self.moves.append(source[len(self.moves)])
-                play.step(list(self.moves[-1]))
-            self.points = play.points()
-            _as_json(play.summary(), "its summary")
-
-    def _look(self, play: Play) -> Sequence[Sequence[str]]:
-        """The choices, or none at the end."""
-        with blaming(play.game):
-            choices = [] if play.state.over else play.state.choices()
-            if not play.state.over:
-                _check_choices(choices, self.seats, play.state.phase, len(self.moves))
-        # Looking at every seat after every move would make a long game take minutes.
-        everyone = len(self.moves) < 500 or not choices
-        shown = [self._shown(play, seat) for seat in (*range(self.seats), None) if everyone]
-        if not play.game.hidden and len(set(shown[:-1])) > 1:
-            raise _Broken("hidden", "`hidden` is false, but two seats are shown different things")
-        self.seen.append(hash((repr(choices), *shown)))
-        if self._expected and self.seen[-1] != self._expected[len(self.seen) - 1]:
-            raise _Broken(
-                "replay",
-                f"there is no replay, as after {counted(len(self.moves), 'move')} the same moves "
-                "and draws lead to another position",
-            )
-        return choices
-
-    def _shown(self, play: Play, seat: int | None) -> str:
-        whose = "a spectator" if seat is None else f"seat {seat}"
-        view, events = play.view(seat), play.events(seat)
-        if not isinstance(view, dict):
-            raise _Broken("JSON", f"the view of {whose} is not a JSON object: {view!r:.80}")
-        if not isinstance(events, list | tuple) or not all(map(_is_event, events)):
-            raise _Broken("JSON", f"the events of {whose} are not as they must be: {events!r:.80}")
-        text = _as_json(view, f"the view of {whose}") + _as_json(events, f"an event of {whose}")
-        names, narrator = [f"bot {each}" for each in range(self.seats)], play.game.narrator
-        with blaming(play.game):
-            "".join([narrator.board(view, names), *(narrator.sentence(e, names) for e in events)])
-        return text
-
-
-def _is_event(event: Any) -> bool:
-    kind = event.get("type") if isinstance(event, dict) else None
-    return isinstance(kind, str) and kind != "forfeit"
-
-
-def _check_choices(choices: Any, seats: int, phase: object, move: int) -> None:
-    if not isinstance(choices, list | tuple) or len(choices) != seats:
-        raise _Broken("actions", f"`choices` is not a list with an entry a seat: {choices!r:.80}")
-    if not any(choices):
-        raise _Broken(
-            "actions", f"at {move_name(move)} no seat has an action, though it is not over"
-        )
-    if not isinstance(phase, str):
-        raise _Broken("actions", f"`phase` is not a string: {phase!r:.80}")
-    for seat, legal in enumerate(choices):
-        strings = isinstance(legal, list | tuple) and all(isinstance(each, str) for each in legal)
-        if not strings or len(set(legal)) != len(legal):
-            raise _Broken("actions", f"seat {seat} is offered {legal!r:.80}")
-
-
-def _as_json(value: object, what: str) -> str:
-    try:
-        return json.dumps(value, allow_nan=False)
-    except (TypeError, ValueError, RecursionError) as error:
-        raise _Broken("JSON", f"{what} is not JSON: {error}") from None
-
-
-@contextmanager
-def _watchdog(progress: Callable[[], int]) -> Iterator[None]:
-    """End a call that computes for ever. A thread keeps watch, as Windows has no timer signal."""
-    done = threading.Event()
-
-    def watch() -> None:
-        seen, since = progress(), time.process_time()
-        while not done.wait(0.1):
-            if seen != progress():
-                seen, since = progress(), time.process_time()
-            elif time.process_time() - since > _LONGEST_CALL:
-                _thread.interrupt_main(signal.SIGABRT)
-                return
-
-    def bark(*_: object) -> None:
-        raise _Broken("endless", f"it is endless: one move took over {_LONGEST_CALL:.0f} s")
-
-    before = signal.signal(signal.SIGABRT, bark)
-    (watcher := threading.Thread(target=watch, daemon=True)).start()
-    try:
-        yield
-    finally:
-        done.set()
-        watcher.join()
-        signal.signal(signal.SIGABRT, before)
+        yield CheckResult("results", "warning", "Every game was a draw.", advice)
