@@ -46,8 +46,7 @@ def check(
     style: TextOrJson = TextFormat.table,
 ) -> None:
     """Play a game at random, and name what it breaks. The exit status is 1 if anything."""
-    rules = make_ruleset(plugins.find(game), **parse_rules(rule))
-    name, findings = rules.game.name, check_game(rules, games)
+    name, findings = check_game(plugins.find(game), parse_rules(rule), games)
     ok = passed(findings)
     if style == TextFormat.json:
         print_json({"game": name, "ok": ok, "findings": [each.to_json() for each in findings]})
