@@ -1,6 +1,8 @@
+import re
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -11,6 +13,7 @@ from arena.records import Limits
 from arena.referee.game import referee
 from arena.rulesets import Play, make_ruleset
 from benchmarks.synthetic import RandomSeat
+from tests.web.hosting import text_of
 
 
 def rules_of(call):
@@ -60,6 +63,69 @@ def test_a_rivals_card_changes_nothing_that_a_seat_is_told():
     deals = [Play(rules_of("kuhn_poker"), 2, Chance(draws=[0, rival])) for rival in (0, 1)]
     assert (deals[0].view(0), deals[0].events(0)) == (deals[1].view(0), deals[1].events(0))
     assert deals[0].view(1) != deals[1].view(1)
+
+
+def random_steps(call, most=60):
+    """The game after each move, with the seat that moved and its action."""
+    rules, rng = rules_of(call), Random(3)
+    play = Play(rules, rules.seats()[0], Chance(3))
+    while not play.over and (most := most - 1):
+        actions = [rng.choice(legal) if legal else None for legal in play.choices()]
+        play.step(actions)
+        yield play, *next((seat, each) for seat, each in enumerate(actions) if each)
+
+
+@pytest.mark.parametrize("call", ["crazy_eights", "dou_dizhu", "gin_rummy", "go_fish", "spades"])
+def test_every_seat_is_told_an_open_move_and_no_drawn_card(call):
+    for play, mover, action in random_steps(call):
+        told = [play.events(seat) for seat in range(play.seats)]
+        assert told == [[{"type": "move", "seat": mover, "action": action}]] * play.seats
+
+
+def test_only_the_two_cards_that_go_into_the_skat_are_not_told():
+    steps = [(action, bool(play.events(0))) for play, _, action in random_steps("skat")]
+    bids = next(n for n, (action, _) in enumerate(steps, 1) if action != "unknown/pass")
+    assert [n for n, (_, told) in enumerate(steps) if not told] == [bids, bids + 1]
+    assert len(steps) > bids + 4
+
+
+@pytest.mark.parametrize("call", ["coin_game", "dark_chess", "phantom_go", "rbc"])
+def test_where_moves_are_not_open_a_seat_is_told_what_it_sees_after_each(call):
+    for play, _, _ in random_steps(call):
+        for seat in (0, 1):
+            seen = play.view(seat)["observation"]
+            assert play.events(seat) == [{"type": "observation", "observation": seen}]
+
+
+@pytest.mark.parametrize(("call", "moves"), [("dark_chess", 1), ("phantom_go", 1), ("rbc", 2)])
+def test_a_hidden_opening_changes_nothing_that_the_rival_is_told(call, moves):
+    def told(index):
+        play = Play(rules_of(call), 2, Chance())
+        rival = play.choices().index([])
+        for _ in range(moves):
+            play.step([legal[index] if legal else None for legal in play.choices()])
+            yield play.events(rival)
+
+    assert list(told(1)) == list(told(2))
+
+
+@pytest.mark.slow
+def test_the_site_of_leduc_poker_can_be_followed(arena):
+    arena("--game", "openspiel:leduc_poker", "match", "random", "random", "--seed", "1")
+    assert re.search(r"\(seat 1\) is dealt a (jack|queen|king) \(card \d\)", arena("replay", 1).out)
+    arena("site", "site")
+    index, rules, protocol = (
+        text_of(Path(f"site/{page}.html").read_text("utf-8"))
+        for page in ("index", "rules", "protocol")
+    )
+    assert "leduc_poker" in index and "a shared card is turned up" in rules
+    assert '"legal": ["Call", "Raise"]' in protocol and "information_state" in protocol
+
+
+def test_goofspiels_last_board_does_not_call_its_prizes_points():
+    *_, (play, _, _) = random_steps("goofspiel(num_cards=4)")
+    board = play.game.narrator.board(play.view(None), ["ann", "bob"])
+    assert "Points" not in board and "prizes won" in board and "0 is ann" in board
 
 
 def test_a_tournament_of_simultaneous_moves(arena):

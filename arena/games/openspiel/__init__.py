@@ -3,14 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError, suggest
-from arena.game import SEATS, Chance, Event, Game, Json, Narrator, State
+from arena.game import SEATS, Chance, Event, Game, Json, State
+from arena.games.openspiel.public_moves import PUBLIC_MOVES
 from arena.text import one_line
 
 try:
     import pyspiel
+
+    from arena.games.openspiel.narration import OpenSpielNarrator
 except ModuleNotFoundError:
     raise InputError("OpenSpiel's games need its package: pip install open-spiel.") from None
 
@@ -18,15 +22,8 @@ _Type = pyspiel.GameType
 _RANKED_BY = re.compile(r"(?<=[(,])\s*ranked_by\s*=\s*(\w*)\s*,?")
 
 
-class _Narrator(Narrator):
-    def sentence(self, event: Event, names: Sequence[str]) -> str:
-        if event["seat"] is None:
-            return f"Chance: {one_line(event['action'])}."
-        return f"{names[event['seat']]} plays {one_line(event['action'])}."
-
-
 class OpenSpiel(Game):
-    narrator = _Narrator()
+    rules_page = Path(__file__).with_name("rules.md")
     credit = "The game is from OpenSpiel, by Google DeepMind and its contributors."
 
     def __init__(self, call: str = "") -> None:
@@ -41,7 +38,7 @@ class OpenSpiel(Game):
         self._game = _load(call)
         if reason := _unsuitable(self._game):
             raise InputError(f"OpenSpiel's {call} cannot be played here: {reason}.")
-        self.name = f"openspiel:{self._game}"
+        self.name, self.narrator = f"openspiel:{self._game}", OpenSpielNarrator(self._game)
         if ranked_by == "points":
             self.ranked_by, self.lowest_points = "points", self._game.min_utility()
             self.name = f"{self.name[:-1]},ranked_by=points)".replace("(,", "(")
@@ -95,6 +92,8 @@ class _State(State):
         self._state, self._kind, self._chance = game.new_initial_state(), game.get_type(), chance
         self._seats = range(game.num_players())
         self._events: list[Event] = []
+        self._public: list[Event] = []
+        self._is_public, self._drawn = PUBLIC_MOVES.get(self._kind.short_name), 0
         self._advance()
 
     def choices(self) -> list[list[str]]:
@@ -110,6 +109,7 @@ class _State(State):
             for seat, action in enumerate(actions)
             if action is not None
         ]
+        self._public = [*self._events] if self._is_public and self._is_public(self._state) else []
         if self._state.is_simultaneous_node():
             self._state.apply_actions(chosen)
         else:
@@ -128,7 +128,12 @@ class _State(State):
         return view | {"action_ids": list(self._legal[seat].values())}
 
     def events(self, seat: int | None) -> list[Event]:
-        return self._events if seat is None or _is_open(self._kind) else []
+        if seat is None or _is_open(self._kind):
+            return self._events
+        if self._is_public or self._kind.provides_information_state_string:
+            return self._public
+        # The view tells only the present, so this is all that a seat learns between its turns.
+        return [{"type": "observation", "observation": self._state.observation_string(seat)}]
 
     def points(self) -> list[float]:
         return list(self._state.returns())
@@ -140,7 +145,10 @@ class _State(State):
             outcomes, weights = zip(*state.chance_outcomes(), strict=True)
             drawn = outcomes[self._chance.weighted(weights)]
             word = state.action_to_string(pyspiel.PlayerId.CHANCE, drawn)
-            self._events.append({"type": "chance", "seat": None, "action": word})
+            self._events.append(
+                {"type": "chance", "seat": None, "action": word, "number": self._drawn}
+            )
+            self._drawn += 1
             state.apply_action(drawn)
         self.over = state.is_terminal()
         self._legal = [self._named_actions(seat) for seat in self._seats]
