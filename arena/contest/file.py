@@ -1,5 +1,6 @@
 """Read and write a contest's TOML file."""
 
+import os
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
@@ -9,17 +10,22 @@ import tomlkit
 from tomlkit.items import Table
 
 from arena import plugins, tomlfile
-from arena.contest.settings import TABLES, ContestSettings, SignUp
+from arena.contest.settings import LONGEST_PAGE, TABLES, ContestSettings, SignUp
 from arena.errors import InputError
 from arena.plugins import Plugin
 from arena.records import LIMITS
+from arena.text import decode
 
 _COMMENTS: dict[str, Mapping[str, str | None]] = {
     "": {key: field.description for key, field in ContestSettings.model_fields.items()},
     "limits": {key: what for key, (what, _, _) in LIMITS.items()},
     "sign_up": {key: field.description for key, field in SignUp.model_fields.items()},
 }
-_EXAMPLES = {"deadline": "2030-05-17T18:00+02:00", "code": '"tell-only-your-class"'}
+_EXAMPLES = {
+    "rules_page": '"rules.md"',
+    "deadline": "2030-05-17T18:00+02:00",
+    "code": '"tell-only-your-class"',
+}
 _OPENING = """\
 # A contest. Edit this file, and store it with `arena contest apply FILE`.
 # A key that you leave out takes its default. A running server follows within seconds.
@@ -39,7 +45,35 @@ def read(path: Path) -> ContestSettings:
     if not settings.model_fields_set:  # It would reopen the entries and end the pseudonyms.
         raise InputError(f"{path} has no setting. `arena contest new FILE` writes a file to edit.")
     game = settings.game and plugins.from_folder(settings.game, path.parent)
-    return settings.model_copy(update={"game": game})
+    return settings.model_copy(update={"game": game} | _rules_page(settings, path))
+
+
+def _rules_page(settings: ContestSettings, path: Path) -> dict[str, str | None]:
+    """The page's full path, and its text."""
+    if not settings.rules_page:
+        return {"rules_page": None}
+    slashed = settings.rules_page.strip().replace("\\", "/")
+    page = os.path.abspath(path.parent / os.path.expanduser(slashed))
+    text = read_page(Path(page))
+    if text is None and settings.rules_text is None:
+        raise InputError(
+            f"{path}: its rules_page, {page}, is no file that can be read. Name a Markdown file, "
+            "from this file's folder."
+        )
+    if text and (len(text) > LONGEST_PAGE or "\0" in text):
+        raise InputError(
+            f"{path}: its rules_page, {page}, is not a text of up to {LONGEST_PAGE:,} characters. "
+            "Save it as Markdown, with its pictures in files of their own."
+        )
+    return {"rules_page": page, "rules_text": settings.rules_text if text is None else text}
+
+
+def read_page(page: Path) -> str | None:
+    """Its text, however it was saved. None if it is missing, or cannot be read."""
+    try:
+        return decode(page.read_bytes()) if page.is_file() else None
+    except OSError:
+        return None
 
 
 def check_against(settings: ContestSettings, in_use: Plugin) -> None:

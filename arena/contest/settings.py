@@ -23,6 +23,7 @@ Values = Mapping[str, Any]
 
 TABLES = ("rules", "limits", "sign_up")
 _FOR_ENTRANTS = ("title", "season", "table_size", "rules", "limits")
+LONGEST_PAGE = 200_000
 _MOST = 1_000_000
 
 
@@ -89,6 +90,15 @@ class ContestSettings(Section):
     about: Markdown = Field(default="", description="What it is, for the front page, in Markdown.")
     game: str | None = Field(
         default=None, description="As for --game. A path is from this file's folder."
+    )
+    rules_page: str | None = Field(
+        default=None,
+        description="Your own page of rules: a Markdown file, from this file's folder.",
+    )
+    rules_text: str | None = Field(
+        default=None,
+        max_length=LONGEST_PAGE,
+        description="The arena's copy of that page, which it shows if the file is missing.",
     )
     season: Line | None = Field(
         default=None, description="A new name starts fresh ratings. Teams, bots and games stay."

@@ -32,6 +32,10 @@ _TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
     ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
     ".svg": "image/svg+xml",
     ".json": "application/json",
     ".toml": "application/toml",
@@ -132,11 +136,14 @@ def make_app(state: ServerState) -> FastAPI:
             kind = _TYPES.get(file.suffix, "text/plain")
             keep = {"Cache-Control": "max-age=3600"}
             return Response(file.read_bytes(), media_type=kind, headers=keep)
-        if path.startswith(documents.FOLDERS) and (
-            file := documents.attachments(state.edition.game).get(path)
-        ):
-            return Response(file.read_bytes(), media_type=_TYPES.get(file.suffix, "text/plain"))
         state.catch_up()
+        if path.startswith(documents.FOLDERS) and (
+            file := documents.attachments(state.settings.rules.plugin, state.policy.contest).get(
+                path
+            )
+        ):
+            kind = _TYPES.get(file.suffix.lower(), "text/plain")
+            return Response(file.read_bytes(), media_type=kind)
         path = path or "index.html"
         content = await state.shared(path, lambda contest: content_at(contest, path))
         return Response(content, media_type=_TYPES[PurePath(path).suffix])

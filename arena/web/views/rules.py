@@ -7,9 +7,9 @@ from arena.web.pages import Page
 
 
 def document(contest: Contest, path: str) -> Page:
-    game, settings = plugin_of(contest.session).game, contest.settings
+    settings = contest.settings
     context = {
-        "document": documents.document(path, game, {**dict(settings.limits), **settings.rules}),
+        "document": documents.document(path, plugin_of(contest.session), settings),
         "changed": contest.changed_rules(),
         "limits": settings.limits,
     }

@@ -16,7 +16,7 @@ def start(contest: Contest) -> Page:
     context = {
         "settings": settings,
         "closed": Policy(settings).why_closed(contest.session),
-        "opening": documents.opening(plugin.game),
+        "opening": documents.opening(plugin, settings),
         "primer": primer(rules),
         "changed": rules.changed(),
         "rivals": ["random"] * (settings.seats(rules) - 1),
