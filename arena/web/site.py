@@ -50,7 +50,8 @@ def write_site(
         contest = Contest(database, session, _Memory(session), settings.filled(plugin))
         chosen, allowance = replays.choose(contest, most_replays), _Allowance(most_list_pages)
         edition = Edition(settings.title, plugin.game, chosen, allowance, is_stored)
-        for place, file in (files(edition.game) | documents.attachments(edition.game)).items():
+        attached = documents.attachments(plugin, contest.settings)
+        for place, file in (files(edition.game) | attached).items():
             output.write(place, file.read_bytes())
         for place, make in downloads(contest.settings, plugin).items():
             output.write(place, make())
