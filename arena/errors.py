@@ -70,7 +70,7 @@ class GameCrashed(GameError):
 
 
 class GameHung(GameError):
-    """A call of a game's code did not return."""
+    """A game's code took so long that it was stopped."""
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -10,22 +10,9 @@ from typing import Any
 from arena.rulesets import DEEPEST_ACTION, LONGEST_LINE
 
 _LONGEST = LONGEST_LINE - 64  # The rest of the reply needs room too.
-_NUMBERS = (0, 1, -1, 2, 99, -99, 1.0, 0.5, -0.0, 2**31, 2**63, -(2**63), 10**400, 1e308, 1e-308)
-_PLAIN: tuple[Any, ...] = (
-    None,
-    True,
-    False,
-    *_NUMBERS,
-    "",
-    "x",
-    "0",
-    [],
-    {},
-    [[]],
-    [{}],
-    [None],
-    {"": {}},
-)
+_NUMBERS = (0, 1, -1, 2, 99, -99, 1.0, 0.5, -0.0, 2**40, 2**63, -(2**63), 10**400, 1e308, 1e-308)
+_EMPTY: tuple[Any, ...] = ("", [], {}, [[]], [{}], [None], {"": {}})
+_PLAIN = (None, True, False, *_NUMBERS, "x", "0", *_EMPTY)
 _WORDS = (
     *("", "x", "0", "-1", "99", "1.5", "1e999", "nan", "inf", "9" * 400, "²", "٣", "null", "[]"),
     *("NaN", "Infinity", "true", "{}", '"\\ud800"'),

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import Any
 
 from arena.authoring.hostile_values import hostile_values, shown
@@ -21,7 +22,7 @@ def try_hostile_values(rules: Ruleset, records: Sequence[Record], at: At) -> int
     until, tried = time.monotonic() + _SECONDS, 0
     for done, (record, move) in enumerate(positions):
         now = time.monotonic()
-        for _ in _try_position(rules, record, move, at):
+        for _ in _try_position(rules, record, move, done / len(positions), at):
             tried += 1
             if time.monotonic() > now + (until - now) / (len(positions) - done):
                 break
@@ -33,8 +34,10 @@ def _moves_to_try(record: Record) -> list[int]:
     return [move for move in dict.fromkeys((0, count // 2, count - 1)) if 0 <= move < count]
 
 
-def _try_position(rules: Ruleset, record: Record, move: int, at: At) -> Iterator[None]:
-    """It yields after each value."""
+def _try_position(
+    rules: Ruleset, record: Record, move: int, start: float, at: At
+) -> Iterator[None]:
+    """It yields after each value. Time may run out, so positions `start` at different ones."""
     trial = _up_to(rules, record, move)
     asked = [(seat, [*legal]) for seat, legal in enumerate(trial.choices()) if legal]
     seat, examples = asked[(record.seed + move) % len(asked)]
@@ -50,8 +53,10 @@ def _try_position(rules: Ruleset, record: Record, move: int, at: At) -> Iterator
 
     for example in examples[:100]:
         judge(example)
-    longest = sorted(examples, key=len, reverse=True)
-    for value in hostile_values([longest[0], *examples[:: -(-len(examples) // _EXAMPLES)]]):
+    longest = max(examples, key=len)
+    values = [*hostile_values([longest, *examples[:: ceil(len(examples) / _EXAMPLES)]])]
+    first = int(start * len(values))
+    for value in values[first:] + values[:first]:
         if isinstance(action := judge(value), str) and action not in followed:
             followed.add(action)
             _play_on(_up_to(rules, record, move), record, seat, action)

@@ -14,7 +14,7 @@ import multiprocess
 from multiprocess.sharedctypes import RawArray
 
 from arena import game_calls
-from arena.errors import ArenaError, Breakdown, GameCrashed, GameError, GameHung, HostError
+from arena.errors import ArenaError, Breakdown, GameCrashed, GameHung, HostError
 from arena.sandbox import spawning
 from arena.sandbox.command import KILLED
 
@@ -89,7 +89,7 @@ class Guard:
         except (EOFError, OSError):
             raise self._death() from None
         if isinstance(answer, Breakdown) and self._watch.took_most_time:
-            answer = GameError(f"The game {self._game} took so long that it was given up.")
+            answer = GameHung(f"The game {self._game} took so long that it was given up.")
         self._watch.restart()
         if isinstance(answer, BaseException):
             raise answer
@@ -109,11 +109,12 @@ class Guard:
 
     def _death(self) -> HostError:
         status = self.stop(patience=5)
+        if (place := self._watch.place) and status != -signal.SIGTERM:
+            how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+            advice = " Is memory short?" if status == KILLED else ""
+            return GameCrashed(f"The game {self._game} crashed {place} ({how}).{advice}")
         if status in (KILLED, -signal.SIGTERM):
             return HostError(f"Its worker died (status {status}). Is memory short?")
-        if place := self._watch.place:
-            how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-            return GameCrashed(f"The game {self._game} crashed {place} ({how}).")
         # No bot can kill it from outside, but what a bot sends may have made it fail.
         return Breakdown(f"Its worker failed (status {status}).")
 
@@ -144,7 +145,7 @@ def _serve(line: Any, mark: Any, prepare: Callable[[], None] | None) -> None:
     if sys.stderr:
         os.dup2(2, 1)
         sys.stdout = sys.stderr
-        faulthandler.enable()  # It shows the line at which native code crashed.
+        faulthandler.enable(all_threads=False)  # It shows the line at which native code crashed.
     if prepare:
         prepare()
 

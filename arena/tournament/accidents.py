@@ -4,17 +4,18 @@ import time
 from collections import Counter
 from collections.abc import Callable
 
-from arena.errors import GameError
+from arena.errors import GameError, GameHung
 from arena.listener import Tell
 from arena.records import GameSpec
 from arena.text import listed
 
-_WAIT_SECONDS = 60.0
+_AFTER_A_HANG = 60.0
+_AFTER_ANY_OTHER = 5.0
 _QUIET_SECONDS = 600.0
 
 
 class Accidents:
-    """A hang holds up a whole round, so tables like one that has just failed wait for a minute."""
+    """A failure holds up a whole round, so tables like one that has just failed wait a while."""
 
     def __init__(self, warn: Tell, clock: Callable[[], float] = time.monotonic) -> None:
         self._warn, self._clock = warn, clock
@@ -29,7 +30,8 @@ class Accidents:
         most = max(self._failures[key] for key in seated)
         common = frozenset(key for key in seated if self._failures[key] == most)
         self._waiting = {bots: until for bots, until in self._waiting.items() if now < until}
-        self._waiting[common] = now + _WAIT_SECONDS
+        wait = _AFTER_A_HANG if isinstance(error, GameHung) else _AFTER_ANY_OTHER
+        self._waiting[common] = now + wait
         if now >= self._quiet_until.get(common, now):
             self._quiet_until[common] = now + _QUIET_SECONDS
             self._warn(left_out("The ladder", spec, error))

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from arena import game_calls
-from arena.errors import GameError
+from arena.errors import GameHung
 from arena.records import GameSpec, Limits, Player, Slot
 from arena.store import bots
 from arena.store.database import Database
@@ -155,10 +155,10 @@ def test_only_tables_like_those_that_failed_wait_and_not_for_long():
 
     now, warnings = [0.0], []
     accidents = Accidents(warnings.append, lambda: now[0])
-    accidents.note(table(1, 2), GameError("It hung."))
+    accidents.note(table(1, 2), GameHung("It hung."))
     assert held() == [True, False, False]
     for _ in range(3):
-        accidents.note(table(3, 1), GameError("It hung."))
+        accidents.note(table(3, 1), GameHung("It hung."))
     assert held() == [True, True, False] and len(warnings) == 2
     now[0] = 61
     assert held() == [False] * 3

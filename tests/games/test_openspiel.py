@@ -106,7 +106,7 @@ def test_a_hidden_opening_changes_nothing_that_the_rival_is_told(call, moves):
             play.step([legal[index] if legal else None for legal in play.choices()])
             yield play.events(rival)
 
-    assert list(told(1)) == list(told(2))
+    assert list(told(0)) == list(told(1))
 
 
 @pytest.mark.slow
