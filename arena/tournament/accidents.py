@@ -26,7 +26,7 @@ class Accidents:
     def note(self, spec: GameSpec, error: GameError) -> None:
         seated, now = {player.id for player in spec.players}, self._clock()
         self._failures.update(seated)
-        # Those who were at most of the failures, and not the rivals who happened to meet them.
+        # Those who were in the most failed games, and not the rivals who happened to meet them.
         most = max(self._failures[key] for key in seated)
         common = frozenset(key for key in seated if self._failures[key] == most)
         self._waiting = {bots: until for bots, until in self._waiting.items() if now < until}
