@@ -39,12 +39,14 @@ class Plugin(NamedTuple):
         """Raises InputError if it cannot be loaded."""
         return _load(self)
 
+    def original(self, path: Path) -> Path:
+        """Where the user keeps a file that the game names."""
+        is_copied = self.copy and path.is_relative_to(self.copy)
+        return self.address / path.relative_to(str(self.copy)) if is_copied else path
+
     def page(self, path: Path) -> Path:
         """Where to read one of the game's pages now, so that an edit shows at once."""
-        if self.copy and path.is_relative_to(self.copy):
-            original = self.address / path.relative_to(self.copy)
-            return original if os.path.isfile(original) else path
-        return path
+        return original if os.path.isfile(original := self.original(path)) else path
 
 
 class Origin(NamedTuple):
@@ -124,8 +126,6 @@ def _make(plugin: Plugin) -> Game:
             found = make(argument) if argument else make()
         if not (isinstance(found, Game) and isinstance(getattr(found, "name", None), str)):
             raise InputError(f"{plugin.address} is not an arena.game.Game with a name.")
-        if found.ranked_by not in ("places", "points") or not abs(found.lowest_points) < 1e9:
-            raise ValueError('ranked_by is "places" or "points", and lowest_points under a billion')
         return found
     except ArenaError:
         raise

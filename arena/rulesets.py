@@ -109,6 +109,13 @@ def _fail(game: Game, error: BaseException) -> NoReturn:
     raise GameError(f"The game {game.name} failed: {plugins.describe(error)}.") from error
 
 
+def _check_ranking(game: Game) -> None:
+    if game.ranked_by not in ("places", "points") or not abs(game.lowest_points) < 1e9:
+        raise ValueError(
+            'ranked_by must be "places" or "points", and lowest_points under a billion'
+        )
+
+
 class Play:
     """A game in progress. Where its code fails or breaks its contract, this raises GameError.
 
@@ -123,6 +130,7 @@ class Play:
         self.game, self.seats, self.chance, self._moves = rules.game, seats, chance, 0
         self._mark = game_calls.this_thread.mark
         with blaming(self.game, game_calls.START):
+            _check_ranking(self.game)
             self.state = self.game.start(seats, rules.filled(), chance)
             self.over = bool(self.state.over)
 

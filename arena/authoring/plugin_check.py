@@ -12,7 +12,8 @@ from arena.authoring import plugin_games
 from arena.authoring.plugin_accept import try_hostile_values
 from arena.authoring.plugin_members import unusable_members
 from arena.authoring.plugin_trial import Broken, Record
-from arena.errors import GameCrashed, GameError, GameHung
+from arena.errors import ArenaError, GameCrashed, GameError, GameHung
+from arena.game_code import Code, public_files
 from arena.plugins import Plugin, origin_of
 from arena.rulesets import Ruleset
 from arena.sandbox.guard import Guard
@@ -23,9 +24,10 @@ T = TypeVar("T")
 # Fixed, so that the verdict is the same each time. Under each, a set has another order.
 _FIRST_HASH_SEED, *_OTHER_HASH_SEEDS = range(1, 9)
 _MOVES_REPLAYED = 1000
+_NAMED = 12
 
 _ADVICE = {
-    "members": "arena/game.py says what each member of `Game` is.",
+    "members": "docs/game-interface.md says what each member of `Game` is.",
     "endless": "Make sure that every call returns, and that `over` comes true whatever is played, "
     "if need be after a set number of moves.",
     "actions": "Until `over`, `choices` must give a list of different strings for each seat, and "
@@ -41,6 +43,8 @@ _ADVICE = {
     "bot that is losing gains by a forfeit.",
     "accept": "`accept` must return a string or raise ValueError for any JSON value, and change "
     "nothing. Make it refuse whatever the rest of the game cannot take.",
+    "picture": "docs/replays.md says what a picture may hold.",
+    "public": 'Add what entrants need to `public`, such as "*.py" for the game\'s modules.',
     "crash": "Look for a failure in native code, or a call that ends the process.",
     "exception": "Fix the game at that place.",
 }
@@ -95,6 +99,23 @@ class _Check:
                 detail = f"It refused or survived each of {counted(tried, 'hostile value')}."
                 yield CheckResult("accept", "ok", detail)
         self._replay_elsewhere(rules, records)
+        if self._plugin.copy:
+            yield self._try_public_files(options)
+
+    def _try_public_files(self, options: dict[str, Any]) -> CheckResult:
+        """Only a warning, as a contest need not hand its game out."""
+        self._on_trial, self.where = "public", "In `public`"
+        files = public_files(self._plugin)
+        given = Code(self._plugin.address, files, is_folder=True).plugin()
+        try:
+            with _guard(_FIRST_HASH_SEED) as guard:
+                _, rules = guard.call(self.name, plugin_games.load, given, options)
+                self._run(guard, plugin_games.play_at_random, rules, 1)
+        except ArenaError as error:
+            detail = f"What `arena join` hands out does not play. {error.args[0]}"
+            return CheckResult("public", "warning", detail, _ADVICE["public"])
+        names = ", ".join(files) if len(files) <= _NAMED else counted(len(files), "file")
+        return CheckResult("public", "ok", f"`arena join` hands out {names}, and that plays.")
 
     def _replay_elsewhere(self, rules: Ruleset, records: Sequence[Record]) -> None:
         self._on_trial = "set order"

@@ -63,10 +63,10 @@ def _wrong_kinds(game: Any) -> Iterator[str]:
 def _missing_files(plugin: Plugin) -> Iterator[str]:
     for member in _PAGES:
         if (page := getattr(plugin.game, member)) and not plugin.page(page).is_file():
-            yield f"`{member}` is {page}, which is missing."
+            yield f"`{member}` is {plugin.original(page)}, which is missing."
     for member in _FOLDERS:
         if (folder := getattr(plugin.game, member)) and not folder.is_dir():
-            yield f"`{member}` is {folder}, which is not a folder."
+            yield f"`{member}` is {plugin.original(folder)}, which is not a folder with files."
 
 
 def _missing_bots(plugin: Plugin) -> Iterator[str]:
@@ -74,5 +74,5 @@ def _missing_bots(plugin: Plugin) -> Iterator[str]:
     known = bundled_names(game)
     for member, names in ("sparring", game.sparring), ("yardstick", [game.yardstick]):
         for name in names:
-            if name not in known:
+            if name.lower() not in known:
                 yield f"`{member}` names '{name}', but the game's bots are {listed(known)}."

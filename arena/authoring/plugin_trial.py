@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from arena import game_calls
 from arena.errors import GameError
 from arena.game import Chance, Event, Json
+from arena.reports.pictures import Painter
 from arena.rulesets import MOST_MOVES, Play, Ruleset, blaming
 from arena.text import counted, move_name
 
@@ -64,6 +65,7 @@ class Trial:
     ) -> None:
         self.play, self._seed = Play(rules, seats, Chance(seed, draws)), seed
         self._names = [f"bot {each}" for each in range(seats)]
+        self._painter = Painter(rules.game, self._names)
         self.moves: list[Actions] = []
         self.rounds_to_a_draw = False
         """Whether points that differ came out equal."""
@@ -143,6 +145,11 @@ class Trial:
             if is_spectator:
                 texts.append(game.narrator.moment(view))
             "".join(texts)  # Each must be a string.
+        if is_spectator:
+            try:
+                self._painter.draw(view)
+            except GameError as error:
+                raise Broken(error.args[0], "picture") from None
 
 
 def replay(rules: Ruleset, record: Record) -> None:

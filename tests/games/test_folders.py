@@ -168,6 +168,16 @@ def test_what_is_wrong_with_a_folder_is_named_at_the_authors_own_file(arena, hil
     assert "has no game.py" in arena("plugin", "check", "hills/maps", status=2).err
 
 
+@pytest.mark.slow
+def test_the_check_tries_what_entrants_get(arena, hills):
+    def found():
+        return arena.json("plugin", "check", "hills", "--games", 2)["findings"][-1]
+
+    assert "hands out climbing/rules.py, game.py, kits/python/notes.txt," in found()["detail"]
+    (hills / "game.py").write_text(GAME.replace('"**/*.py", ', '"climbing", '))
+    assert (found()["status"], "No module named 'steps'" in found()["detail"]) == ("warning", True)
+
+
 def test_a_slip_in_what_is_public_gives_nothing_away(arena, hills):
     (hills / "game.py").write_text(GAME.replace('("**/*.py", "maps/open")', '("*.py")'))
     arena("--game", "hills", *MATCH)

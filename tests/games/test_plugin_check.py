@@ -187,3 +187,14 @@ def test_a_member_without_a_usable_value_is_named(arena, member, expected):
 @slow
 def test_sioux_passes_the_check(arena):
     assert arena.json("plugin", "check", "sioux", "--games", 8)["ok"]
+
+
+@slow
+def test_a_picture_that_cannot_be_shown_is_named(arena):
+    drawing = (
+        "from arena.game import Narrator\nclass Drawing(Narrator):\n"
+        "    def picture(self, view, names): return '<svg viewBox=\"0 0 1 1\"><script/></svg>'\n"
+        "Nerve.narrator = Drawing()\n"
+    )
+    (finding,) = arena.json("plugin", "check", write_game(NERVE + drawing), status=1)["findings"]
+    assert (finding["name"], "element <script>" in finding["detail"]) == ("picture", True)
