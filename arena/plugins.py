@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+from arena import game_calls
 from arena.errors import ArenaError, InputError, suggest
 from arena.game import Game
 from arena.game_modules import ENTRY, run_file, run_folder
@@ -38,12 +39,14 @@ class Plugin(NamedTuple):
         """Raises InputError if it cannot be loaded."""
         return _load(self)
 
+    def original(self, path: Path) -> Path:
+        """Where the user keeps a file that the game names."""
+        is_copied = self.copy and path.is_relative_to(self.copy)
+        return self.address / path.relative_to(str(self.copy)) if is_copied else path
+
     def page(self, path: Path) -> Path:
         """Where to read one of the game's pages now, so that an edit shows at once."""
-        if self.copy and path.is_relative_to(self.copy):
-            original = self.address / path.relative_to(self.copy)
-            return original if os.path.isfile(original) else path
-        return path
+        return original if os.path.isfile(original := self.original(path)) else path
 
 
 class Origin(NamedTuple):
@@ -104,6 +107,11 @@ def describe(error: BaseException) -> str:
 
 @cache
 def _load(plugin: Plugin) -> Game:
+    with game_calls.loading(plugin.address):
+        return _make(plugin)
+
+
+def _make(plugin: Plugin) -> Game:
     try:
         name, _, argument = plugin.address.partition(":")
         found: object
@@ -118,8 +126,6 @@ def _load(plugin: Plugin) -> Game:
             found = make(argument) if argument else make()
         if not (isinstance(found, Game) and isinstance(getattr(found, "name", None), str)):
             raise InputError(f"{plugin.address} is not an arena.game.Game with a name.")
-        if found.ranked_by not in ("places", "points") or not abs(found.lowest_points) < 1e9:
-            raise ValueError('ranked_by is "places" or "points", and lowest_points under a billion')
         return found
     except ArenaError:
         raise

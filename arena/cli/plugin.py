@@ -54,8 +54,7 @@ def check(
     style: TextOrJson = TextFormat.table,
 ) -> None:
     """Play a game at random, and name what it breaks. The exit status is 1 if anything."""
-    rules = make_ruleset(game_code.find(game).plugin(), **parse_rules(rule))
-    name, findings = rules.game.name, check_game(rules, games)
+    name, findings = check_game(game_code.find(game).plugin(), parse_rules(rule), games)
     ok = passed(findings)
     if style == TextFormat.json:
         print_json({"game": name, "ok": ok, "findings": [each.to_json() for each in findings]})
