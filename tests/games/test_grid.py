@@ -167,9 +167,10 @@ def test_a_folder_that_could_mean_something_else_is_printed_as_a_path(folder):
 def test_the_printed_commands_work(arena, template, folder):
     said = arena("plugin", "new", folder, "--template", template).out
     check, match = (shlex.split(line) for line in said.splitlines()[-2:])
-    assert "is ready" in arena(*check[1:], "--games", 1).out
-    records = arena.json(*match[1:], "--games", 2, "--seed", "s" * 32)
-    assert len(records) == 2
+    short = "--rule", "turns=2" if template == "grid" else "deals=2"
+    assert "is ready" in arena(*check[1:], *short, "--games", 1).out
+    records = arena.json(*match[1:], *short, "--seed", "s" * 32)
+    assert len(records) == 10
     assert not any(seat["fault"] for record in records for seat in record["seats"])
 
 
