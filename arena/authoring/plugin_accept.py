@@ -69,7 +69,7 @@ def _try_position(
 
 
 def _fingerprint(trial: Trial) -> tuple[int, int]:
-    return trial.look(), len(trial.play.chance.draws)
+    return trial.look(narrate=False), len(trial.play.chance.draws)
 
 
 def _up_to(rules: Ruleset, record: Record, move: int) -> Trial:

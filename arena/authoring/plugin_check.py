@@ -140,9 +140,10 @@ def _guard(hash_seed: int) -> Guard:
 
 def _summary(records: Sequence[Record]) -> CheckResult:
     moves, seats = [len(each.moves) for each in records], sorted({each.seats for each in records})
+    lengths = " to ".join(f"{each:,}" for each in sorted({min(moves), max(moves)}))
     detail = (
         f"{counted(len(moves), 'random game')} at {listed(seats)} seats ended after "
-        f"{min(moves):,} to {max(moves):,} moves. Each replayed, and all that it showed was JSON."
+        f"{lengths} moves. Each replayed, and all that it showed was JSON."
     )
     return CheckResult("games", "ok", detail)
 

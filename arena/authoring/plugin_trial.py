@@ -100,10 +100,10 @@ class Trial:
             _check_choices(choices, self.play.seats, self.play.state.phase, len(self.moves))
         return choices
 
-    def look(self, at_views: bool = True) -> int:
+    def look(self, at_views: bool = True, narrate: bool = True) -> int:
         """A digest of the position, which is the same in every process."""
         seats = (*range(self.play.seats), None) if at_views or self.play.over else ()
-        choices, shown = self.choices(), [self._shown(seat) for seat in seats]
+        choices, shown = self.choices(), [self._shown(seat, narrate) for seat in seats]
         if not self.play.game.hidden and len(set(shown[:-1])) > 1:
             raise Broken("`hidden` is false, but two seats are shown different things.", "hidden")
         return zlib.crc32(json.dumps([choices, shown]).encode())
@@ -126,7 +126,7 @@ class Trial:
         )
         return points
 
-    def _shown(self, seat: int | None) -> str:
+    def _shown(self, seat: int | None, narrate: bool) -> str:
         whose = "a spectator" if seat is None else f"seat {seat}"
         view, events = self.play.view(seat), self.play.events(seat)
         if not isinstance(view, dict):
@@ -134,7 +134,8 @@ class Trial:
         if not isinstance(events, list | tuple) or not all(map(_is_event, events)):
             raise Broken(f"the events of {whose} are not as they must be: {events!r:.80}.", "JSON")
         text = _as_json(view, f"the view of {whose}") + _as_json(events, f"an event of {whose}")
-        self._narrate(view, events, is_spectator=seat is None)
+        if narrate:
+            self._narrate(view, events, is_spectator=seat is None)
         return text
 
     def _narrate(self, view: Json, events: Sequence[Event], is_spectator: bool) -> None:
@@ -158,7 +159,7 @@ def replay(rules: Ruleset, record: Record) -> None:
     for number, expected in enumerate(record.seen):
         if number:
             again.step(record.moves[number - 1])
-        if again.look(number < _LOOKED_AT) != expected:
+        if again.look(number < _LOOKED_AT, narrate=False) != expected:
             raise Broken(
                 f"there is no replay, as after {counted(number, 'move')} the same moves and draws "
                 "lead to another position.",

@@ -15,7 +15,7 @@ from arena.records import GameRecord, log_text
 from arena.referee.replay import discrepancy, seat_input, steps
 from arena.remote.membership import has_joined
 from arena.reports.columns import Column
-from arena.reports.narration import primer, seat_names, told
+from arena.reports.narration import primer, seat_names, story, told
 from arena.rulesets import blaming
 from arena.store import games
 from arena.store.seeds import spec_of
@@ -42,17 +42,15 @@ def replay_command(
 ) -> None:
     """Tell a game move by move. JSON is its record, with every event and its sentence."""
     record, _ = _readable(context, game, remote, logs=False)
-    names, events = seat_names(record.players), told(record)
+    names = seat_names(record.players)
     if style == TextFormat.json:
-        print_json({**record.to_json(), "events": events})
+        print_json({**record.to_json(), "events": told(record)})
         return
     where = f", round {record.slot.round} of {record.tournament}" if record.tournament else ""
     say(f"Game {record.id}{where}: {', '.join(names)}\n")
     if introduction := primer(record.rules):
         say(fill(introduction, 96))
-    with blaming(record.rules.game):
-        story = "\n".join(record.rules.game.narrator.line(event, event["text"]) for event in events)
-    say(story)
+    say("\n".join(story(record)))
     rows = [
         {**seat._asdict(), "name": name, "forfeit": seat.fault and seat.fault.detail}
         for name, seat in zip(names, record.outcome.seats, strict=True)

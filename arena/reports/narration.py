@@ -77,6 +77,19 @@ def told(record: GameRecord, problems: Problems | None = None) -> list[Event]:
     return [event for _, events in _told_steps(record, problems) for event in events]
 
 
+def story(record: GameRecord) -> list[str]:
+    """Its lines for a terminal. Unless the narrator lays them out, each move has its number."""
+    narrator, lines = record.rules.game.narrator, []
+    for step, events in _told_steps(record, None):
+        with blaming(record.rules.game):
+            own = [narrator.line(event, event["text"]) for event in events]
+        if type(narrator).line is Narrator.line:
+            numbers = ["" if step.move is None else step.move + 1, *[""] * len(own)]
+            own = [f"{number:>4}{line}" for number, line in zip(numbers, own, strict=False)]
+        lines += own
+    return lines
+
+
 def scenes(
     record: GameRecord, problems: Problems | None = None, whole: bool = False
 ) -> list[Scene]:
@@ -104,7 +117,7 @@ def passages(
 
 
 def move_title(move: int | None) -> str:
-    return "The deal" if move is None else move_name(move).capitalize()
+    return "The start" if move is None else move_name(move).capitalize()
 
 
 def _told_steps(

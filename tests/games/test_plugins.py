@@ -99,7 +99,7 @@ def test_the_commands_for_entrants_work_on_another_game(arena):
     sent = [json.loads(line) for line in Path("lines").read_text().splitlines()]
     heard = [each["line"] for each in sent if (each["seat"], each["direction"]) == (1, "to")]
     assert arena("input", 1, "--seat", 1).out.splitlines() == heard
-    assert "fox: " in arena("replay", 1).out
+    assert "\n      deal (number: 1).\n   1  fox: " in arena("replay", 1).out
     assert "no bot or path 'highest'" in arena("match", "fox", "highest", status=2).err
     assert "2 to 8 bots, not 9" in arena("match", *["fox"] * 9, status=2).err
 

@@ -66,7 +66,7 @@ def test_the_controls_keys_and_links(page, pictured):
     click(page, "Play")
     expect(page).to_have_url(address + "#result")
     expect(page.locator("#sentence")).to_contain_text("points")
-    page.get_by_role("link", name="The deal").click()
+    page.get_by_role("link", name="The start").click()
     expect(page.get_by_role("slider")).to_have_value("0")
 
 

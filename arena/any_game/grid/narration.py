@@ -30,9 +30,6 @@ class LiveWireNarrator(Narrator):
         rival = names[event["owner"]] if "owner" in event else ""
         return SENTENCES[event["type"]].format(name=names[event["seat"]], rival=rival, **event)
 
-    def moment(self, view: Json) -> str:
-        return f"turn {view['turn']} of {view['turns']}"
-
     def question(self, phase: str) -> str:
         return "Type N, E, S, W or hold for each crew"
 
@@ -50,7 +47,7 @@ class LiveWireNarrator(Narrator):
             own = [c for c in view["crews"] if c["seat"] == seat]
             places = "".join(f", crew {c['id']} at ({c['x']}, {c['y']})" for c in own)
             lines.append(f"{LETTERS[seat]} {name}: score {view['scores'][seat]}{places}")
-        return "\n".join([*lines, KEY, f"After {self.moment(view)}"])
+        return "\n".join([*lines, KEY, f"After turn {view['turn']} of {view['turns']}"])
 
     def picture(self, view: Json, names: Sequence[str]) -> str:
         return draw(view, names)
