@@ -3,11 +3,10 @@
 import hashlib
 import inspect
 import os
-import shutil
 import sys
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from arena import plugins
@@ -15,12 +14,11 @@ from arena.errors import BrokenBot, HostError, InputError
 from arena.game_modules import ENTRY
 from arena.plugins import Plugin
 from arena.rulesets import blaming
-from arena.submissions.files import Files, read_folder
+from arena.submissions.files import Files, is_clutter, read_folder, tag_as_cache
 from arena.submissions.submission import content_hash
 from arena.text import decode
 
 _LARGEST_FILE = 1 << 20
-_PAGE = ".md"
 
 
 class Code(NamedTuple):
@@ -33,7 +31,7 @@ class Code(NamedTuple):
     def hash(self) -> str:
         """It leaves out the pages, which cannot bear on a game."""
         if self.is_folder:
-            return content_hash({k: v for k, v in self.files.items() if not k.endswith(_PAGE)})
+            return _without_pages(self.files)
         if self.files:
             return hashlib.sha256(self.files[ENTRY]).hexdigest()
         return _installed_hash(Plugin(self.address))
@@ -74,21 +72,29 @@ def _from_folder(path: Path) -> Code:
     try:
         return Code(str(path), read_folder(path), is_folder=True)
     except BrokenBot as error:
-        raise InputError(f"The game's folder {path} cannot be used: {error.problem}") from None
+        raise InputError(
+            f"The game's folder {path} cannot be used: {error.problem} If the game is only its "
+            f"{ENTRY}, name that file."
+        ) from None
 
 
 def _installed_hash(plugin: Plugin) -> str:
     """Of the package that defines the game, and the release of any that it wraps."""
     kind = type(plugin.game)
     path = Path(inspect.getfile(kind))
-    sources = path.parent.rglob("*.py") if sys.modules[kind.__module__].__package__ else [path]
-    files = {str(each.relative_to(path.parent)): each.read_bytes() for each in sources}
-    return content_hash(files | {"": str(plugins.origin_of(plugin).requirement).encode()})
+    found = path.parent.rglob("*") if sys.modules[kind.__module__].__package__ else [path]
+    named = ((each.relative_to(path.parent), each) for each in found if each.is_file())
+    files = {str(name): file.read_bytes() for name, file in named if not is_clutter(name.parts)}
+    return _without_pages(files | {"": str(plugins.origin_of(plugin).requirement).encode()})
 
 
-def copy_of(content: str, cache: Path | None) -> Path:
-    """Where the folder with this content hash is unpacked. Without a cache, only for this run."""
-    return Path(os.path.realpath(cache or _temporary().name), "games", content)
+def _without_pages(files: Files) -> str:
+    return content_hash({name: each for name, each in files.items() if not name.endswith(".md")})
+
+
+def copy_of(name: str, cache: Path | None) -> Path:
+    """Where a folder is unpacked. Without a cache, that is only for this process."""
+    return Path(os.path.realpath(cache or _temporary().name), "games", name)
 
 
 @cache
@@ -97,19 +103,22 @@ def _temporary() -> TemporaryDirectory[str]:
 
 
 def unpacked(files: Files, cache: Path | None) -> Path:
-    copy = copy_of(content_hash(files), cache)
-    if copy.exists():
-        return copy
+    """Its name is the start of the files' content hash."""
+    copy = copy_of(content_hash(files)[:16], cache)
     try:
+        if copy.exists() and read_folder(copy) == files:
+            return copy
         copy.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = Path(mkdtemp(dir=copy.parent))
-        try:
-            write_files(unfinished, files)
+        tag_as_cache(copy.parent)
+        with TemporaryDirectory(dir=copy.parent) as spare:
+            write_files(unfinished := Path(spare, "new"), files)
+            for name in files:  # No mode is stored, and any file may be a program.
+                (unfinished / name).chmod(0o755)
+            if copy.exists() and read_folder(copy) != files:  # Something has written to it.
+                copy.rename(Path(spare, "old"))
             unfinished.rename(copy)
-        finally:
-            shutil.rmtree(unfinished, ignore_errors=True)
     except OSError as error:
-        if not copy.exists():  # Otherwise another process was quicker.
+        if not (copy.exists() and read_folder(copy) == files):  # Another process was quicker.
             raise HostError(f"The game cannot be unpacked in {copy.parent}: {error}.") from None
     return copy
 
@@ -124,20 +133,26 @@ def write_files(folder: Path, files: Files) -> None:
 
 
 def public_files(plugin: Plugin) -> Files:
-    """What entrants get of a game that is a folder."""
+    """What entrants get of a game that is a folder. Raises GameError if that is not clear."""
     game, root = plugin.game, Path(str(plugin.copy))
-    declared = [root / ENTRY, game.rules_page, game.protocol_page, game.kits]
     with blaming(game):
         if isinstance(game.public, str):  # Taken letter by letter, its * would give all away.
             raise TypeError("public must be a list of patterns, not one string")
+        if game.bots and not game.bots.is_absolute():
+            raise ValueError("bots must be a full path, such as Path(__file__).with_name('bots')")
+        declared = [root / ENTRY, game.rules_page, game.protocol_page, game.kits]
         declared += [path for pattern in game.public for path in root.glob(pattern)]
 
-    def is_within(path: Path, places: list[Path | None]) -> bool:
-        return any(path.is_relative_to(os.path.realpath(place)) for place in places if place)
+    def is_public(path: Path) -> bool:
+        is_kit = _is_within(path, game.kits) and not _is_within(game.bots, game.kits)
+        is_secret = _is_within(path, game.bots) and not is_kit
+        return not is_secret and any(_is_within(path, place) for place in declared)
 
-    return {
-        name: content
-        for name, content in read_folder(root).items()
-        if is_within(root / name, declared)
-        and (not is_within(root / name, [game.bots]) or is_within(root / name, [game.kits]))
-    }
+    return {name: each for name, each in read_folder(root).items() if is_public(root / name)}
+
+
+def _is_within(path: Path | None, place: Path | None) -> bool:
+    """Whatever the capitals, as some disks take no note of those."""
+    if path is None or place is None:
+        return False
+    return Path(os.path.abspath(path).lower()).is_relative_to(os.path.abspath(place).lower())

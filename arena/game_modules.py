@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -16,6 +17,7 @@ from typing import Any
 from arena.text import decode
 
 ENTRY = "game.py"
+_PREFIX = "_arena_game_"
 
 
 def run_file(path: str, source: str) -> ModuleType:
@@ -34,9 +36,22 @@ def run_folder(copy: Path, original: Path) -> ModuleType:
 
 
 def _new_module() -> ModuleType:
-    module = ModuleType(f"_arena_game_{len(sys.modules)}")
+    module = ModuleType(f"{_PREFIX}{len(sys.modules)}")
     sys.modules[module.__name__] = module  # Dataclasses look for it there.
     return module
+
+
+def strays(copy: Path) -> list[str]:
+    """The modules that were loaded from the folder in some other way, and so are shared."""
+    files = ((name, getattr(each, "__file__", None)) for name, each in [*sys.modules.items()])
+    shared = (name for name, file in files if isinstance(file, str) and file.startswith(str(copy)))
+    return [name for name in shared if not name.startswith(_PREFIX)]
+
+
+def _is_installed(name: str) -> bool:
+    """As in Python, such a module wins over a plain folder of the same name."""
+    spec = find_spec(name) if name.isidentifier() and name != "__main__" else None
+    return bool(spec and spec.origin)
 
 
 class _Importer:
@@ -44,8 +59,11 @@ class _Importer:
 
     def __init__(self, package: str, copy: Path, original: Path) -> None:
         self._package, self._copy, self._original = package, copy, original
-        sources = [*copy.glob("*.py"), *copy.glob("*/*.py")]
-        self._own = {path.relative_to(copy).parts[0].removesuffix(".py") for path in sources}
+        self._own = {path.stem for path in copy.glob("*.py")} | {
+            path.parent.name
+            for path in copy.glob("*/*.py")
+            if path.stem == "__init__" or not _is_installed(path.parent.name)
+        }
 
     def find_spec(self, name: str, path: Sequence[str] | None, *_: Any) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path) if name.startswith(f"{self._package}.") else None

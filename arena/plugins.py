@@ -30,7 +30,7 @@ class Plugin(NamedTuple):
     source: str | None = None
     """A file's text. It travels along, so that all games of a run have the same code."""
     copy: str | None = None
-    """Where a folder's files are unpacked. Its name is their content hash."""
+    """Where a folder's files are unpacked."""
     code_id: int | None = None
     """Which of the versions in the results this is. None before the first is stored."""
 

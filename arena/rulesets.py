@@ -158,10 +158,6 @@ class Play:
                 recorded = self.state.accept(seat, action)
             except ValueError as error:
                 reason = one_line(str(error)[: 2 * _LONGEST_REASON])[:_LONGEST_REASON]
-                if action in self.state.choices()[seat]:  # It has only done as it was told.
-                    raise ValueError(
-                        f"accept refuses its own example {action!r:.80}: {reason}"
-                    ) from error
                 return Refused(reason.removesuffix(".") or "the game refused its action")
             if not isinstance(recorded, str):
                 raise TypeError(f"accept must return a string, not {recorded!r:.80}")
@@ -173,7 +169,8 @@ class Play:
         """One of `choices`, as `step` takes it."""
         accepted = self.accept(seat, choice) if self.game.open_actions else choice
         if isinstance(accepted, Refused):
-            _fail(self.game, ValueError(f"its example {choice!r:.80} is not text"))
+            why = f"accept refuses its own example {choice!r:.80}: {accepted.reason}"
+            _fail(self.game, ValueError(why))
         return accepted
 
     def step(self, actions: Sequence[str | None]) -> None:

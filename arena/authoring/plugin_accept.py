@@ -52,7 +52,8 @@ def _try_position(
         return verdict
 
     for example in examples[:100]:
-        judge(example)
+        if isinstance(judge(example), Refused):
+            trial.play.played(seat, example)  # It raises.
     longest = max(examples, key=len)
     values = [*hostile_values([longest, *examples[:: ceil(len(examples) / _EXAMPLES)]])]
     first = int(start * len(values))

@@ -5,6 +5,7 @@ The game is played in guarded processes, so one that crashes or hangs is a findi
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
+from pathlib import Path
 from typing import Any, TypeVar
 
 from arena.admission.check import CheckResult
@@ -14,6 +15,7 @@ from arena.authoring.plugin_members import unusable_members
 from arena.authoring.plugin_trial import Broken, Record
 from arena.errors import ArenaError, GameCrashed, GameError, GameHung
 from arena.game_code import Code, public_files
+from arena.game_modules import strays
 from arena.plugins import Plugin, origin_of
 from arena.rulesets import Ruleset
 from arena.sandbox.guard import Guard
@@ -35,7 +37,7 @@ _ADVICE = {
     "JSON": "Views and events are dicts with string keys that hold only dicts, lists, strings, "
     "finite numbers, booleans and None. Each event has a `type`, other than forfeit.",
     "hidden": "Leave `hidden` true, or give every seat the same.",
-    "replay": "Draw only from `chance`, not from `random` or the clock. Keep nothing between "
+    "replay": "Draw only from `chance`, and only in `start` and `step`. Keep nothing between "
     "games, and do not let the order of a set decide anything.",
     "set order": "A set of strings has another order in each process, and so has `hash`. Use "
     "`sorted` on the set, or a list or a dict in its place.",
@@ -43,6 +45,7 @@ _ADVICE = {
     "bot that is losing gains by a forfeit.",
     "accept": "`accept` must return a string or raise ValueError for any JSON value, and change "
     "nothing. Make it refuse whatever the rest of the game cannot take.",
+    "modules": "Write `import NAME`. Otherwise two versions of the game would share that module.",
     "picture": "docs/replays.md says what a picture may hold.",
     "public": 'Add what entrants need to `public`, such as "*.py" for the game\'s modules.',
     "crash": "Look for a failure in native code, or a call that ends the process.",
@@ -87,6 +90,10 @@ class _Check:
                 raise Broken(" ".join(unusable), "members")
             records, rounds_to_a_draw = self._run(guard, plugin_games.play_at_random, rules, games)
             self._run(guard, plugin_games.play_stubbornly, rules)
+            if (copy := self._plugin.copy) and (
+                shared := guard.call(self.name, strays, Path(copy))
+            ):
+                raise Broken(f"{listed(shared)} was not loaded by an import statement.", "modules")
             yield _summary(records)
             yield from _warnings(records, rounds_to_a_draw)
             if rules.game.ranked_by == "points":

@@ -77,7 +77,10 @@ def export(
         code_id, plugin = held_game.newest_id(session), held_game.plugin_of(session)
         files = held_game.stored_code(session, code_id).files if code_id else {}
     if not files:
-        raise InputError(f"{context.obj} holds no game's files. An installed game is not stored.")
+        raise InputError(
+            f"{context.obj} holds no game's files. An installed game is never stored, and that "
+            "of an older release only by the first command that plays it."
+        )
     if public and plugin.copy:
         files = game_code.public_files(plugin)
     write_new(folder, files)

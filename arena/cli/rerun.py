@@ -39,7 +39,7 @@ def rerun_command(
 
     Nothing changes without --replace. With it, the originals are kept as unrated games.
     """
-    database = database_to_play(context)
+    database = database_to_play(context, dry_run=not replacing)
     if game is not None and not (tournament or bot or fixed):
         appeal = reruns.of_game(database, game, replacing)
     elif game is None and tournament and bot:

@@ -95,8 +95,8 @@ class BotSeat(Seat):
             self._poller.serve()
 
     def answer(self) -> str | Forfeit:
-        while self._answer is None:
-            self._poller.serve()
+        self.wait()
+        assert self._answer is not None
         if isinstance(self._answer, Answer):
             self._answer = self._judge(self._answer)
         restart, self._restart = self._restart, None

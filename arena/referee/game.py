@@ -139,7 +139,7 @@ class _Referee:
                 line = _TURN % (len(clock), to_json(legal), named, number, left, state, events)
                 request = Request(len(clock), legal, move, line, phase, view, news.events[since:])
                 if self._open:
-                    request = request._replace(accept=partial(self._accept, number))
+                    request = request._replace(accept=partial(self._accept, number, legal))
                 seats[number].ask(request)
         if self._open:  # No clock may run while the game judges another seat's action.
             for seat in seats:
@@ -160,7 +160,9 @@ class _Referee:
                 actions[number] = self._play.played(number, stand_ins[number].choice(legal))
         return actions
 
-    def _accept(self, number: int, action: Any) -> str | Forfeit:
+    def _accept(self, number: int, examples: Sequence[str], action: Any) -> str | Forfeit:
+        if action in examples:  # It has only done as it was told.
+            return self._play.played(number, action)
         verdict = self._play.accept(number, action)
         if isinstance(verdict, Refused):
             return Forfeit("illegal", verdict.reason, Cause.REFUSED)

@@ -26,7 +26,6 @@ REPLY_MARK = b'"action"'
 # Before the brace, only what may be white space or a byte order mark.
 _LIKE_A_REPLY = re.compile(rb'\n[\t\x0b-\r\x1c- \x80-\xff]*\{.*"action".*')
 _NO_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^"[\]{}]+')
-_TOO_DEEP = object()
 _validate = Reply.__pydantic_validator__.validate_json
 
 
@@ -72,11 +71,15 @@ def read_answer(line: bytes) -> Answer | None:
 
 def read_open_answer(line: bytes) -> Answer | None:
     """The same where any action is wanted, so that one too deep to be parsed is no debug print."""
-    if line.count(b"[") + line.count(b"{") > DEEPEST_ACTION and looks_like_a_reply(line):
-        depths = accumulate(1 if each in b"[{" else -1 for each in _NO_BRACKET.sub(b"", line))
-        if max(depths) > DEEPEST_ACTION + 1:
-            return Answer(None, _TOO_DEEP, line)
-    return read_answer(line)
+    is_too_deep = _is_too_deep(line) and looks_like_a_reply(line)
+    return Answer(None, None, line) if is_too_deep else read_answer(line)
+
+
+def _is_too_deep(line: bytes) -> bool:
+    if line.count(b"[") + line.count(b"{") <= DEEPEST_ACTION:
+        return False
+    depths = accumulate(1 if each in b"[{" else -1 for each in _NO_BRACKET.sub(b"", line))
+    return max(depths, default=0) > DEEPEST_ACTION + 1
 
 
 def _parse(line: bytes) -> Answer | None:
@@ -101,8 +104,8 @@ _parse_short = lru_cache(maxsize=8192)(_parse)
 
 def judge(answer: Answer, request: Request, played: Container[str] = ()) -> str | Forfeit:
     """The legal action in `answer`, or what is wrong. `played` are the bot's earlier actions."""
-    given, action, _ = answer
-    if action is _TOO_DEEP:
+    given, action, line = answer
+    if request.accept and _is_too_deep(line):
         detail = f"its action had more than {DEEPEST_ACTION} lists or objects inside each other"
         return Forfeit("illegal", detail, Cause.REFUSED)
     if type(given) is not int:

@@ -7,6 +7,7 @@ from pydantic_core import to_jsonable_python
 
 from arena.errors import GameError
 from arena.game import Chance, Event
+from arena.plugins import Plugin
 from arena.records import GameRecord
 from arena.referee.game import final_places, forfeit_event, referee
 from arena.referee.seat import Ending, Forfeit, Request, Seat
@@ -45,9 +46,9 @@ def _forfeits(record: GameRecord, move: int | None) -> list[Event]:
 
 def discrepancy(record: GameRecord) -> str | None:
     """The first thing in the record that its moves do not bear out."""
-    if len(record.players) not in record.rules.seats():
-        return f"its game is not for {len(record.players)} seats"
     try:
+        if len(record.players) not in record.rules.seats():
+            return f"its game is not for {len(record.players)} seats"
         return _discrepancy(record, _deal(record))
     except GameError as error:
         return f"it cannot be replayed. {error}".removesuffix(".")
@@ -56,18 +57,19 @@ def discrepancy(record: GameRecord) -> str | None:
 def _discrepancy(record: GameRecord, play: Play) -> str | None:
     outcome = record.outcome
     for index, (phase, actions) in enumerate(outcome.moves):
-        if play.state.over:
+        if play.over:
             return f"move {index} comes after the end"
-        if phase != play.state.phase:
-            return f"move {index} is stored as '{phase}', but the phase is '{play.state.phase}'"
+        choices = play.choices()
+        if phase != play.phase:
+            return f"move {index} is stored as '{phase}', but the phase is '{play.phase}'"
         if len(actions) != play.seats:
             return f"move {index} is illegal: it is for {len(actions)} seats"
-        for seat, (action, legal) in enumerate(zip(actions, play.choices(), strict=True)):
+        for seat, (action, legal) in enumerate(zip(actions, choices, strict=True)):
             is_open = legal and play.game.open_actions  # What was sent is not recorded.
             if action is None if is_open else action not in (legal or (None,)):
                 return f"move {index} is illegal: seat {seat} cannot choose {action!r}"
         play.step(list(actions))
-    if not play.state.over:
+    if not play.over:
         return "its moves stop before the game is over"
     points, summary = play.points(), to_jsonable_python(play.summary())
     places = final_places(points, [bool(seat.fault) for seat in outcome.seats])
@@ -83,7 +85,17 @@ def _discrepancy(record: GameRecord, play: Play) -> str | None:
     return None
 
 
-def first_refusal(record: GameRecord) -> str | None:
+def discrepancy_under(plugin: Plugin, record: GameRecord) -> str | None:
+    """The same with other code than that which played it."""
+    again = record._replace(rules=record.rules._replace(plugin=plugin))
+    if problem := discrepancy(again):
+        return problem
+    # A game need not accept an action in the form in which it records it. If it did, it still must.
+    refusal = _first_refusal(again)
+    return refusal if refusal and not _first_refusal(record) else None
+
+
+def _first_refusal(record: GameRecord) -> str | None:
     """The first recorded action that a game with open actions would not take from a bot."""
     moves = record.outcome.moves if record.rules.game.open_actions else ()
     for index, (move, before) in enumerate(zip(moves, steps(record), strict=False)):

@@ -25,7 +25,7 @@ def _fetch(api: Api, game_id: int, plugin: Plugin, logs: bool) -> tuple[GameReco
     if problem := discrepancy(record):
         raise InputError(
             f"Game {game_id} does not replay here: {problem}. The contest's game may have changed: "
-            "run `arena join` again."
+            "run `arena join` again. If it is of a season with older code, watch it on the site."
         )
     try:
         own = api.call(f"games/{game_id}/logs")

@@ -128,7 +128,7 @@ def apply(session: Session, wanted: ContestSettings, code: GameChange | None = N
     else:
         new = Season(id=min(seasons.names(session)) - 1) if was_played else old
     if code:
-        game_changes.store(session, code, new.id)
+        game_changes.adopt(session, code, new.id)
     plugin = plugin_of(session)
     wanted = wanted.filled(plugin).model_copy(update={"season": season})
     wanted.seats(wanted.ruleset(plugin))

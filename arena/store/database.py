@@ -18,6 +18,7 @@ from arena.plugins import Plugin
 from arena.store import held_game, locks, pseudonyms
 from arena.store.connection import connect, copy, engine_for, sql, stamp, turn_to_write
 from arena.store.schema import SCHEMA_VERSION, Run, create_tables
+from arena.submissions.files import tag_as_cache
 from arena.text import printable
 
 _APPLICATION_ID = int.from_bytes(b"SiuX")
@@ -173,9 +174,7 @@ class Database:
         self.check_writable()
         try:
             self.cache.mkdir(parents=True, exist_ok=True)
-            tag = self.cache / "CACHEDIR.TAG"
-            if not tag.exists():  # Backup tools know this file, and so does our intake of bots.
-                tag.write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
+            tag_as_cache(self.cache)
         except OSError as error:
             raise self._unwritable(error) from None
         return self.cache

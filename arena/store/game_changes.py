@@ -6,22 +6,23 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
+from arena.contest.settings import ContestSettings
 from arena.errors import ArenaError, InputError
 from arena.game_code import Code
 from arena.plugins import Plugin
-from arena.records import GameRecord
-from arena.referee.replay import discrepancy, first_refusal
+from arena.referee.replay import discrepancy_under
 from arena.store import games, held_game, seasons
 from arena.store.connection import number_from, sql
 from arena.store.database import Database
 from arena.store.held_game import ELSEWHERE, FINDER, FIRST_CODE, Finder
-from arena.store.schema import GameCode, HeldGame
+from arena.store.schema import ContestRow, GameCode, HeldGame
 from arena.text import counted
 
 _EDITION_OF_SEASON = f"""
     SELECT max(edition) FROM run JOIN game_code ON game_code.id = coalesce(code_id, {FIRST_CODE})
     WHERE season = ? AND rated AND played
 """
+_MANY_GAMES = 200
 
 
 class GameChange(NamedTuple):
@@ -29,29 +30,32 @@ class GameChange(NamedTuple):
     plugin: Plugin
     edition: int
     """That of the games which it has to replay."""
-    replayed: int
-    problem: str | None
-    """Why one of them does not replay."""
-    needs_own_games: bool
-    """Whether the code before it is not stored, so that its games would never replay again."""
+    is_old_code_stored: bool
+    """If it is not, those games would never replay again."""
+    problem: str | None = None
+    """Why it cannot join that edition."""
+    replayed: int = 0
+    last_game: int = 0
+    """The id of the last game that has been replayed."""
 
     def refusal(self) -> InputError:
         remedy = (
-            'or name a new season in the contest\'s file, as in season = "NAME", and run `arena '
+            'name a new season in the contest\'s file, as in season = "NAME", and run `arena '
             "contest apply FILE`. `arena plugin export DIR` writes out the stored game."
         )
-        if self.needs_own_games:
-            remedy = f"or make the change an option. {ELSEWHERE}"
+        if not self.is_old_code_stored:
+            remedy = f"make the change an option. {ELSEWHERE}"
+            if self.code.files:
+                remedy += " Once a command has played the old code, a new season will do too."
         return InputError(
             f"The game {self.plugin.game.name} ({self.code.address}) has changed, and "
-            f"{self.problem}. Put its code back, {remedy}"
+            f"{self.problem}. Put its code back, or {remedy}"
         )
 
     def told(self) -> str:
+        effect = f"It replays what is stored ({counted(self.replayed, 'game')})."
         if self.problem:
-            effect = "The games that it no longer replays keep the code that played them."
-        else:
-            effect = f"It replays what is stored ({counted(self.replayed, 'game')})."
+            effect = "The earlier games keep the code that played them."
         return f"The game {self.plugin.game.name} has changed. {effect}"
 
 
@@ -63,11 +67,14 @@ def take_up(database: Database, dry_run: bool = False) -> None:
         change, finder = examine(session), session.info[FINDER]
         if change is None:
             return
-        _check(session, change, seasons.current(session))
-    finder.tell(change.told() + (" A dry run still uses the stored copy." if dry_run else ""))
-    if not dry_run:
-        with database.writing() as session:
-            store(session, change, seasons.current(session))
+        _check_season(session, change, seasons.current(session))
+        _check_contest(session, change.plugin)
+    if dry_run:
+        finder.tell(f"{change.told()} This command stores nothing, so it uses the stored copy.")
+        return
+    with database.writing() as session:
+        adopt(session, change, seasons.current(session))
+    finder.tell(change.told())
 
 
 def keep_pages(database: Database) -> None:
@@ -76,44 +83,47 @@ def keep_pages(database: Database) -> None:
         with database.reading() as session:
             if not (code_id := held_game.newest_id(session)):
                 return
-            code, row = session.info[FINDER].live(session), session.get_one(GameCode, code_id)
+            finder: Finder = session.info[FINDER]
+            code, row = finder.live(session), session.get_one(GameCode, code_id)
             stored = session.get_one(HeldGame, 1).address, row.files
             if code.hash() != row.code_hash or stored == (code.address, held_game.hashes(code)):
                 return
-            session.info[FINDER].check_name(session, code)
+            finder.check_name(session, code)
+            is_first_copy = code.files and not row.files
         with database.writing() as session:
             held_game.store(session, code, session.get_one(GameCode, code_id))
+        if is_first_copy:
+            finder.tell(
+                f"The results now hold {code.address}, but no file beside it. If the game uses "
+                "any, name its folder with --game when you next play."
+            )
 
 
 def examine(session: Session, season: str | None = None) -> GameChange | None:
     """Replay the stored games if the code has changed, or if a `season` of older code goes on."""
     if not (versions := held_game.versions(session)):
         return None
-    finder: Finder = session.info[FINDER]
-    held, newest = session.get_one(HeldGame, 1), versions[-1]
-    finder.has_looked = True
-    held_game.plugin_of(session)  # It explains a game that is neither stored nor there.
-    if newest.files and not (finder.asked or os.path.lexists(held.address)):
-        finder.tell(f"The game is no longer at {held.address}, so its stored copy is used.")
-        code = held_game.stored_code(session, newest.id)
-    else:
-        code = finder.live(session)
-    if not code.files or code.hash() != newest.code_hash:
-        finder.check_name(session, code)
-    edition = newest.edition
-    if season and (known := seasons.named(session, season)) is not None:
+    newest, code = versions[-1], _code_now(session, versions[-1])
+    known, edition = seasons.named(session, season) if season else None, newest.edition
+    if known is not None:
         edition = number_from(session, _EDITION_OF_SEASON, known) or edition
     if (edition, code.hash()) == (newest.edition, newest.code_hash):
         return None
-    same = [each for each in versions if each.edition == edition]
-    plugin = finder.ready(code)
-    replayed, problem = _replay(session, [each.id for each in same], plugin)
-    return GameChange(code, plugin, edition, replayed, problem, not same[-1].files)
+    finder: Finder = session.info[FINDER]
+    is_stored = bool([each for each in versions if each.edition == edition][-1].files)
+    change = GameChange(code, finder.ready(code), edition, is_stored)
+    is_played = seasons.rated_games(session, seasons.current(session))
+    if season and known is None and is_stored and is_played:
+        return change._replace(problem="a new season begins")  # That spares a long replay.
+    if games.count(session) > _MANY_GAMES:
+        finder.tell("Replaying the stored games with the game's new code. This can take a while.")
+    return _replayed(session, change)
 
 
-def store(session: Session, change: GameChange, season: int) -> None:
+def adopt(session: Session, change: GameChange, season: int) -> None:
     """For the games of `season`. Raises InputError if it is refused."""
-    _check(session, change, season)
+    change = change if change.problem else _replayed(session, change)  # Play may have gone on.
+    _check_season(session, change, season)
     edition = change.edition
     if change.problem:
         edition = number_from(session, "SELECT max(edition) FROM game_code") + 1
@@ -122,27 +132,44 @@ def store(session: Session, change: GameChange, season: int) -> None:
     held_game.store(session, change.code, GameCode(edition=edition, code_hash=change.code.hash()))
 
 
-def _check(session: Session, change: GameChange, season: int) -> None:
+def _code_now(session: Session, newest: GameCode) -> Code:
+    finder: Finder = session.info[FINDER]
+    address, finder.has_looked = session.get_one(HeldGame, 1).address, True
+    held_game.plugin_of(session)  # It explains a game that is neither stored nor there.
+    if newest.files and not (finder.asked or os.path.lexists(address)):
+        finder.tell(f"The game is no longer at {address}, so its stored copy is used.")
+        return held_game.stored_code(session, newest.id)
+    code = finder.live(session)
+    if not code.files or code.hash() != newest.code_hash:
+        finder.check_name(session, code)
+    return code
+
+
+def _replayed(session: Session, change: GameChange) -> GameChange:
+    """With the games that it has not replayed yet, up to the first that fails."""
+    count = change.replayed
+    for record in games.of_edition(session, change.edition, change.last_game):
+        if problem := discrepancy_under(change.plugin, record):
+            return change._replace(problem=f"game {record.id} no longer replays: {problem}")
+        count += 1
+    return change._replace(replayed=count, last_game=games.last_id(session))
+
+
+def _check_season(session: Session, change: GameChange, season: int) -> None:
     """Code that breaks stored games needs a season that a contest has named, with no rated game."""
     is_fresh = seasons.every_season(session) and not seasons.rated_games(session, season)
-    if change.problem and (change.needs_own_games or not is_fresh):
+    if change.problem and not (change.is_old_code_stored and is_fresh):
         raise change.refusal()
 
 
-def _replay(session: Session, code_ids: list[int], plugin: Plugin) -> tuple[int, str | None]:
-    """How many of the games of these versions replay, before the first that does not."""
-    count = 0
-    for record in games.played_by(session, code_ids):
-        if problem := _problem(record, plugin):
-            return count, f"game {record.id} no longer replays: {problem}"
-        count += 1
-    return count, None
-
-
-def _problem(record: GameRecord, plugin: Plugin) -> str | None:
-    again = record._replace(rules=record.rules._replace(plugin=plugin))
-    if problem := discrepancy(again):
-        return problem
-    # A game need not accept an action in the form in which it records it. If it did, it still must.
-    refusal = first_refusal(again)
-    return refusal if refusal and not first_refusal(record) else None
+def _check_contest(session: Session, plugin: Plugin) -> None:
+    """A running server would follow the new code, and then fail."""
+    if row := session.get(ContestRow, 1):
+        settings = ContestSettings.model_validate(row.settings)
+        try:
+            settings.seats(settings.ruleset(plugin))
+        except InputError as error:
+            raise InputError(
+                f"The game {plugin.game.name} has changed, and no longer fits the stored contest. "
+                f"{error} Edit the contest's file, and run `arena contest apply FILE`."
+            ) from None

@@ -21,6 +21,7 @@ from arena.records import (
     Slot,
     megabytes,
 )
+from arena.referee.replay import discrepancy_under
 from arena.rulesets import Ruleset
 from arena.store import codec, held_game, rating_tables
 from arena.store.connection import insertion, number_from, sql
@@ -71,7 +72,7 @@ def record(session: Session, run_id: int, batch: Sequence[Played]) -> list[int]:
     """
     connection, played_at = sql(session), int(time.time())
     games, seats, logs = [], [], []
-    first = number_from(session, "SELECT max(id) FROM game") + 1
+    first = last_id(session) + 1
     for game_id, (spec, outcome) in enumerate(batch, start=first):
         mark, trace = codec.fingerprint(spec, outcome), codec.pack_trace(outcome)
         deal = spec.deal.start if spec.deal else None
@@ -88,7 +89,22 @@ def record(session: Session, run_id: int, batch: Sequence[Played]) -> list[int]:
     add_logs(session, logs)
     connection.execute("UPDATE run SET played = played + ? WHERE id = ?", (len(batch), run_id))
     rating_tables.enter(session, run_id, first)
-    return [game[0] for game in games]
+    ids = [game[0] for game in games]
+    if batch:
+        _check_overtaken(session, batch[0][0].rules.plugin.code_id, ids)
+    return ids
+
+
+def _check_overtaken(session: Session, code_id: int | None, ids: Sequence[int]) -> None:
+    """Code that was stored while these games were played must replay them too."""
+    if (newest := held_game.newest_like(session, code_id)) <= (code_id or held_game.FIRST_CODE):
+        return
+    plugin = held_game.played_by(session, newest)
+    if any(discrepancy_under(plugin, get(session, game_id)) for game_id in ids):
+        raise InputError(
+            f"The game {plugin.game.name} was changed while this ran, and now plays differently. "
+            "Start again, or go on with `arena resume`, to play by the new code."
+        )
 
 
 def get(session: Session, game_id: int, logs: bool = False) -> GameRecord:
@@ -118,11 +134,18 @@ def stream(
     return map(reader.record, reader.rows("WHERE run_id = ? ORDER BY id", run_id))
 
 
-def played_by(session: Session, code_ids: Sequence[int]) -> Iterator[GameRecord]:
-    """The games of these versions of the game's code."""
-    reader, wanted = _Reader(session), ",".join(map(str, code_ids))
-    where = f"WHERE coalesce(code_id, {held_game.FIRST_CODE}) IN ({wanted}) ORDER BY id"
-    return map(reader.record, reader.rows(where))
+def of_edition(session: Session, edition: int, after: int = 0) -> Iterator[GameRecord]:
+    """The games that an edition of the game's code has played since the one with the id `after`."""
+    reader = _Reader(session)
+    where = (
+        f"WHERE id > ? AND coalesce(code_id, {held_game.FIRST_CODE}) IN "
+        "(SELECT id FROM game_code WHERE edition = ?) ORDER BY id"
+    )
+    return map(reader.record, reader.rows(where, after, edition))
+
+
+def last_id(session: Session) -> int:
+    return number_from(session, "SELECT max(id) FROM game")
 
 
 def results(session: Session, ids: Sequence[int]) -> list[GameRecord]:

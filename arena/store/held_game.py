@@ -12,6 +12,7 @@ from sqlmodel import Session, col, select
 from arena import game_code, plugins
 from arena.errors import ArenaError, HostError, InputError
 from arena.game_code import Code
+from arena.game_modules import ENTRY
 from arena.plugins import Plugin
 from arena.store.connection import number_from, sql
 from arena.store.schema import Bot, ContestRow, GameCode, GameFile, HeldGame, Run
@@ -31,7 +32,7 @@ def plugin_of(session: Session, run: Run | None = None) -> Plugin:
 
     Raises InputError if the game is missing, or is not the one asked for.
     """
-    if run and (code_id := number_from(session, _NEWEST_LIKE, run.code_id or FIRST_CODE)):
+    if run and (code_id := newest_like(session, run.code_id)):
         return played_by(session, code_id)
     if "plugin" not in session.info:
         session.info["plugin"] = session.info[FINDER].current(session)
@@ -47,13 +48,18 @@ def played_by(session: Session, code_id: int | None) -> Plugin:
     finder: Finder = session.info[FINDER]
     if plugin := finder.stored(session, code_id):
         return plugin
-    newest = number_from(session, _NEWEST_LIKE, code_id)  # It replays all that this one played.
+    newest = newest_like(session, code_id)  # It replays all that this one played.
     return finder.stored(session, newest) or current
 
 
 def newest_id(session: Session) -> int:
     """0 for the default game, and before any other has been stored."""
     return number_from(session, _NEWEST)
+
+
+def newest_like(session: Session, code_id: int | None) -> int:
+    """The same within the edition of that version."""
+    return number_from(session, _NEWEST_LIKE, code_id or FIRST_CODE)
 
 
 def stored_code(session: Session, code_id: int) -> Code:
@@ -63,7 +69,13 @@ def stored_code(session: Session, code_id: int) -> Code:
         if not found or _hash_of(found.content) != wanted:
             raise HostError(f"The stored file {name} of the game is damaged. Restore a backup.")
         files[name] = found.content
-    return Code(session.get_one(HeldGame, 1).address, files, row.is_folder)
+    address, newest = (
+        session.get_one(HeldGame, 1).address,
+        session.get_one(GameCode, newest_id(session)),
+    )
+    if row.is_folder != newest.is_folder:  # A file finds its neighbours by its own path.
+        address = os.path.dirname(address) if row.is_folder else os.path.join(address, ENTRY)
+    return Code(address, files, row.is_folder)
 
 
 def versions(session: Session) -> list[GameCode]:
@@ -106,6 +118,7 @@ class Finder:
         self.has_looked = False
         """Whether the game's files have been compared with the stored ones."""
         self._known: dict[tuple[object, ...], Plugin | None] = {}
+        self._live: dict[int, Plugin] = {}
 
     def current(self, session: Session) -> Plugin:
         if not (code_id := newest_id(session)):
@@ -152,14 +165,15 @@ class Finder:
             self.check_name(session, self.asked)
         self.has_looked = True
         if is_changed:
-            meanwhile = ", and this command uses its stored copy" if row.files else ""
+            how = "has changed, and this command uses its stored copy"
             self.tell(
-                f"The game {session.get_one(HeldGame, 1).name} has changed{meanwhile}. The next "
-                "command that plays, or `arena contest apply`, checks the change."
+                f"The game {session.get_one(HeldGame, 1).name} "
+                f"{how if row.files else 'may have changed'}. The next command that plays, or "
+                "`arena contest apply`, checks that."
             )
 
     def _unstored(self, session: Session, code_id: int) -> Plugin:
-        if (plugin := self._known.get((code_id,))) is None:
+        if (plugin := self._live.get(code_id)) is None:
             try:
                 plugin = self.ready(self.live(session), code_id)
                 _ = plugin.game
@@ -168,7 +182,7 @@ class Finder:
                     f"These results are of the game {session.get_one(HeldGame, 1).name}, which is "
                     f"missing. {error} If it has moved, say where with `arena --game`."
                 ) from None
-            self._known[code_id,] = plugin
+            self._live[code_id] = plugin
         return plugin
 
 

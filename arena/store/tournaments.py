@@ -195,7 +195,9 @@ class TournamentState:
 
 def with_seats(session: Session, run: Run) -> TournamentState:
     """This loads its game, to learn how few bots can still play."""
-    return TournamentState(session, run, runs.settings_of(plugin_of(session), run).rules.seats())
+    return TournamentState(
+        session, run, runs.settings_of(plugin_of(session, run), run).rules.seats()
+    )
 
 
 def can_race_on(session: Session, run: Run) -> bool:

@@ -45,6 +45,12 @@ def is_clutter_folder(holds: Callable[[str], bool]) -> bool:
     return stale_build or any(map(holds, _CLUTTER_MARKS))
 
 
+def tag_as_cache(folder: Path) -> None:
+    """Backup tools know this file, and so does `is_clutter_folder`."""
+    if not (tag := folder / "CACHEDIR.TAG").exists():
+        tag.write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
+
+
 def read_folder(folder: Path) -> Files:
     root = folder.resolve()
     files: Files = {}
@@ -92,7 +98,7 @@ def checked_name(name: str) -> str:
 
 
 def escapes(what: str) -> BrokenBot:
-    return BrokenBot(f"{what} leads outside the bot's files. Put a copy in the bot's folder.")
+    return BrokenBot(f"{what} leads outside its folder. Put a copy inside.")
 
 
 def check_archive_size(size: int) -> None:

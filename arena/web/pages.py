@@ -9,6 +9,7 @@ from arena.classroom.participants import Participant
 from arena.errors import GameError
 from arena.game import Game
 from arena.records import GameRecord
+from arena.referee.replay import discrepancy
 from arena.reports.narration import Problems, primer, scenes, seat_names, told, verdict
 from arena.reports.titles import retitled
 from arena.rulesets import blaming
@@ -43,6 +44,8 @@ def trial(contest: Contest, key: str) -> Page:
         raise Missing(f"Only the replays of a team's newest {trials.RESULTS_KEPT} tries are kept.")
     pseudonyms.reveal_to(session, found.team_id)
     record = GameRecord.from_json(result.game, plugin_of(session))
+    if discrepancy(record):
+        raise Missing("The game has changed since this try. Try your draft again.")
     players = [bots.with_id(session, rival).player for rival in found.rivals]
     players.insert(result.seat, record.players[result.seat])
     context = _replay(contest, record._replace(players=tuple(players)))

@@ -99,7 +99,7 @@ def play_batch(
 
 
 def folders_of(specs: Sequence[GameSpec]) -> dict[str, Path]:
-    """If their game is a folder: its copy, by content hash."""
+    """If their game is a folder: its copy, by name."""
     return {Path(copy).name: Path(copy) for spec in specs if (copy := spec.rules.plugin.copy)}
 
 
@@ -125,6 +125,6 @@ def _files(wanted: str, sources: Mapping[str, bytes]) -> Files:
     if wanted not in sources:
         raise _NotHere
     files = unpack(sources[wanted])
-    if content_hash(files) != wanted:
+    if not content_hash(files).startswith(wanted):
         raise HostError("The files of a bot or of the game did not arrive as they were stored.")
     return files

@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from arena.store import game_changes
+from arena.store.database import Database
+from arena.workers import dispatch
 from tests.driver import Arena, wait_for
 from tests.games.test_open_actions import AUCTION, sender
 from tests.games.writing import NERVE, write_game
@@ -178,11 +181,93 @@ def test_the_check_tries_what_entrants_get(arena, hills):
     assert (found()["status"], "No module named 'steps'" in found()["detail"]) == ("warning", True)
 
 
-def test_a_slip_in_what_is_public_gives_nothing_away(arena, hills):
-    (hills / "game.py").write_text(GAME.replace('("**/*.py", "maps/open")', '("*.py")'))
-    arena("--game", "hills", *MATCH)
-    assert "not one string" in arena("plugin", "export", "--public", "given", status=1).err
-    assert not Path("given").exists()
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        ('("**/*.py", "maps/open")', '("*.py")', 1),
+        ('HERE / "bots"', 'Path("hills/bots")', 1),
+        ('HERE / "kits"', 'HERE / "bots"', 0),
+        ('HERE / "bots"', 'HERE / "Bots"', 0),
+    ],
+)
+def test_a_slip_in_what_is_public_gives_no_bot_away(arena, hills, old, new, status):
+    (hills / "game.py").write_text(GAME.replace(old, new))
+    arena("--game", "hills", "team", "add", "otters")
+    arena("plugin", "export", "--public", "given", status=status)
+    assert (Path("given/game.py").exists(), Path("given/bots").exists()) == (not status, False)
+
+
+def test_a_file_may_grow_into_its_folder(arena):
+    Path("nerve").mkdir()
+    Path("nerve/stake.txt").write_text("3")
+    reading = "3 if seat in", "int(Path(__file__).with_name('stake.txt').read_text()) if seat in"
+    write_game(NERVE, reading, name="nerve/game.py")
+    for game in "nerve/game.py", "nerve":
+        arena("--game", game, "match", "random", "random", "--seed", 1)
+    assert arena.json("verify") == {"ok": True, "games": 2, "problems": []}
+
+
+def test_code_that_does_not_fit_the_contest_waits_for_it(arena, hills):
+    apply(arena)
+    (hills / "game.py").write_text(GAME.replace('{"maps"', '{"set"').replace('["maps"]', '["set"]'))
+    assert "no longer fits the stored contest" in arena("new", "fox", status=2).err
+    assert arena.sql("SELECT count(*) FROM game_code") == [(1,)]
+    apply(arena)
+    assert points(arena) == 3
+
+
+def test_the_copy_runs_as_the_folder_would_and_is_put_right_if_edited(arena, hills):
+    Path("hills/random").mkdir()
+    Path("hills/random/bot.py").write_text("")
+    Path("hills/engine").write_text("#!/bin/sh\necho 2")
+    (hills / "steps.py").write_text(
+        "import subprocess\nfrom random import Random\n"
+        "STRIDE = int(subprocess.check_output(__file__.replace('steps.py', 'engine')))"
+    )
+    apply(arena)
+    assert points(arena) == 6
+    (copy,) = arena.results.glob("cache/games/*/maps/open/mound.txt")
+    copy.write_text("50")
+    assert points(arena) == 6
+
+
+def test_a_run_stops_if_code_that_was_stored_meanwhile_plays_differently(arena, hills, monkeypatch):
+    play = dispatch.play
+
+    def overtaken(*arguments):
+        (hills / "steps.py").write_text("STRIDE = 10")
+        with closing(Database(arena.results)) as database:
+            game_changes.take_up(database)
+        return play(*arguments)
+
+    monkeypatch.setattr(dispatch, "play", overtaken)
+    assert "was changed while this ran" in arena("--game", "hills", *MATCH, status=2).err
+    assert arena.stored_games() == 0
+
+
+@pytest.mark.slow
+def test_the_check_refuses_a_module_that_versions_would_share(arena, hills):
+    loading = (
+        "import importlib, sys\nsys.path.insert(0, str(HERE))\nimportlib.import_module('steps')"
+    )
+    (hills / "game.py").write_text(GAME + loading)
+    assert "steps was not loaded by an import" in arena("plugin", "check", "hills", status=1).out
+
+
+@pytest.mark.slow
+def test_a_race_of_an_earlier_season_is_settled_again_at_its_own_tables(arena, hills):
+    apply(arena)
+    field = [f"b{number}.py" for number in range(3)]
+    for name in field:
+        Path(name).write_bytes(source(name))
+    race = "--schedule", "race", "--settle", 1, "--margin", 0.2, "--name", "cup"
+    rows = arena.json("tournament", *field[:2], "random", *race, "--seed", 1)["rows"]
+    arena("disqualify", rows[0]["bot"])
+    before = arena.stored_games()
+    (hills / "game.py").write_text(GAME.replace("range(2, 3)", "range(3, 4)"))
+    apply(arena, "season = 'summer'")
+    arena("resume", "cup")
+    assert arena.stored_games() > before
 
 
 def test_a_missing_sparring_bot_is_named(arena, hills):

@@ -112,6 +112,13 @@ def test_each_wrong_action_costs_its_bot_the_game_with_a_reason(arena):
     assert arena.json("verify")["ok"]
 
 
+def test_a_reply_that_is_sent_early_has_the_same_limit(arena):
+    replies = f'{{"id": 0, "action": "ready"}}\n{{"id": 1, "action": {nested(99)}}}'
+    Path("early.py").write_text(f"input()\nprint({replies!r}, flush=True)\ninput()\ninput()")
+    (record,) = arena.json("--game", write_game(AUCTION), "match", "early.py", "random")
+    assert "more than 32 lists" in record["seats"][0]["fault"]["detail"]
+
+
 @pytest.mark.parametrize(
     "action", [nested(DEEPEST_ACTION), json.dumps('"\\' + "[" * 99), json.dumps([[]] * 99)]
 )

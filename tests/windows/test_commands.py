@@ -9,6 +9,7 @@ import pytest
 
 from arena.cli.app import COMMANDS
 from tests.driver import ANSWERS, QUICK, Arena, write_bot, write_field
+from tests.games.writing import NERVE, write_game
 from tests.web.hosting import Server
 
 pytestmark = pytest.mark.slow
@@ -102,11 +103,11 @@ def test_a_laptop_joins_a_contest_hands_in_and_debugs_a_game_of_it(windows, tmp_
     try:
         token = server.team("reds")
         assert "Żubr Cup" in windows("join", server.url, "--token", token, typed="y\r\n").out
-        said = in_one_process(windows, ("new", "fox"), ("submit", "fox"))
+        said = windows("new", "fox").out + windows("submit", "fox").out
         assert "check fox --no-sandbox" in said and "Stored fox@1 for team reds" in said
         host("match", "fox", "random")
         asked = [("replay", 1), ("logs", 1), ("input", 1, "--seat", 0)]
-        at_home = in_one_process(windows, *((*words, "--remote") for words in asked))
+        at_home = "".join(windows(*words, "--remote").out for words in asked)
         assert at_home == "".join(host(*words).out for words in asked)
     finally:
         host.stop_all()
@@ -117,6 +118,29 @@ def test_a_game_is_written_and_checked_as_the_arena_says(windows):
     said = windows("plugin", "new", r"my games\nim").out
     assert 'arena plugin check "my games\\nim"' in said
     assert windows.json("plugin", "check", r"my games\nim", "--games", 5)["ok"]
+
+
+def test_a_laptop_joins_a_game_that_is_a_folder_and_plays_it(windows, tmp_path):
+    host = Arena(tmp_path / "host/results")
+    host("plugin", "new", tmp_path / "host/isle", "--template", "grid")
+    with open(tmp_path / "host/isle/maps.py", "a") as file:
+        file.write("print('Drawing the maps')")
+    host.apply("game = 'isle'\nrules.turns = 5")
+    server = Server(host, rules=())
+    try:
+        windows("join", server.url, "--token", server.team("reds"), "--yes")
+    finally:
+        host.stop_all()
+    windows("new", "fox")
+    assert windows.json("check", "fox", "--no-sandbox")["ok"]
+    (record,) = windows.json("match", "fox", "random", "--no-sandbox")
+    assert [seat["fault"] for seat in record["seats"]] == [None, None]
+
+
+def test_a_game_that_ends_its_process_is_named(windows):
+    game = write_game(NERVE, ("seat = self.to_speak.pop(0)", "__import__('os')._exit(3)"))
+    said = windows("--game", game, "match", "random", "random", "--no-sandbox", status=1).err
+    assert "The game nerve crashed in `step` (exit status 3)" in said
 
 
 def test_names_that_windows_cannot_store_stay_in_the_build_and_are_named(windows):
