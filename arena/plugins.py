@@ -97,12 +97,17 @@ def installed() -> dict[str, str]:
 
 
 def describe(error: BaseException) -> str:
-    """An exception in a game's code, with the innermost place that is not the arena's."""
+    """An exception in a game's code, with the innermost place that is its own."""
     ours = os.path.dirname(__file__) + os.sep
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [each for each in frames if not each.filename.startswith((ours, "<"))]
+    theirs = [each for each in theirs if not _is_pythons(each.filename)] or theirs
     where = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
     return one_line(f"{type(error).__name__}: {error}")[:500] + where
+
+
+def _is_pythons(file: str) -> bool:
+    return file.startswith(os.path.dirname(os.__file__)) and "-packages" not in file
 
 
 @cache

@@ -60,11 +60,17 @@ def _like(example: str) -> Iterator[Any]:
             yield from (value, json.dumps(value))
     yield from _changed_text(example)
     yield from ([example], {example: example})
+    # Examples are text, but the same orders may also be taken one by one, or by their number.
+    words = re.findall(r"[^\s,;]+", example)
+    orders = (words if words[1:] else list(example))[:_MOST_PARTS]
+    for whole in orders, *({str(n): w for n, w in enumerate(orders, first)} for first in (0, 1)):
+        yield whole
+        yield from _changed(whole, of_text=False)
 
 
-def _changed(value: Any) -> Iterator[Any]:
+def _changed(value: Any, of_text: bool = True) -> Iterator[Any]:
     yield from (*_PLAIN, [value])
-    if isinstance(value, str):
+    if isinstance(value, str) and of_text:
         yield from ("\ud800", *_changed_text(value))
     elif isinstance(value, int | float) and abs(value) < 1e300:
         yield from (float(value), str(value), -value, value + 1, value - 1)
@@ -72,14 +78,16 @@ def _changed(value: Any) -> Iterator[Any]:
         yield from (value * 2, value * 500, value[::-1], [*value, None])
         for index, item in enumerate(value[:_MOST_PARTS]):
             yield [*value[:index], *value[index + 1 :]]
-            yield from ([*value[:index], new, *value[index + 1 :]] for new in _changed(item))
+            yield from (
+                [*value[:index], new, *value[index + 1 :]] for new in _changed(item, of_text)
+            )
     elif isinstance(value, dict):
         yield from ([*value], [*value.values()], value | {"x": None}, value | {"x": "\ud800"})
         for key in list(value)[:_MOST_PARTS]:
             rest = {other: item for other, item in value.items() if other != key}
             yield rest
             yield from (rest | {word: value[key]} for word in (*_WORDS, f" {key}", f"0{key}"))
-            yield from (value | {key: new} for new in _changed(value[key]))
+            yield from (value | {key: new} for new in _changed(value[key], of_text))
 
 
 def _changed_text(text: str) -> Iterator[str]:

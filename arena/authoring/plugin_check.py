@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from arena.admission.check import CheckResult
 from arena.authoring import plugin_games
 from arena.authoring.plugin_accept import try_hostile_values
-from arena.authoring.plugin_members import unusable_members
+from arena.authoring.plugin_members import misspelt_members, unusable_members
 from arena.authoring.plugin_trial import Broken, Record
 from arena.errors import ArenaError, GameCrashed, GameError, GameHung
 from arena.game_code import Code, public_files
@@ -38,7 +38,7 @@ _ADVICE = {
     "finite numbers, booleans and None. Each event has a `type`, other than forfeit.",
     "hidden": "Leave `hidden` true, or give every seat the same.",
     "replay": "Draw only from `chance`, and only in `start` and `step`. Keep nothing between "
-    "games, and do not let the order of a set decide anything.",
+    "games, and do not let the order of a set decide anything. `accept` must change nothing.",
     "set order": "A set of strings has another order in each process, and so has `hash`. Use "
     "`sorted` on the set, or a list or a dict in its place.",
     "lowest points": "Lower `lowest_points` to the worst result that play can reach. Otherwise a "
@@ -95,6 +95,8 @@ class _Check:
             ):
                 raise Broken(f"{listed(shared)} was not loaded by an import statement.", "modules")
             yield _summary(records)
+            if misspelt := misspelt_members(rules.game):
+                yield CheckResult("members", "warning", " ".join(misspelt), _ADVICE["members"])
             yield from _warnings(records, rounds_to_a_draw)
             if rules.game.ranked_by == "points":
                 lowest = self._run(guard, plugin_games.search_for_lowest, rules, records)

@@ -27,12 +27,12 @@ def load(plugin: Plugin, options: dict[str, Any]) -> tuple[str, Ruleset]:
     """The game's name, and its rules."""
     rules = make_ruleset(plugin, **options)
     rules.seats()
-    with blaming(rules.game):
-        "".join([rules.game.narrator.primer(rules.filled())])
     return rules.game.name, rules
 
 
 def play_at_random(rules: Ruleset, games: int, at: At) -> RandomGames:
+    with blaming(rules.game):
+        "".join([rules.game.narrator.primer(rules.filled())])
     until, seats = time.monotonic() + _RANDOM_SECONDS, rules.seats()
     records, rounds_to_a_draw = [], False
     for seed in range(max(games, len(seats))):

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
 from math import isfinite
 from pathlib import Path
 from typing import Any
 
-from arena.game import Analyst, Coach, Narrator
+from arena.game import Analyst, Coach, Game, Narrator
 from arena.plugins import Plugin
 from arena.submissions.submission import bundled_names
 from arena.text import listed
@@ -30,6 +31,17 @@ _FOLDERS = ("viewer", "kits", "bots")
 def unusable_members(plugin: Plugin) -> list[str]:
     """A sentence for each."""
     return list(_wrong_kinds(plugin.game)) or [*_missing_files(plugin), *_missing_bots(plugin)]
+
+
+def misspelt_members(game: Game) -> list[str]:
+    """A sentence for each that the arena does not know, but that is much like one it does."""
+    return [
+        f"{kind.__name__} has no member `{name}`. Did you mean `{close[0]}`?"
+        for kind, own in ((Game, game), (Narrator, game.narrator))
+        for name in dir(own)
+        if name not in (known := [*dir(kind), "name"]) and not name.startswith("_")
+        if (close := get_close_matches(name, known, 1, cutoff=0.85))
+    ]
 
 
 def _wrong_kinds(game: Any) -> Iterator[str]:
@@ -63,10 +75,15 @@ def _wrong_kinds(game: Any) -> Iterator[str]:
 def _missing_files(plugin: Plugin) -> Iterator[str]:
     for member in _PAGES:
         if (page := getattr(plugin.game, member)) and not plugin.page(page).is_file():
-            yield f"`{member}` is {plugin.original(page)}, which is missing."
+            yield f"`{member}` is {plugin.original(page)}, which is missing.{_hint(page)}"
     for member in _FOLDERS:
         if (folder := getattr(plugin.game, member)) and not folder.is_dir():
-            yield f"`{member}` is {plugin.original(folder)}, which is not a folder with files."
+            shown = plugin.original(folder)
+            yield f"`{member}` is {shown}, which is not a folder with files.{_hint(folder)}"
+
+
+def _hint(path: Path) -> str:
+    return "" if path.is_absolute() else f' Write Path(__file__).parent / "{path.as_posix()}".'
 
 
 def _missing_bots(plugin: Plugin) -> Iterator[str]:

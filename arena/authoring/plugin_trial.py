@@ -64,6 +64,8 @@ class Trial:
         self, rules: Ruleset, seats: int, seed: int, draws: Sequence[int] | None = None
     ) -> None:
         self.play, self._seed = Play(rules, seats, Chance(seed, draws)), seed
+        if self.play.over and callable(self.play.state.over):
+            raise Broken("`over` is a method. Make it an attribute, or a property.", "members")
         self._names = [f"bot {each}" for each in range(seats)]
         self._painter = Painter(rules.game, self._names)
         self.moves: list[Actions] = []

@@ -41,7 +41,8 @@ def apply(
             game_changes.keep_pages(database)
         with database.reading() as session:
             code = game_changes.examine(session, wanted.season)
-        file.check_against(wanted, code.plugin if code else database.plugin())
+        file.check_against(wanted, plugin := code.plugin if code else database.plugin())
+        wanted.check_playable(plugin)
         with database.trying() as session:  # So that a bad file does not even make the database.
             applied = contest.apply(session, wanted, code)
         if not dry_run:
@@ -55,7 +56,7 @@ def apply(
         print_json(applied.to_json() | {"dry_run": dry_run})
     else:
         say("\n".join(applied.told(database.folder, dry_run)))
-    for caution in applied.cautions():
+    for caution in filter(None, [*applied.cautions(), file.caution_for_entrants(wanted, plugin)]):
         warn(caution)
     if not dry_run and locks.is_served(database.cache):
         with database.reading() as session:

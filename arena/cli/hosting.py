@@ -8,12 +8,13 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli.following import GUARDS, TERMS, Pseudonyms, follow
-from arena.cli.options import database_of, database_to_play, deadline_flag
-from arena.cli.output import note, say
+from arena.cli.options import database_of, deadline_flag, unchecked_database
+from arena.cli.output import note, say, warn
 from arena.cli.playing import RunOptions, WorkerOptions, table_size_option
 from arena.contest.settings import ContestSettings, given
 from arena.errors import InputError, refuse_windows
 from arena.run_settings import make_seed
+from arena.store import game_changes
 from arena.store.backups import Rotation
 from arena.submissions.files import MOST_ZIP_MB
 from arena.text import counted, one_line
@@ -130,7 +131,8 @@ def serve_command(
         raise InputError("No backups are made without a folder for them. Add --backups DIR.")
     if backup_hours and isnan(backup_hours):
         raise InputError("--backup-hours must be a number, such as 24.")
-    database, overrides = database_to_play(context), server_settings.flags() | run_options.flags()
+    game_changes.take_up_if_possible(database := unchecked_database(context, None), warn)
+    overrides = server_settings.flags() | run_options.flags()
     follow(database, overrides, (*GUARDS, *TERMS), rated=ladder)
     flags = ServerFlags(
         overrides=overrides,

@@ -72,15 +72,12 @@ def export(
         bool, typer.Option("--public", help="Only what `arena join` hands out.")
     ] = False,
 ) -> None:
-    """Write the game that is stored in the results into a new folder."""
+    """Write the game that is stored in the results, or else that of --game, into a new folder."""
     with database_of(context).reading() as session:
         code_id, plugin = held_game.newest_id(session), held_game.plugin_of(session)
-        files = held_game.stored_code(session, code_id).files if code_id else {}
-    if not files:
-        raise InputError(
-            f"{context.obj} holds no game's files. An installed game is never stored, and that "
-            "of an older release only by the first command that plays it."
-        )
+        stored = held_game.stored_code(session, code_id).files if code_id else {}
+    if not (files := stored or game_code.find(plugin.address).files):
+        raise InputError(f"{plugin.game.name} is an installed game, so it has no files to write.")
     if public and plugin.copy:
         files = game_code.public_files(plugin)
     write_new(folder, files)

@@ -19,6 +19,8 @@ class Change(NamedTuple):
             added = sum(each not in self.before for each in self.after)
             gone = sum(each not in self.after for each in self.before)
             return f"news: {counted(added, 'item')} added, {gone} removed"
+        if self.key == "game_code":
+            return "game_code: new version"
         if self.key in ("about", "rules_text"):
             return f"{self.key}: " + ("new text" if self.after else "removed")
         return f"{self.key} from {_shown(self.before)} to {_shown(self.after)}"

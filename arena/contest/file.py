@@ -11,7 +11,7 @@ from tomlkit.items import Table
 
 from arena import game_code, plugins, tomlfile
 from arena.contest.settings import LONGEST_PAGE, TABLES, ContestSettings, SignUp
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.plugins import Plugin
 from arena.records import LIMITS
 from arena.text import decode
@@ -85,6 +85,21 @@ def check_against(settings: ContestSettings, in_use: Plugin) -> None:
             f"Its game is {name}, but --game or ARENA_GAME says {game.name}. Make them agree."
         )
     tomlfile.check_rules(ContestSettings, settings.rules, game.defaults)
+
+
+def caution_for_entrants(settings: ContestSettings, plugin: Plugin) -> str | None:
+    """If they could not play the contest's games at home."""
+    try:
+        if plugin.copy:
+            given = game_code.Code(plugin.address, game_code.public_files(plugin), is_folder=True)
+            settings.check_playable(given.plugin())
+    except ArenaError:
+        return (
+            "The files that `arena join` hands out cannot play under these rules. Add what is "
+            "missing to the game's `public`. If it is secret, give its option only to the final, "
+            "with --rule: tries, the ladder and the page of the protocol would show it."
+        )
+    return None
 
 
 def write_new(path: Path, settings: ContestSettings) -> None:

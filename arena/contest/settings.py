@@ -8,10 +8,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from arena.game import SEATS
+from arena.errors import GameError, InputError
+from arena.game import SEATS, Chance
 from arena.plugins import Plugin
 from arena.records import Limits
-from arena.rulesets import Ruleset, make_ruleset
+from arena.rulesets import Play, Ruleset, make_ruleset
 from arena.run_settings import RunSettings, make_limits
 from arena.submissions.files import MOST_ZIP_MB
 from arena.submissions.names import LONGEST_TITLE, is_title
@@ -149,6 +150,14 @@ class ContestSettings(Section):
         size = self.table_size or rules.usual_table()
         rules.check_seats(size, "Change --table-size, or the contest's table_size.")
         return size
+
+    def check_playable(self, plugin: Plugin) -> None:
+        """Raises InputError unless a game starts under these settings."""
+        rules = self.ruleset(plugin)
+        try:
+            Play(rules, self.seats(rules), Chance())
+        except GameError as error:
+            raise InputError(f"No game can start under these rules. {error.args[0]}") from None
 
     def filled(self, plugin: Plugin) -> Self:
         """With the defaults written out, so that no later release changes them."""

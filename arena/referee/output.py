@@ -70,9 +70,25 @@ def read_answer(line: bytes) -> Answer | None:
 
 
 def read_open_answer(line: bytes) -> Answer | None:
-    """The same where any action is wanted, so that one too deep to be parsed is no debug print."""
-    is_too_deep = _is_too_deep(line) and looks_like_a_reply(line)
-    return Answer(None, None, line) if is_too_deep else read_answer(line)
+    """The same where any action is wanted. There a reply that cannot be read is no debug print."""
+    if (answer := read_answer(line)) or not (looks_like_a_reply(line) and b'"id"' in line):
+        return answer
+    return Answer(None, None, line) if _why_unreadable(line) else None
+
+
+def _why_unreadable(line: bytes) -> str | None:
+    if _is_too_deep(line):
+        return f"its action had more than {DEEPEST_ACTION} lists or objects inside each other"
+    try:
+        _from_json(line)
+    except ValueError as error:
+        return f"its reply could not be read as JSON: {error}"
+    return None
+
+
+def _from_json(line: bytes) -> Any:
+    """This parser has a depth limit, so no nesting can exhaust our stack."""
+    return from_json(line.decode(errors="replace").strip().lstrip("\ufeff"))
 
 
 def _is_too_deep(line: bytes) -> bool:
@@ -89,8 +105,7 @@ def _parse(line: bytes) -> Answer | None:
     except ValidationError:
         pass
     try:
-        # This parser has a depth limit, so no nesting can exhaust our stack.
-        value = from_json(line.decode(errors="replace").strip().lstrip("\ufeff"))
+        value = _from_json(line)
     except ValueError:
         return None
     if isinstance(value, dict) and "action" in value:
@@ -105,8 +120,7 @@ _parse_short = lru_cache(maxsize=8192)(_parse)
 def judge(answer: Answer, request: Request, played: Container[str] = ()) -> str | Forfeit:
     """The legal action in `answer`, or what is wrong. `played` are the bot's earlier actions."""
     given, action, line = answer
-    if request.accept and _is_too_deep(line):
-        detail = f"its action had more than {DEEPEST_ACTION} lists or objects inside each other"
+    if request.accept and (detail := _why_unreadable(line)):
         return Forfeit("illegal", detail, Cause.REFUSED)
     if type(given) is not int:
         how = "had no id" if given is None else "had an id that is not a whole number"

@@ -22,10 +22,11 @@ def _fetch(api: Api, game_id: int, plugin: Plugin, logs: bool) -> tuple[GameReco
     fields = api.call(f"games/{game_id}")
     del fields["events"]
     record = GameRecord.from_json(fields, plugin)
-    if problem := discrepancy(record):
+    if discrepancy(record):
         raise InputError(
-            f"Game {game_id} does not replay here: {problem}. The contest's game may have changed: "
-            "run `arena join` again. If it is of a season with older code, watch it on the site."
+            f"Game {game_id} does not replay here, as it needs other code or files than you have. "
+            f"Watch it at {api.address}/games/{game_id}.html, which also leads to your log. If the "
+            "contest's game has changed since you joined, run `arena join` again."
         )
     try:
         own = api.call(f"games/{game_id}/logs")

@@ -48,8 +48,8 @@ def join(api: Api, results: Path, allow: Callable[[str], object], tell: Tell) ->
     code = _found(origin) if is_installed else _fetched(results, origin, game, allow)
     with closing(Database(results, tell, code)) as database:
         with database.reading() as session:
-            _check_vacant(session, results)
             change = game_changes.examine(session)
+            _check_vacant(session, results)
         plugin = change.plugin if change else database.plugin()
         wanted.seats(wanted.ruleset(plugin))
         with database.writing() as session:

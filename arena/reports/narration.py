@@ -8,7 +8,7 @@ from arena.game import Event, Game, Json, Narrator
 from arena.records import GameRecord, Player
 from arena.referee.replay import Step, steps
 from arena.rulesets import Ruleset, blaming
-from arena.text import listed, move_name
+from arena.text import decimal, listed, move_name
 
 Names = Sequence[str]
 Problems = dict[str, str]
@@ -149,5 +149,8 @@ def verdict(record: GameRecord) -> str:
     points, unit = results[first[0]].points, record.rules.game.narrator.points
     said = f"{who} {wins} with {points} {unit.removesuffix('s') if points == 1 else unit}."
     if out := [name for name, result in zip(names, results, strict=True) if result.fault]:
-        said += f" {listed(out)} forfeited, which means last place whatever a stand-in scores."
+        game, cost = record.rules.game, "last place"
+        if game.ranked_by == "points":
+            cost += f" and {decimal(game.lowest_points)} {unit},"
+        said += f" {listed(out)} forfeited, which means {cost} whatever a stand-in scores."
     return said

@@ -9,12 +9,13 @@ from sqlmodel import Session
 from arena.contest.settings import ContestSettings
 from arena.errors import ArenaError, InputError
 from arena.game_code import Code
+from arena.listener import Tell
 from arena.plugins import Plugin
 from arena.referee.replay import discrepancy_under
 from arena.store import games, held_game, seasons
 from arena.store.connection import number_from, sql
 from arena.store.database import Database
-from arena.store.held_game import ELSEWHERE, FINDER, FIRST_CODE, Finder
+from arena.store.held_game import ELSEWHERE, FINDER, FIRST_CODE, Finder, OtherGame
 from arena.store.schema import ContestRow, GameCode, HeldGame
 from arena.text import counted
 
@@ -75,6 +76,18 @@ def take_up(database: Database, dry_run: bool = False) -> None:
     with database.writing() as session:
         adopt(session, change, seasons.current(session))
     finder.tell(change.told())
+
+
+def take_up_if_possible(database: Database, warn: Tell) -> None:
+    """For a server, which must come up again even in the middle of an edit."""
+    try:
+        take_up(database)
+    except InputError as error:
+        with database.reading() as session:
+            stored = held_game.versions(session)[-1:]
+        if isinstance(error, OtherGame) or not (stored and stored[0].files):
+            raise
+        warn(f"The server plays the stored copy of the game. {error}")
 
 
 def keep_pages(database: Database) -> None:
@@ -167,7 +180,7 @@ def _check_contest(session: Session, plugin: Plugin) -> None:
     if row := session.get(ContestRow, 1):
         settings = ContestSettings.model_validate(row.settings)
         try:
-            settings.seats(settings.ruleset(plugin))
+            settings.check_playable(plugin)
         except InputError as error:
             raise InputError(
                 f"The game {plugin.game.name} has changed, and no longer fits the stored contest. "

@@ -27,6 +27,10 @@ _NEWEST_LIKE = f"{_NEWEST} WHERE edition = (SELECT edition FROM game_code WHERE 
 _MARKS = "SELECT address, code_hash, files = '{}' FROM held_game, game_code WHERE game_code.id = ?"
 
 
+class OtherGame(InputError):
+    """It is not the game of these results."""
+
+
 def plugin_of(session: Session, run: Run | None = None) -> Plugin:
     """The code for new games, or for more games of `run`.
 
@@ -151,7 +155,7 @@ class Finder:
     def check_name(self, session: Session, code: Code) -> None:
         held, plugin = session.get_one(HeldGame, 1), self.ready(code)
         if plugin.game.name != held.name:
-            raise InputError(_refusal(held.name, plugin))
+            raise OtherGame(_refusal(held.name, plugin))
 
     @cached_property
     def _first(self) -> Plugin:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import time
 import zlib
 from collections.abc import Iterator
@@ -24,6 +25,8 @@ MOST_PACKED = 1_000_000
 MOST_TOLD = 1000
 """Characters, in the sentences of one frame."""
 _LONGEST_MOMENT = 60
+_OVERRIDES = re.compile("[\0\u202a-\u202e\u2066\u2067]")
+"""A bot's words must not turn the text after them around. NUL would spoil the packing."""
 
 
 class _Frame(NamedTuple):
@@ -89,7 +92,7 @@ def _frames(record: GameRecord, problems: Problems) -> Iterator[tuple[int, _Fram
 
     def board(view: Json) -> str:
         text = narrated(game, problems, "board", view, names)
-        return _cut(text, pictures.MOST_CHARACTERS).replace("\0", "\ufffd")
+        return _tidy(text, pictures.MOST_CHARACTERS)
 
     moment = svg = shown = ""
     for move, sentences, view in passages(record, problems):
@@ -97,12 +100,13 @@ def _frames(record: GameRecord, problems: Problems) -> Iterator[tuple[int, _Fram
             moment, svg = narrated(game, problems, "moment", view), picture(view)
             shown = svg or board(view)
         title = (
-            f"{move_title(move)} ({_cut(moment, _LONGEST_MOMENT)})" if moment else move_title(move)
+            f"{move_title(move)} ({_tidy(moment, _LONGEST_MOMENT)})" if moment else move_title(move)
         )
-        text = _cut(" ".join(filter(None, sentences)), MOST_TOLD)
+        text = _tidy(" ".join(filter(None, sentences)), MOST_TOLD)
         played = 0 if move is None else move + 1
         yield played, _Frame(f"move-{played}", title, text, bool(svg), shown)
 
 
-def _cut(text: str, most: int) -> str:
+def _tidy(text: str, most: int) -> str:
+    text = _OVERRIDES.sub("\ufffd", text)
     return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -216,6 +216,13 @@ def test_code_that_does_not_fit_the_contest_waits_for_it(arena, hills):
     assert points(arena) == 3
 
 
+def test_a_contest_is_tried_with_its_rules_and_with_what_entrants_get(arena, hills):
+    arena("--game", "hills", "plugin", "export", "--public", "given")
+    assert [path.name for path in Path("given/maps").iterdir()] == ["open"]
+    assert "No game can start" in arena.apply("game = 'hills'\nrules.maps = 'x'", status=2).err
+    assert "hands out cannot play" in arena.apply("game = 'hills'\nrules.maps = 'final'").err
+
+
 def test_the_copy_runs_as_the_folder_would_and_is_put_right_if_edited(arena, hills):
     Path("hills/random").mkdir()
     Path("hills/random/bot.py").write_text("")
@@ -323,7 +330,10 @@ def test_a_server_follows_what_is_stored_and_hands_out_only_what_is_public(arena
     laptop("join", server.url, "-y")
     assert laptop.json("match", "fox", "random", "--seed", "1")[0]["seats"][0]["points"] % 10 == 0
     assert laptop.json("verify")["ok"]
+    assert f"{server.url}games/1.html" in laptop("replay", 1, "--remote", status=2).err
     assert "Traceback" not in server.stop()
+    (hills / "game.py").write_text("def halfway(")
+    assert "plays the stored copy of the game" in Server(arena, rules=()).stop()
     assert arena.json("verify")["ok"]
 
 

@@ -112,6 +112,13 @@ def test_each_wrong_action_costs_its_bot_the_game_with_a_reason(arena):
     assert arena.json("verify")["ok"]
 
 
+def test_a_reply_that_cannot_be_read_is_not_left_to_time_out(arena):
+    bots = sender("huge.py", "9" * 5000), sender("halved.py", '"\\ud800 "')
+    (record,) = arena.json("--game", write_game(AUCTION), "match", *bots)
+    for seat in record["seats"]:
+        assert seat["fault"]["detail"].startswith("its reply could not be read as JSON: ")
+
+
 def test_a_reply_that_is_sent_early_has_the_same_limit(arena):
     replies = f'{{"id": 0, "action": "ready"}}\n{{"id": 1, "action": {nested(99)}}}'
     Path("early.py").write_text(f"input()\nprint({replies!r}, flush=True)\ninput()\ninput()")

@@ -3,7 +3,7 @@
 import pytest
 
 from arena import game_calls
-from arena.authoring.hostile_values import shown
+from arena.authoring.hostile_values import hostile_values, shown
 from tests.games.writing import NERVE, flawed_game, write_game
 
 slow = pytest.mark.slow
@@ -198,3 +198,23 @@ def test_a_picture_that_cannot_be_shown_is_named(arena):
     )
     (finding,) = arena.json("plugin", "check", write_game(NERVE + drawing), status=1)["findings"]
     assert (finding["name"], "element <script>" in finding["detail"]) == ("picture", True)
+
+
+@slow
+@pytest.mark.parametrize(
+    ("old", "new", "status", "expected"),
+    [
+        ("def points(", "def over(self): ...\n\n    def points(", 1, "`over` is a method"),
+        ('name = "nerve"', 'name = "nerve"; rank_by = "points"', 0, "Did you mean `ranked_by`?"),
+        ('Path(__file__).with_name("rules.md")', 'Path("r.md")', 1, 'parent / "r.md"'),
+        ("self.deal += 1", "Path('nowhere').read_text()", 1, "game.py, line 22)"),
+    ],
+)
+def test_a_beginners_slip_is_named(arena, old, new, status, expected):
+    game = write_game(NERVE, (old, new))
+    assert expected in arena("plugin", "check", game, "--games", 1, status=status).out
+
+
+def test_orders_in_a_text_are_also_tried_one_by_one():
+    tried = list(hostile_values(["ES", "N hold"]))
+    assert [each for each in ([[], "S"], ["N", {}], {"1": "N", "2": []}) if each not in tried] == []

@@ -69,6 +69,8 @@ class OpenSpielNarrator(Narrator):
         board = view["board"].rstrip()
         if self._kind.short_name == "goofspiel":  # These are not the points of the result.
             board = board.replace("Points:", "Value of the prizes won:")
+        if self._kind.short_name == "leduc_poker":  # A card that is not yet dealt.
+            board = board.replace("-10000", "none")
         players = listed(f"{seat} is {name}" for seat, name in enumerate(names))
         return f"{board}\n\nPlayer {players}."
 
