@@ -19,6 +19,11 @@ _ELEMENTS = re.compile(
     "|textPath|linearGradient|radialGradient|stop|pattern|marker|clipPath|mask|style|filter"
     "|fe(Blend|ColorMatrix|Composite|DropShadow|Flood|GaussianBlur|Merge|MergeNode|Offset)"
 )
+_PLAIN = re.compile(
+    r"(?a)(?:rect|circle|path|text|g)(?: (?:x|y|cx|cy|r|d|width|height|fill|stroke)="
+    r'"(?:[\w .,#-]*|var\(--[\w-]+\))")*/?>[\w .,:+-]*'
+)
+"""Most tags are as harmless as this, and need no closer look."""
 _REMARK = re.compile(r"<!--.*?-->|<\?xml .*?\?>", re.DOTALL)
 _START = re.compile(r"""(?:[\w.-]+:)?([^\s/>]*)(?:[^"'>]+|"[^"]*"|'[^']*')*+""")
 _ATTRIBUTE = re.compile(r"""\s(?:[\w.-]+:)?([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
@@ -96,6 +101,8 @@ def _safe_tag(tag: str) -> str:
     A forbidden value is only left out: a bot may have written it, and must not spoil the picture.
     Styles get other names, as the page forbids them in markup. The player applies them.
     """
+    if _PLAIN.fullmatch(tag):
+        return tag
     if not tag.startswith("/"):
         start = _START.match(tag)
         assert start

@@ -30,33 +30,50 @@ class Changes:
         """`text` holds no NUL."""
         for cut in _CUTS:
             text = text.replace(cut, "\0" + cut)
-        before, after = self._pieces, text.split("\0")
-        places = dict(zip(before, count(), strict=False))
-        changes: list[Change] = []
-        at, kept_from, end = 0, 0, len(before)
-        for index, piece in enumerate(after):
-            old = before[at] if at < end else None
-            if piece == old:
-                at += 1
-                continue
-            if at > kept_from:
-                changes.append(at - kept_from)
-            place = places.get(piece)
-            if place is not None and abs(place - at) > _NEARBY:
-                nearby = before[at : at + _NEARBY]
-                if piece in nearby:
-                    place = at + nearby.index(piece)
-                elif before[place : place + _NEARBY] != after[index : index + _NEARBY]:
-                    place = None  # Mere luck, as when a unit steps where another stood.
-            if place is not None:
-                changes.append({"skip": place - at})
-                kept_from, at = place, place + 1
-            else:
-                edit = _edit(old, piece) if old else None
-                changes.append(edit or piece)
-                kept_from = at = at + bool(edit)
-        self._pieces = after
-        return [*changes, at - kept_from]
+        before, self._pieces = self._pieces, text.split("\0")
+        return _in_place(before, self._pieces) or _with_shifts(before, self._pieces)
+
+
+def _in_place(before: list[str], after: list[str]) -> list[Change] | None:
+    """Quicker, where every piece has only been edited, as on most boards."""
+    if len(before) != len(after):
+        return None
+    changes: list[Change] = []
+    kept_from = 0
+    for at in compress(count(), map(ne, before, after)):
+        if not (edit := _edit(before[at], after[at])):
+            return None
+        changes += [at - kept_from, edit] if at > kept_from else [edit]
+        kept_from = at + 1
+    return [*changes, len(after) - kept_from]
+
+
+def _with_shifts(before: list[str], after: list[str]) -> list[Change]:
+    places = dict(zip(before, count(), strict=False))
+    changes: list[Change] = []
+    at, kept_from, end = 0, 0, len(before)
+    for index, piece in enumerate(after):
+        old = before[at] if at < end else None
+        if piece == old:
+            at += 1
+            continue
+        if at > kept_from:
+            changes.append(at - kept_from)
+        place = places.get(piece)
+        if place is not None and abs(place - at) > _NEARBY:
+            nearby = before[at : at + _NEARBY]
+            if piece in nearby:
+                place = at + nearby.index(piece)
+            elif before[place : place + _NEARBY] != after[index : index + _NEARBY]:
+                place = None  # Mere luck, as when a unit steps where another stood.
+        if place is not None:
+            changes.append({"skip": place - at})
+            kept_from, at = place, place + 1
+        else:
+            edit = _edit(old, piece) if old else None
+            changes.append(edit or piece)
+            kept_from = at = at + bool(edit)
+    return [*changes, at - kept_from]
 
 
 def _edit(old: str, new: str) -> Change | None:

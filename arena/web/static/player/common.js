@@ -9,16 +9,19 @@
   const sheet = new CSSStyleSheet();
   canvas.adoptedStyleSheets = [sheet];
 
-  /** The reverse of web/frames.py. */
-  async function unpack() {
-    const bytes = Uint8Array.from(atob(packed.textContent), (each) => each.charCodeAt(0));
-    const lines = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
-    let pieces = [];
-    return lines.split("\n").slice(0, -1).map((line) => {
-      const [anchor, title, text, isPicture, changes] = JSON.parse(line);
-      pieces = changed(pieces, changes);
-      return { anchor, title, text, isPicture, pieces };
-    });
+  // The reverse of web/frames.py.
+  const bytes = Uint8Array.from(atob(packed.textContent), (each) => each.charCodeAt(0));
+  const lines = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
+  const frames = lines.split("\n").slice(0, -1).map((line, number) => {
+    const [anchor, title, text, isPicture, changes] = JSON.parse(line);
+    return { number, anchor, title, text, isPicture, changes };
+  });
+  const made = [];
+
+  /** They are made when they are first wanted, so that a long game opens sooner. */
+  function piecesOf({ number }) {
+    while (made.length <= number) made.push(changed(made.at(-1) ?? [], frames[made.length].changes));
+    return made[number];
   }
 
   /** The reverse of web/changes.py. */
@@ -36,14 +39,14 @@
   }
 
   /** The outer element gives the namespace to a picture that names none. */
-  function parsed({ pieces }) {
-    return new DOMParser().parseFromString(`<svg xmlns="${SVG}">${pieces.join("")}</svg>`, "image/svg+xml").documentElement.firstChild;
+  function parsed(frame) {
+    return new DOMParser().parseFromString(`<svg xmlns="${SVG}">${piecesOf(frame).join("")}</svg>`, "image/svg+xml").documentElement.firstChild;
   }
 
   function draw(frame) {
     [picture.hidden, board.hidden] = [!frame.isPicture, frame.isPicture];
     if (!frame.isPicture) {
-      board.textContent = frame.pieces.join("");
+      board.textContent = piecesOf(frame).join("");
       return;
     }
     const svg = parsed(frame);
@@ -57,19 +60,18 @@
   }
 
   /** One size for the whole game, so that the controls stay put. */
-  function reserve(frames) {
+  function reserve() {
     const first = frames.find((frame) => frame.isPicture);
     if (first) {
       const box = parsed(first).viewBox.baseVal;
       position.style.aspectRatio = box?.width && box.height ? box.width / box.height : 1;
-      byId("names").classList.toggle("coloured", frames.some(({ pieces }) => pieces.some((piece) => piece.includes("--hue-"))));
+      byId("names").classList.toggle("coloured", lines.includes("--hue-"));
     } else {
-      const lines = frames.map(({ pieces }) => pieces.filter((piece) => piece[0] === "\n").length + 1);
-      position.style.setProperty("--lines", Math.max(...lines));
+      const heights = frames.map((frame) => piecesOf(frame).filter((piece) => piece[0] === "\n").length + 1);
+      position.style.setProperty("--lines", Math.max(...heights));
     }
   }
 
-  const frames = await unpack();
-  reserve(frames);
+  reserve();
   startPlayer(frames, draw, 10);
 })();
