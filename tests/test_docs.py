@@ -181,7 +181,8 @@ def test_the_reference_has_every_command_and_field(arena):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^) ]*)", page.read_text("utf-8")):
+    text = re.sub(r"`\[.*?\)`", "", page.read_text("utf-8"))  # An example of a link.
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^) ]*)", text):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
