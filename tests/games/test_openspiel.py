@@ -5,6 +5,7 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
+import pyspiel
 import pytest
 
 from arena.game import Chance
@@ -75,7 +76,13 @@ def random_steps(call, most=60):
         yield play, *next((seat, each) for seat, each in enumerate(actions) if each)
 
 
-@pytest.mark.parametrize("call", ["crazy_eights", "dou_dizhu", "gin_rummy", "go_fish", "spades"])
+# The oldest release of OpenSpiel that works here has no go_fish.
+OPEN_MOVES = {"crazy_eights", "dou_dizhu", "gin_rummy", "spades"} | (
+    {"go_fish"} & set(pyspiel.registered_names())
+)
+
+
+@pytest.mark.parametrize("call", sorted(OPEN_MOVES))
 def test_every_seat_is_told_an_open_move_and_no_drawn_card(call):
     for play, mover, action in random_steps(call):
         told = [play.events(seat) for seat in range(play.seats)]
