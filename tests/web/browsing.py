@@ -79,6 +79,13 @@ def go_to(page, job):
     page.locator("#jobs").get_by_role("link", name=job).click()
 
 
+def visit_and_return(link):
+    """Chromium may drop a step back that comes while the other page is still on its way."""
+    with link.page.expect_navigation():
+        link.click()
+    link.page.go_back()
+
+
 def fill_upload(page, filename, content, bot, new=True):
     go_to(page, "Uploads")
     page.locator("#file").set_input_files({"name": filename, "mimeType": "", "buffer": content})

@@ -15,7 +15,16 @@ from arena.store.database import Database
 from arena.store.schema import Challenge
 from arena.submissions.submission import bundled_names
 from tests.driver import QUICK, Arena, wait_for, write_bot
-from tests.web.browsing import click, fill_upload, go_to, is_too_wide, sign_in, slow_down, upload
+from tests.web.browsing import (
+    click,
+    fill_upload,
+    go_to,
+    is_too_wide,
+    sign_in,
+    slow_down,
+    upload,
+    visit_and_return,
+)
 from tests.web.hosting import MARKUP, Server, give, source
 
 pytestmark = pytest.mark.slow
@@ -120,8 +129,7 @@ def test_all_games_and_logs_can_be_reached(page, server, tmp_path):
 
     page.get_by_label("Only forfeits").check()
     expect(games).to_have_count(1)
-    games.get_by_role("link").click()
-    page.go_back()
+    visit_and_return(games.get_by_role("link"))
     expect(page.get_by_label("Only forfeits")).to_be_checked()
     expect(games).to_have_count(1)
     games.get_by_role("link").click()
@@ -167,8 +175,7 @@ def test_a_challenge_shows_each_result_and_the_total_also_without_a_ladder(page,
 
     link = page.locator("#challenges a").last
     link.scroll_into_view_if_needed()
-    link.click()
-    page.go_back()
+    visit_and_return(link)
     expect(link).to_be_in_viewport()
     server.stop()
     with closing(Database(arena.results)) as database, database.writing() as session:
