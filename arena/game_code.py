@@ -132,7 +132,7 @@ def write_files(folder: Path, files: Files) -> None:
         path.write_bytes(content)
 
 
-def public_files(plugin: Plugin) -> Files:
+def public_code(plugin: Plugin) -> Code:
     """What entrants get of a game that is a folder. Raises GameError if that is not clear."""
     game, root = plugin.game, Path(str(plugin.copy))
     with blaming(game):
@@ -148,7 +148,8 @@ def public_files(plugin: Plugin) -> Files:
         is_secret = _is_within(path, game.bots) and not is_kit
         return not is_secret and any(_is_within(path, place) for place in declared)
 
-    return {name: each for name, each in read_folder(root).items() if is_public(root / name)}
+    files = {name: each for name, each in read_folder(root).items() if is_public(root / name)}
+    return Code(plugin.address, files, is_folder=True)
 
 
 def _is_within(path: Path | None, place: Path | None) -> bool:

@@ -37,6 +37,11 @@ class Ruleset(NamedTuple):
     def game(self) -> Game:
         return self.plugin.game
 
+    @property
+    def lowest_points(self) -> float | None:
+        """What a forfeit scores, if points rank."""
+        return self.game.lowest_points if self.game.ranked_by == "points" else None
+
     def filled(self) -> dict[str, Any]:
         return {**self.game.defaults, **self.options}
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+NERVE = (ROOT / "arena/any_game/plugin/game.py").read_text()
 TOOLS = {
     "python": [],
     "javascript": ["node"],

@@ -113,9 +113,8 @@ def check_apart(tables: Tables) -> None:
 class _Pairs:
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
-        game = tables.settings.rules.game
-        self._test, self._lowest = Comparison(), game.lowest_points
-        self._points = PointsComparison(self._lowest) if game.ranked_by == "points" else None
+        self._test, lowest = Comparison(), tables.settings.rules.lowest_points
+        self._points = None if lowest is None else PointsComparison(lowest)
         self._waiting: list[Played] = []
         self._seen: set[tuple[int, ...]] = set()
         self._repeats = self._repeats_in_a_row = 0
@@ -177,7 +176,7 @@ class _Pairs:
         self._repeats_in_a_row = 0
         self._test.add(*scored)
         if self._points:
-            own = (outcome.seats[seat] for _, outcome in pair)
-            self._points.add(*(counted_points(s.points, bool(s.fault), self._lowest) for s in own))
+            own, lowest = (outcome.seats[seat] for _, outcome in pair), self._points.floor
+            self._points.add(*(counted_points(s.points, bool(s.fault), lowest) for s in own))
         self._seen.add(marks)
         self._scores = [total + score for total, score in zip(self._scores, scored, strict=True)]

@@ -14,7 +14,7 @@ from arena.authoring.plugin_accept import try_hostile_values
 from arena.authoring.plugin_members import misspelt_members, unusable_members
 from arena.authoring.plugin_trial import Broken, Record
 from arena.errors import ArenaError, GameCrashed, GameError, GameHung
-from arena.game_code import Code, public_files
+from arena.game_code import public_code
 from arena.game_modules import strays
 from arena.plugins import Plugin, origin_of
 from arena.rulesets import Ruleset
@@ -114,8 +114,8 @@ class _Check:
     def _try_public_files(self, options: dict[str, Any]) -> CheckResult:
         """Only a warning, as a contest need not hand its game out."""
         self._on_trial, self.where = "public", "In `public`"
-        files = public_files(self._plugin)
-        given = Code(self._plugin.address, files, is_folder=True).plugin()
+        code = public_code(self._plugin)
+        files, given = code.files, code.plugin()
         try:
             with _guard(_FIRST_HASH_SEED) as guard:
                 _, rules = guard.call(self.name, plugin_games.load, given, options)

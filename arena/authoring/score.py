@@ -26,8 +26,7 @@ class ScoreResult(NamedTuple):
 
 
 def score(machine: Machine, tables: Tables, games: int) -> ScoreResult:
-    game = tables.settings.rules.game
-    lowest = game.lowest_points if game.ranked_by == "points" else None
+    lowest = tables.settings.rules.lowest_points
     record, seen = SeatRecord(lowest_points=lowest), set()
     with machine.open(tables.settings) as venue:
         venue.build([*tables.tried, *tables.field])

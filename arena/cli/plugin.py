@@ -79,7 +79,7 @@ def export(
     if not (files := stored or game_code.find(plugin.address).files):
         raise InputError(f"{plugin.game.name} is an installed game, so it has no files to write.")
     if public and plugin.copy:
-        files = game_code.public_files(plugin)
+        files = game_code.public_code(plugin).files
     write_new(folder, files)
     say(f"Wrote {counted(len(files), 'file')} of the game {plugin.game.name} to {folder}.")
 

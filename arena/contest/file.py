@@ -91,8 +91,7 @@ def caution_for_entrants(settings: ContestSettings, plugin: Plugin) -> str | Non
     """If they could not play the contest's games at home."""
     try:
         if plugin.copy:
-            given = game_code.Code(plugin.address, game_code.public_files(plugin), is_folder=True)
-            settings.check_playable(given.plugin())
+            settings.check_playable(game_code.public_code(plugin).plugin())
     except ArenaError:
         return (
             "The files that `arena join` hands out cannot play under these rules. Add what is "

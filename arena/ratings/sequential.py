@@ -93,7 +93,7 @@ class PointsComparison:
     """
 
     def __init__(self, floor: float) -> None:
-        self._floor, self._bots, self._squares = floor, [Spread(), Spread()], 0
+        self.floor, self._bots, self._squares = floor, [Spread(), Spread()], 0
 
     def add(self, new_points: float, old_points: float) -> None:
         new, old = pair = in_units(new_points), in_units(old_points)
@@ -115,7 +115,7 @@ class PointsComparison:
 
     def _gap(self) -> tuple["_Summed", int]:
         """New minus old, mapped to 0..1 from the widest gap either way; and that gap."""
-        (new, old), width = self._bots, scale_of(self._bots, self._floor, _UNSEEN).width
+        (new, old), width = self._bots, scale_of(self._bots, self.floor, _UNSEEN).width
         total, squares = (new.total - old.total) / (2 * width), self._squares / (2 * width) ** 2
         return _Summed(_GAP_RISK + _LEVEL_RISK, new.deals, total, squares), width
 

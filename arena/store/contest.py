@@ -140,9 +140,9 @@ def apply(session: Session, wanted: ContestSettings, code: GameChange | None = N
     for run in _runs_of(session, new):
         if not run.played and not _counts(session, run):  # It has begun under the earlier terms.
             seasons.leave_out(session, run.id)
-    changed = changes(before, wanted) + (
-        [Change("game_code", None, code.code.hash())] if code else []
-    )
+    changed = changes(before, wanted)
+    if code:
+        changed.append(Change("game_code", None, code.code.hash()))
     if is_first or changed:
         _store(session, wanted)
     ended = old.name if old.ended_at else None

@@ -1,6 +1,5 @@
 """Take a change of the game's code into the results, if their games allow it."""
 
-import os
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -116,13 +115,13 @@ def examine(session: Session, season: str | None = None) -> GameChange | None:
     """Replay the stored games if the code has changed, or if a `season` of older code goes on."""
     if not (versions := held_game.versions(session)):
         return None
-    newest, code = versions[-1], _code_now(session, versions[-1])
+    finder: Finder = session.info[FINDER]
+    newest, code = versions[-1], finder.to_play(session, versions[-1])
     known, edition = seasons.named(session, season) if season else None, newest.edition
     if known is not None:
         edition = number_from(session, _EDITION_OF_SEASON, known) or edition
     if (edition, code.hash()) == (newest.edition, newest.code_hash):
         return None
-    finder: Finder = session.info[FINDER]
     is_stored = bool([each for each in versions if each.edition == edition][-1].files)
     change = GameChange(code, finder.ready(code), edition, is_stored)
     is_played = seasons.rated_games(session, seasons.current(session))
@@ -143,19 +142,6 @@ def adopt(session: Session, change: GameChange, season: int) -> None:
         # Those that have begun would go on with the old code.
         sql(session).execute("UPDATE run SET season = NULL WHERE season = ?", (season,))
     held_game.store(session, change.code, GameCode(edition=edition, code_hash=change.code.hash()))
-
-
-def _code_now(session: Session, newest: GameCode) -> Code:
-    finder: Finder = session.info[FINDER]
-    address, finder.has_looked = session.get_one(HeldGame, 1).address, True
-    held_game.plugin_of(session)  # It explains a game that is neither stored nor there.
-    if newest.files and not (finder.asked or os.path.lexists(address)):
-        finder.tell(f"The game is no longer at {address}, so its stored copy is used.")
-        return held_game.stored_code(session, newest.id)
-    code = finder.live(session)
-    if not code.files or code.hash() != newest.code_hash:
-        finder.check_name(session, code)
-    return code
 
 
 def _replayed(session: Session, change: GameChange) -> GameChange:

@@ -73,10 +73,8 @@ def stored_code(session: Session, code_id: int) -> Code:
         if not found or _hash_of(found.content) != wanted:
             raise HostError(f"The stored file {name} of the game is damaged. Restore a backup.")
         files[name] = found.content
-    address, newest = (
-        session.get_one(HeldGame, 1).address,
-        session.get_one(GameCode, newest_id(session)),
-    )
+    address = session.get_one(HeldGame, 1).address
+    newest = session.get_one(GameCode, newest_id(session))
     if row.is_folder != newest.is_folder:  # A file finds its neighbours by its own path.
         address = os.path.dirname(address) if row.is_folder else os.path.join(address, ENTRY)
     return Code(address, files, row.is_folder)
@@ -119,7 +117,7 @@ class Finder:
     def __init__(self, asked: Code | None, cache: Path, tell: Callable[[str], object]) -> None:
         """`asked` is the game that the user named. `tell` hears of a change that is not stored."""
         self.asked, self._cache, self.tell = asked, cache, tell
-        self.has_looked = False
+        self._has_looked = False
         """Whether the game's files have been compared with the stored ones."""
         self._known: dict[tuple[object, ...], Plugin | None] = {}
         self._live: dict[int, Plugin] = {}
@@ -130,7 +128,7 @@ class Finder:
             if self._first.address != default.address and _is_used(session):
                 raise InputError(_refusal(default.game.name, self._first))
             return self._first
-        if not self.has_looked:
+        if not self._has_looked:
             self._look(session, code_id)
         return self.stored(session, code_id) or self._unstored(session, code_id)
 
@@ -145,6 +143,18 @@ class Finder:
     def live(self, session: Session) -> Code:
         """The game as it is now on this machine. Raises InputError if it is not there."""
         return self.asked or game_code.find(session.get_one(HeldGame, 1).address)
+
+    def to_play(self, session: Session, newest: GameCode) -> Code:
+        """The same, or the stored copy if it is gone. The caller deals with any change."""
+        address, self._has_looked = session.get_one(HeldGame, 1).address, True
+        plugin_of(session)  # It explains a game that is neither stored nor there.
+        if newest.files and not (self.asked or os.path.lexists(address)):
+            self.tell(f"The game is no longer at {address}, so its stored copy is used.")
+            return stored_code(session, newest.id)
+        code = self.live(session)
+        if not code.files or code.hash() != newest.code_hash:
+            self.check_name(session, code)
+        return code
 
     def ready(self, code: Code, code_id: int | None = None) -> Plugin:
         """Not in the cache unless there are results, and the user may write there."""
@@ -167,7 +177,7 @@ class Finder:
             is_changed = self.live(session).hash() != row.code_hash
         if self.asked and (is_changed or not row.files):
             self.check_name(session, self.asked)
-        self.has_looked = True
+        self._has_looked = True
         if is_changed:
             how = "has changed, and this command uses its stored copy"
             self.tell(

@@ -53,10 +53,15 @@ def check_name_free(session: Session, name: str) -> None:
 
 def new(kind: str, settings: RunSettings, **fields: Any) -> Run:
     fields |= {"rules": settings.rules.options, "limits": settings.limits._asdict()}
-    game, fields["code_id"] = settings.rules.game, settings.rules.plugin.code_id
-    fields["seats_differ"] = not game.seats_alike
-    fields["lowest_points"] = game.lowest_points if game.ranked_by == "points" else None
-    return Run(kind=kind, seed=settings.seed, keep_alive=settings.keep_alive, **fields)
+    return Run(
+        kind=kind,
+        seed=settings.seed,
+        keep_alive=settings.keep_alive,
+        seats_differ=not settings.rules.game.seats_alike,
+        code_id=settings.rules.plugin.code_id,
+        lowest_points=settings.rules.lowest_points,
+        **fields,
+    )
 
 
 def settings_of(plugin: Plugin, run: Run) -> RunSettings:

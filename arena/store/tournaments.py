@@ -195,9 +195,8 @@ class TournamentState:
 
 def with_seats(session: Session, run: Run) -> TournamentState:
     """This loads its game, to learn how few bots can still play."""
-    return TournamentState(
-        session, run, runs.settings_of(plugin_of(session, run), run).rules.seats()
-    )
+    rules = runs.settings_of(plugin_of(session, run), run).rules
+    return TournamentState(session, run, rules.seats())
 
 
 def can_race_on(session: Session, run: Run) -> bool:

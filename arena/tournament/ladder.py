@@ -198,10 +198,8 @@ class Ladder:
     ) -> None:
         """`edits` is of the contest that `setup` follows."""
         self._database, self._run, self._workers, self._setup = database, run, workers, setup
-        self._settings, self._rounds = (
-            runs.settings_of(database.plugin(run), run),
-            itertools.count(1),
-        )
+        self._settings = runs.settings_of(database.plugin(run), run)
+        self._rounds = itertools.count(1)
         self._edits, self._streaks, self._tables = edits, pausing.Streaks(warn), workers.at_once
         self._played: Counter[int] = Counter()
         self._dropped: Counter[int] = Counter()

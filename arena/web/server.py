@@ -137,13 +137,11 @@ def make_app(state: ServerState) -> FastAPI:
             keep = {"Cache-Control": "max-age=3600"}
             return Response(file.read_bytes(), media_type=kind, headers=keep)
         state.catch_up()
-        if path.startswith(documents.FOLDERS) and (
-            file := documents.attachments(state.settings.rules.plugin, state.policy.contest).get(
-                path
-            )
-        ):
-            kind = _TYPES.get(file.suffix.lower(), "text/plain")
-            return Response(file.read_bytes(), media_type=kind)
+        if path.startswith(documents.FOLDERS):
+            attached = documents.attachments(state.settings.rules.plugin, state.policy.contest)
+            if file := attached.get(path):
+                kind = _TYPES.get(file.suffix.lower(), "text/plain")
+                return Response(file.read_bytes(), media_type=kind)
         path = path or "index.html"
         content = await state.shared(path, lambda contest: content_at(contest, path))
         return Response(content, media_type=_TYPES[PurePath(path).suffix])

@@ -11,7 +11,8 @@ from arena.store.database import Database
 from arena.workers import dispatch
 from tests.driver import Arena, wait_for
 from tests.games.test_open_actions import AUCTION, sender
-from tests.games.writing import NERVE, write_game
+from tests.games.writing import write_game
+from tests.support import NERVE
 from tests.tournament.test_cluster import Dask
 from tests.web.hosting import Server, contents, source
 

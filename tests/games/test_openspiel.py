@@ -5,7 +5,6 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-import pyspiel
 import pytest
 
 from arena.game import Chance
@@ -14,7 +13,10 @@ from arena.records import Limits
 from arena.referee.game import referee
 from arena.rulesets import Play, make_ruleset
 from benchmarks.synthetic import RandomSeat
+from tests.games.writing import KUHN_BETS
 from tests.web.hosting import text_of
+
+pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel has no build for the newest Python")
 
 
 def rules_of(call):
@@ -29,17 +31,6 @@ def test_random_tic_tac_toe_has_its_known_odds():
     assert places[1, 1] / 4000 == pytest.approx(0.127, abs=0.015)
 
 
-# The chance of a bet at equilibrium, by card and by the passes and bets so far. The rest are 0.
-BETS = {
-    "2pb": 1,
-    "1pb": Fraction(1, 3),
-    "2p": 1,
-    "2b": 1,
-    "1b": Fraction(1, 3),
-    "0p": Fraction(1, 3),
-}
-
-
 def test_kuhn_poker_costs_the_opener_an_eighteenth_at_equilibrium():
     """Both seats choose from their own views alone."""
 
@@ -50,7 +41,7 @@ def test_kuhn_poker_costs_the_opener_an_eighteenth_at_equilibrium():
         if play.state.over:
             return play.points()[0]
         seat = len(moves) % 2
-        bets = BETS.get(play.view(seat)["information_state"], 0)
+        bets = KUHN_BETS.get(play.view(seat)["information_state"], 0)
         return sum(
             odds * value(draws, [*moves, [action if each == seat else None for each in (0, 1)]])
             for action, odds in (("Bet", bets), ("Pass", 1 - bets))

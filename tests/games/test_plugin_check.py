@@ -4,7 +4,8 @@ import pytest
 
 from arena import game_calls
 from arena.authoring.hostile_values import hostile_values, shown
-from tests.games.writing import NERVE, flawed_game, write_game
+from tests.games.writing import flawed_game, write_game
+from tests.support import NERVE
 
 slow = pytest.mark.slow
 # Its action is an object such as {"to": [1, 2]}, or the same as text.

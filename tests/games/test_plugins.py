@@ -9,7 +9,8 @@ import pytest
 
 from arena.submissions.languages import LANGUAGES
 from tests.driver import Arena, wait_for
-from tests.games.writing import NERVE, write_game
+from tests.games.writing import write_game
+from tests.support import NERVE
 from tests.web.hosting import readable
 
 SHORT = ("--rule", "deals=2")

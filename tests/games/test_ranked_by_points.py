@@ -15,7 +15,7 @@ from arena.classroom.marks import mark_for, parse_marks
 from arena.errors import InputError
 from benchmarks import dilemma
 from tests.driver import Arena
-from tests.games.test_openspiel import BETS
+from tests.games.writing import KUHN_BETS
 from tests.web.hosting import Server
 
 DILEMMA = ("--game", dilemma.__file__)
@@ -197,7 +197,7 @@ def test_match_score_and_compare_go_by_points(arena, monkeypatch):
 
 @pytest.mark.slow
 def test_always_betting_loses_a_ninth_to_equilibrium_play_in_kuhn_poker(arena):
-    bets = {seen: float(chance) for seen, chance in BETS.items()}
+    bets = {seen: float(chance) for seen, chance in KUHN_BETS.items()}
     choice = (
         f'request["legal"][rng.random() < {bets}.get(request["state"]["information_state"], 0)]'
     )

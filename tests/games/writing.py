@@ -1,11 +1,20 @@
 """Write games for the tests to play."""
 
+from fractions import Fraction
 from pathlib import Path
 
-from tests.support import ROOT
+from tests.support import NERVE
 from tests.web.hosting import FIRST_LEGAL
 
-NERVE = (ROOT / "arena/any_game/plugin/game.py").read_text()
+# Kuhn poker's chance of a bet at equilibrium, by card and by the moves so far. The rest are 0.
+KUHN_BETS = {
+    "2pb": 1,
+    "1pb": Fraction(1, 3),
+    "2p": 1,
+    "2b": 1,
+    "1b": Fraction(1, 3),
+    "0p": Fraction(1, 3),
+}
 
 
 def write_game(text=NERVE, *edits, name="game.py"):

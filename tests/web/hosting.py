@@ -17,11 +17,11 @@ from arena.store import bots
 from arena.store.database import Database
 from arena.submissions.submission import from_upload
 from tests.driver import QUICK, wait_for, write_bot
-from tests.support import ROOT
+from tests.support import NERVE
 
 MARKUP = "</script><img src=x onerror=alert(1)><b id=injected>{{7*7}}"
 LOG_CANARY, SOURCE_CANARY = "private-log-canary", "private-source-canary"
-NERVE = (ROOT / "arena/any_game/plugin/game.py").read_text() + "Nerve.rules_page = None\n"
+PAGELESS_NERVE = NERVE + "Nerve.rules_page = None\n"
 FIRST_LEGAL = """\
 import json, sys
 

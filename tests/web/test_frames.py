@@ -15,7 +15,7 @@ from arena.rulesets import Play, make_ruleset
 from arena.web import frames
 from arena.web.changes import Changes
 from tests.support import ROOT
-from tests.web.hosting import NERVE, changed, frames_in, readable, text_of
+from tests.web.hosting import PAGELESS_NERVE, changed, frames_in, readable, text_of
 from tests.web.test_site import broken_links
 
 SKIRMISH = (ROOT / "benchmarks/skirmish.py").read_text()
@@ -85,7 +85,7 @@ def test_500_turns_of_pictures_are_small():
 
 
 def test_a_deals_result_stands_above_its_own_cards():
-    record = record_of(NERVE, deals=2)
+    record = record_of(PAGELESS_NERVE, deals=2)
     found = shown(record, {})
     assert [(each.anchor, each.shown.split("\n")[0], "win (" in each.text) for each in found] == [
         ("move-0", "deal: 1", False),
@@ -105,7 +105,7 @@ def test_a_deals_result_stands_above_its_own_cards():
 )
 def test_a_replay_stops_at_each_limit_and_says_so(monkeypatch, limit, value):
     monkeypatch.setattr(frames, limit, value)
-    *moves, result = shown(record_of(NERVE, deals=50), problems := {})
+    *moves, result = shown(record_of(PAGELESS_NERVE, deals=50), problems := {})
     last = int(moves[-1].anchor.removeprefix("move-"))
     assert last < 20
     assert f"stops after {last} of its 100 moves" in problems["length"]
@@ -114,13 +114,13 @@ def test_a_replay_stops_at_each_limit_and_says_so(monkeypatch, limit, value):
 
 @pytest.mark.slow
 def test_a_game_of_100_000_moves_makes_a_small_page():
-    record = record_of(NERVE.replace("<= 1000", "<= 50_000"), deals=50_000)
+    record = record_of(PAGELESS_NERVE.replace("<= 1000", "<= 50_000"), deals=50_000)
     assert len(frames.packed(record, problems := {})) < 500_000
     assert "of its 100,000 moves" in problems["length"]
 
 
 def test_a_failing_narrator_spoils_neither_page_nor_site(arena, tmp_path):
-    Path("game.py").write_text(NERVE + FAILING)
+    Path("game.py").write_text(PAGELESS_NERVE + FAILING)
     arena("--game", "game.py", "match", "random", "random", "--rule", "deals=2", "--seed", 1)
     arena("site", "site")
     page = Path("site/games/1.html").read_text("utf-8")

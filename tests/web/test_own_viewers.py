@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 
 from arena.web import frames
 from tests.support import blocks
-from tests.web.hosting import NERVE, Server, frames_in, text_of
+from tests.web.hosting import PAGELESS_NERVE, Server, frames_in, text_of
 from tests.web.test_site import broken_links
 
-GAME = NERVE + "Nerve.viewer = Path(__file__).with_name('viewer')\n"
+GAME = PAGELESS_NERVE + "Nerve.viewer = Path(__file__).with_name('viewer')\n"
 # It uses all that the first release gave a viewer, and has files named like the player's.
 RELEASED = {
     "viewer.html": """

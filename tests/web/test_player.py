@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.driver import Arena
 from tests.support import ROOT, blocks
 from tests.web.browsing import click, faults, hidden_parts, sign_in
-from tests.web.hosting import MARKUP, NERVE, Server, frames_in, give, readable
+from tests.web.hosting import MARKUP, PAGELESS_NERVE, Server, frames_in, give, readable
 from tests.web.test_viewer import PLACES_OF_STEP
 
 pytestmark = pytest.mark.slow
@@ -39,7 +39,9 @@ def pictured(tmp_path_factory):
     """A game of five seats, one of them a team's, and its site."""
     folder = tmp_path_factory.mktemp("pictured")
     arena, game = Arena(folder / "results"), folder / "game.py"
-    game.write_text(f"{NERVE}\n{dict(blocks('docs/replays.md'))['python']}\n{TALK}", "utf-8")
+    game.write_text(
+        f"{PAGELESS_NERVE}\n{dict(blocks('docs/replays.md'))['python']}\n{TALK}", "utf-8"
+    )
     arena("--game", game, "match", "random", "random", "--seed", 1, "--rule", "deals=1")
     team = arena.json("team", "add", TITLE)
     give(arena, team["team"], team["team"])

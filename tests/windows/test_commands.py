@@ -9,7 +9,8 @@ import pytest
 
 from arena.cli.app import COMMANDS
 from tests.driver import ANSWERS, QUICK, Arena, write_bot, write_field
-from tests.games.writing import NERVE, write_game
+from tests.games.writing import write_game
+from tests.support import NERVE
 from tests.web.hosting import Server
 
 pytestmark = pytest.mark.slow

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query
 from sqlmodel import Session
 
 from arena.errors import BrokenBot, InputError
-from arena.game_code import public_files
+from arena.game_code import public_code
 from arena.plugins import Plugin, origin_of
 from arena.reports.listings import rows_of
 from arena.store import bots, pauses, teams, uploads
@@ -47,7 +47,7 @@ def get_game_origin(state: TheState, token: Token) -> models.GameOrigin:
 
 @lru_cache(maxsize=1)
 def _public_archive(plugin: Plugin) -> str:
-    return b64encode(pack(public_files(plugin))).decode()
+    return b64encode(pack(public_code(plugin).files)).decode()
 
 
 @router.put("/team/nominee")
