@@ -120,6 +120,29 @@ def test_the_site_of_leduc_poker_can_be_followed(arena):
     assert '"legal": ["Call", "Raise"]' in protocol and "information_state" in protocol
 
 
+@pytest.mark.parametrize(
+    ("call", "moves", "board"),
+    [
+        (
+            "kuhn_poker",
+            ("Pass", "Bet"),
+            "ann: a king (card 2)\nbob: a jack (card 0)\nPot: 3\nBets: Pass, Bet",
+        ),
+        (
+            "leduc_poker",
+            ("Raise",),
+            "ann: a queen (card 2), 97 chips\nbob: a jack (card 0), 99 chips\nShared card: -\n"
+            "Pot: 4\nFirst bets: Raise\nSecond bets: -",
+        ),
+    ],
+)
+def test_a_spectator_reads_a_poker_table_in_words(call, moves, board):
+    play = Play(rules_of(call), 2, Chance(draws=[2, 0]))
+    for move in moves:
+        play.step([move if legal else None for legal in play.choices()])
+    assert play.game.narrator.board(play.view(None), ["ann", "bob"]) == board
+
+
 def test_goofspiels_last_board_does_not_call_its_prizes_points():
     *_, (play, _, _) = random_steps("goofspiel(num_cards=4)")
     board = play.game.narrator.board(play.view(None), ["ann", "bob"])

@@ -67,15 +67,34 @@ class OpenSpielNarrator(Narrator):
         if "action_ids" in view:
             return super().board(view, names)
         board = view["board"].rstrip()
+        if self._kind.short_name == "kuhn_poker":
+            return self._kuhn_board(board, names)
+        if self._kind.short_name == "leduc_poker":
+            return self._leduc_board(board, names)
         if self._kind.short_name == "goofspiel":  # These are not the points of the result.
             board = board.replace("Points:", "Value of the prizes won:")
-        if self._kind.short_name == "leduc_poker":  # A card that is not yet dealt.
-            board = board.replace("-10000", "none")
         players = listed(f"{seat} is {name}" for seat, name in enumerate(names))
         return f"{board}\n\nPlayer {players}."
 
+    def _kuhn_board(self, board: str, names: Sequence[str]) -> str:
+        """From OpenSpiel's text, such as `2 1 pb`."""
+        cards, moves = re.findall(r"\d+", board), re.findall("[pb]", board)
+        lines = [f"{name}: {self._card(int(c))}" for name, c in zip(names, cards, strict=True)]
+        bets = ", ".join("Bet" if move == "b" else "Pass" for move in moves)
+        return "\n".join([*lines, f"Pot: {len(names) + moves.count('b')}", f"Bets: {bets or '-'}"])
+
+    def _leduc_board(self, board: str, names: Sequence[str]) -> str:
+        """From OpenSpiel's lines, whose labels differ between its releases."""
+        values = [line.partition(":")[2].strip() for line in board.splitlines()]
+        pot, money, cards, first, second = values[2:7]
+        shared, *hands = (self._card(c) if c >= 0 else "-" for c in map(int, cards.split()))
+        seats = zip(names, hands, money.split(), strict=True)
+        lines = [f"{name}: {hand}, {chips} chips" for name, hand, chips in seats]
+        lines += [f"Shared card: {shared}", f"Pot: {pot}"]
+        return "\n".join([*lines, f"First bets: {first or '-'}", f"Second bets: {second or '-'}"])
+
     def _card(self, card: int) -> str:
-        """With its number, by which the board and the bots know it."""
+        """With its number, by which the bots know it."""
         is_paired = not self._game.get_parameters().get("suit_isomorphism", True)
         ranks = _RANKS[-self._game.num_players() - 1 :]
         return f"{ranks[card // 2 if is_paired else card]} (card {card})"
