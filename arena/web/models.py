@@ -233,6 +233,8 @@ class Challenge(_Model):
     """That of the bot which challenges."""
     places: list[int]
     """By seat, once it is played."""
+    points: list[float]
+    """The same. After a forfeit they are a stand-in's, and do not count."""
     result: Literal["won", "drawn", "lost"] | None
     """For the bot which challenges: first alone, first with others, or neither."""
     fault: Fault | None

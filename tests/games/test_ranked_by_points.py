@@ -1,5 +1,7 @@
 """Games that are ranked by points, with real bots, through the commands that people use."""
 
+# ruff: noqa: F811 (the fixture `page` is imported)
+
 import csv
 import inspect
 import io
@@ -9,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from openpyxl import Workbook, load_workbook
+from playwright.sync_api import expect
 
 from arena import tuning
 from arena.classroom.marks import mark_for, parse_marks
@@ -16,6 +19,7 @@ from arena.errors import InputError
 from benchmarks import dilemma
 from tests.driver import Arena
 from tests.games.writing import KUHN_BETS
+from tests.web.browsing import browser, click, go_to, page, sign_in  # noqa: F401
 from tests.web.hosting import Server
 
 DILEMMA = ("--game", dilemma.__file__)
@@ -147,6 +151,31 @@ def test_pages_feedback_and_the_api_give_the_points(cup):
     assert (sent["ranked_by"], sent["margin"]) == ("points", printed["margin"])
     assert [row["points_low"] for row in sent["rows"]] == [r["points_low"] for r in printed["rows"]]
     assert "which version gets more" in server.http.get("team.html").text
+
+
+@pytest.mark.slow
+def test_a_teams_page_gives_the_points_of_a_try_a_challenge_and_a_game(cup, page):
+    server = Server(cup, "--ladder", "--workers", 1, rules=())
+    sign_in(page, server.url, server.team("otters"))
+    code, said = page.get_by_label("Code", exact=True), page.locator("#said")
+    expect(code).not_to_have_value("")
+    page.locator("#try").get_by_label("Rival 1").select_option("grudger")
+    code.fill(BOT.format(choice='"D"', definitions=""))
+    click(page, "Try")
+    expect(said).to_have_text("Your draft won, with 54 points.")
+    click(page, "Submit")
+    expect(said).to_contain_text("Stored as otters")
+
+    go_to(page, "Challenges")
+    page.locator("#challenge").get_by_label("Rival 1").select_option("cooperator")
+    page.locator("#challenge-games").fill("2")
+    click(page, "Challenge")
+    expect(page.locator(".total")).to_contain_text(
+        "2 won, 0 drawn, 0 lost. Its mean is 250 points."
+    )
+    expect(page.get_by_text("It won, with 250 points")).to_have_count(2)
+    go_to(page, "Games")
+    expect(page.locator("#games")).to_contain_text(re.compile(r"otters v1 \w+, with \d+ points"))
 
 
 @pytest.mark.slow

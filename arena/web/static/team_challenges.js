@@ -18,12 +18,18 @@
     const parts = [...["won", "drawn", "lost"].map((each) => `${count(each)} ${each}`), ...Object.keys(others).filter(count).map((each) => `${count(each)} ${others[each]}`)];
     const repeats = games.filter(({ repeat }) => repeat).length;
     const note = ` ${counted(repeats, "game")} repeated an earlier one move for move, which tells nothing new and costs none of your allowance.`;
-    return `${parts.join(", ")}.${repeats ? note : ""}`;
+    return `${parts.join(", ")}.${meanPoints(games)}${repeats ? note : ""}`;
   }
 
-  function gameItem({ game, status, message, places, seat, fault, repeat }) {
+  function meanPoints(games) {
+    const scored = games.filter(({ game }) => game).map(({ points, seat, fault }) => (fault ? session.choices.lowest_points : points[seat]));
+    const mean = scored.reduce((sum, each) => sum + each, 0) / scored.length;
+    return pointsRank() && scored.length ? ` Its mean is ${inPoints(Number(mean.toPrecision(4)))}.` : "";
+  }
+
+  function gameItem({ game, status, message, places, points, seat, fault, repeat }) {
     const about = element("div", {}, game ? gameLink(game) : tag(status, status), " ", repeat && tag("repeat"));
-    const result = element("p", {}, game ? `It ${finish(places, seat, fault)}` : message, ...faultWords(fault));
+    const result = element("p", {}, game ? `It ${finish({ places, points }, seat, fault)}` : message, ...faultWords(fault));
     return element("li", {}, about, element("div", {}, result, game && logsOf(game)));
   }
 

@@ -114,14 +114,14 @@
   }
 
   function showTry(result) {
-    const { problem, output, game, places, seat, file: path, line } = result;
+    const { problem, output, game, seat, file: path, line } = result;
     const isMarked = line && Object.hasOwn(draft.texts, path);
     const goThere = () => {
       markFault(result);
       byId("code").focus();
     };
     const place = isMarked && button(`${path}, line ${line}`, `Go to ${path}, line ${line}`, goThere);
-    const words = problem ? element("p", { class: "warning" }, place, place && "\n", problem) : element("p", { class: "verdict" }, `Your draft ${finish(places, seat)}.`);
+    const words = problem ? element("p", { class: "warning" }, place, place && "\n", problem) : element("p", { class: "verdict" }, `Your draft ${finish(result, seat)}.`);
     const log = output ? printed(output) : element("p", { class: "note" }, "It printed nothing. What it prints to stderr shows here.");
     report([words], [(game || output) && log, game && element("iframe", { src: game, title: "Replay of the try" })]);
     if (game) log.scrollTop = log.scrollHeight;

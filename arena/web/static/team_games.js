@@ -27,9 +27,9 @@ function logsOf(id) {
   const filters = byId("filters");
 
   function gameItem(game) {
-    const places = game.seats.map(({ place }) => place);
+    const ended = { places: game.seats.map(({ place }) => place), points: game.seats.map(({ points }) => points) };
     const results = game.seats.map(
-      (seat, at) => session.team.bots.includes(seat.bot) && element("p", {}, `${versionName(seat)} ${finish(places, at, seat.fault)}`, ...faultWords(seat.fault)),
+      (seat, at) => session.team.bots.includes(seat.bot) && element("p", {}, `${versionName(seat)} ${finish(ended, at, seat.fault)}`, ...faultWords(seat.fault)),
     );
     const about = element("div", {}, gameLink(game.id), " ", !game.rated && tag("unrated"), " ", when(game.played_at));
     return element("li", {}, about, element("div", {}, ...results, logsOf(game.id)));

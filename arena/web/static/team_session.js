@@ -104,10 +104,18 @@ const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${numbe
 const versionName = ({ bot, version }) => `${bot} v${version}`;
 const versionLabel = ({ bot, version }) => `${bot}@${version}`;
 
+const pointsRank = () => session.choices.lowest_points !== null;
+const inPoints = (points) => `${points.toLocaleString("en", { maximumFractionDigits: 6 })} point${points === 1 ? "" : "s"}`;
+
+/** Where points rank, a win alone would mislead. */
+function finish({ places, points }, seat, forfeited) {
+  const how = forfeited ? "forfeited" : placing(places, seat);
+  return pointsRank() ? `${how}, with ${inPoints(forfeited ? session.choices.lowest_points : points[seat])}` : how;
+}
+
 /** Such as "won", "drew" or "came joint 2nd of 4". */
-function finish(places, seat, forfeited) {
+function placing(places, seat) {
   const isShared = places.filter((place) => place === places[seat]).length > 1;
-  if (forfeited) return "forfeited";
   if (places.length === 2) return isShared ? "drew" : places[seat] === 1 ? "won" : "lost";
   if (places[seat] === 1) return isShared ? `drew for 1st of ${places.length}` : `won, 1st of ${places.length}`;
   return `came ${isShared ? "joint " : ""}${ordinal(places[seat])} of ${places.length}`;

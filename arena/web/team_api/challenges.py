@@ -90,6 +90,7 @@ def _describe(
         series=row.series,
         seat=row.seat,
         places=[each.place for each in ended],
+        points=[each.points for each in ended],
         fault=Fault(**fault._asdict()) if fault else None,
         result=_result(ended, row.seat) if ended else None,
         repeat=row.is_repeat,

@@ -147,6 +147,7 @@ def get_try(state: TheState, token: Token, key: str) -> Row:
         "status": status,
         "game": result.game and links.trial(key),
         "places": [seat["place"] for seat in seats],
+        "points": [seat["points"] for seat in seats],
     }
 
 

@@ -47,6 +47,7 @@ def _choices(contest: Contest, policy: Policy, rules: Ruleset) -> Row:
         "first_rivals": list(islice(sparring, policy.contest.seats(rules) - 1)),
         "fewest_rivals": rules.seats()[0] - 1,
         "most_rivals": rules.seats()[-1] - 1,
+        "lowest_points": rules.lowest_points,
         "tournaments": [(row.name, row.title) for row in contest.tournaments()],
         "has_tries": bool(policy.tries_an_hour),
         "most_games": min(GAMES_A_CHALLENGE, policy.challenges_an_hour),
