@@ -65,6 +65,8 @@ class Chance:
         return [left.pop(self.below(count)) for count in range(len(left), 0, -1)]
 
     def _keep(self, draw: int, limit: int) -> int:
+        if limit < 1:
+            raise ValueError("chance was given nothing to choose from")
         if self._recorded is not None:
             at = len(self.draws)
             draw = self._recorded[at] if at < len(self._recorded) else -1

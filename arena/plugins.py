@@ -101,7 +101,7 @@ def describe(error: BaseException) -> str:
     ours = os.path.dirname(__file__) + os.sep
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [each for each in frames if not each.filename.startswith((ours, "<"))]
-    theirs = [each for each in theirs if not _is_pythons(each.filename)] or theirs
+    theirs = [each for each in theirs if not _is_pythons(each.filename)]
     where = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
     return one_line(f"{type(error).__name__}: {error}")[:500] + where
 

@@ -3,7 +3,6 @@
 import pickle
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from math import isfinite
 from typing import Any, NamedTuple, NoReturn
 
 from arena import game_calls, plugins
@@ -54,7 +53,8 @@ class Ruleset(NamedTuple):
         """The sizes of table at which it can be played."""
         with blaming(self.game):
             counts = self.game.seat_counts(self.filled())
-            if not (counts and counts.step == 1 and counts[0] in SEATS and counts[-1] in SEATS):
+            is_range = isinstance(counts, range) and counts.step == 1
+            if not (is_range and counts and counts[0] in SEATS and counts[-1] in SEATS):
                 raise ValueError(f"seat_counts must be a range within {SEATS}, not {counts}")
         return counts
 
@@ -216,8 +216,10 @@ class Play:
         """Rounded, so that they are stored exactly. Whole ones are integers."""
         with blaming(self.game, game_calls.POINTS):
             points = [round(float(each), 6) for each in self.state.points()]
-            if len(points) != self.seats or not all(isfinite(p) and abs(p) < 1e9 for p in points):
-                raise ValueError(f"points must be a number a seat, within a billion, not {points}")
+            if len(points) != self.seats:
+                raise ValueError(f"points has {len(points)} entries for {self.seats} seats")
+            if not all(abs(each) < 1e9 for each in points):
+                raise ValueError(f"points must be numbers within a billion, not {points}")
         return [int(each) if each.is_integer() else each for each in points]
 
     def summary(self) -> Mapping[str, Any]:

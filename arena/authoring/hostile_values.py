@@ -63,7 +63,9 @@ def _like(example: str) -> Iterator[Any]:
     # Examples are text, but the same orders may also be taken one by one, or by their number.
     words = re.findall(r"[^\s,;]+", example)
     orders = (words if words[1:] else list(example))[:_MOST_PARTS]
-    for whole in orders, *({str(n): w for n, w in enumerate(orders, first)} for first in (0, 1)):
+    numbers = [int(each) if re.fullmatch("-?[0-9]{1,18}", each) else each for each in orders]
+    numbered = ({str(n): word for n, word in enumerate(orders, first)} for first in (0, 1))
+    for whole in orders, numbers, *numbered:
         yield whole
         yield from _changed(whole, of_text=False)
 

@@ -6,13 +6,14 @@ from math import ceil
 from typing import Any
 
 from arena.authoring.hostile_values import hostile_values, shown
-from arena.authoring.plugin_trial import At, Broken, Record, Trial, at_random
+from arena.authoring.plugin_trial import Actions, At, Broken, Record, Trial, at_random
 from arena.rulesets import Refused, Ruleset
 from arena.text import move_name
 
 _SECONDS = 10.0
 _GAMES = 2
 _EXAMPLES = 3
+_RIVALS_EXAMPLES = 4
 _MOVES_AFTER = 30
 
 
@@ -56,11 +57,15 @@ def _try_position(
             trial.play.played(seat, example)  # It raises.
     longest = max(examples, key=len)
     values = [*hostile_values([longest, *examples[:: ceil(len(examples) / _EXAMPLES)]])]
+    rivals = _others_examples(trial, seat)
     first = int(start * len(values))
     for value in values[first:] + values[:first]:
         if isinstance(action := judge(value), str) and action not in followed:
             followed.add(action)
             _play_on(_up_to(rules, record, move), record, seat, action)
+            for others in rivals:
+                at(f"{where}, when seat {seat} sends {shown(value)} against {shown(others)}")
+                _step_once(_up_to(rules, record, move), others, seat, action)
         yield
     at(f"{where}, after `accept` has judged many values")
     for actions in record.moves[move:]:  # A change that no view shows may still show later.
@@ -78,6 +83,22 @@ def _up_to(rules: Ruleset, record: Record, move: int) -> Trial:
     for actions in record.moves[:move]:
         trial.step(actions)
     return trial
+
+
+def _others_examples(trial: Trial, seat: int) -> list[Actions]:
+    """A few of what the others may play at the same time. An action may fail against only one."""
+    choices = [() if n == seat else legal for n, legal in enumerate(trial.choices())]
+    most = max(map(len, choices))
+    return [
+        [trial.play.played(n, own[at % len(own)]) if own else None for n, own in enumerate(choices)]
+        for at in range(0, most, ceil(most / _RIVALS_EXAMPLES) or 1)
+    ]
+
+
+def _step_once(trial: Trial, others: Actions, seat: int, action: str) -> None:
+    trial.step([*others[:seat], action, *others[seat + 1 :]])
+    if trial.play.over:
+        trial.points()
 
 
 def _play_on(trial: Trial, record: Record, seat: int, action: str) -> None:

@@ -73,6 +73,7 @@ def silence(
         cause = Cause.NOT_FLUSHED if asleep else Cause.SILENT
         doing = "sleeping or waiting" if asleep else "computing or waiting"
         hint = f"it was {doing}; if it printed a reply, it must also flush stdout"
-    if ignored:
-        hint += "; it printed lines that were ignored, as they are not JSON objects with an action"
-    return Cause.NOT_JSON if ignored and asleep is not False else cause, hint
+    unread = "it printed lines that were ignored, as they are not JSON objects with an action"
+    if ignored and asleep is not False:
+        return Cause.NOT_JSON, f"{unread}; {hint}"
+    return cause, f"{hint}; {unread}" if ignored else hint

@@ -80,8 +80,9 @@ def findings(arena, game):
         ('("fold", "stay")', "(0, 1)", "actions", "is offered (0, 1)"),
         ('name = "nerve"', 'name = "nerve"; hidden = False', "hidden", "different things"),
         ("sum(stakes)\n", "1 / 0\n", "exception", "ZeroDivisionError: division by zero ("),
-        ("return self.chips\n", "return self.chips[1:]\n", "exception", "a number a seat"),
+        ("return self.chips\n", "return self.chips[1:]\n", "exception", "1 entries for 2 seats"),
         ("range(2, 9)", "range(1, 9)", "exception", "seat_counts must be"),
+        pytest.param("range(2, 9)", "[2, 3]", "exception", "must be a range", marks=slow),
     ],
 )
 def test_the_check_names_what_a_game_breaks(arena, old, new, name, expected):
@@ -167,6 +168,12 @@ def test_the_value_that_breaks_accept_is_reported(arena, old, new, expected):
     assert expected in failure(arena, write_game(ORDERS, (old, new)))[1]
 
 
+@slow
+def test_a_value_that_fails_against_only_one_of_a_rivals_examples_is_found(arena):
+    fails = 'assert self.turn or {a[8:12] for a in actions} != {"0, 0", "2, 1"}; self.turn += 1'
+    assert " against [" in failure(arena, write_game(ORDERS, ("self.turn += 1", fails)))[1]
+
+
 def test_a_long_value_is_shown_exactly_but_briefly():
     assert shown({"a": "x" * 500 + "y"}) == '{"a": "<x × 500>y"}'
 
@@ -217,5 +224,6 @@ def test_a_beginners_slip_is_named(arena, old, new, status, expected):
 
 
 def test_orders_in_a_text_are_also_tried_one_by_one():
-    tried = list(hostile_values(["ES", "N hold"]))
-    assert [each for each in ([[], "S"], ["N", {}], {"1": "N", "2": []}) if each not in tried] == []
+    tried = list(hostile_values(["ES", "N hold", "3,0"]))
+    wanted = [[], "S"], ["N", {}], {"1": "N", "2": []}, [3, -1]
+    assert [each for each in wanted if each not in tried] == []
