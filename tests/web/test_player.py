@@ -83,6 +83,11 @@ def test_it_fits_the_screen_and_shows_text_as_text(page, pictured, size, scheme)
     assert page.locator("#injected").count() == 0
     assert hidden_parts(page) == []
     assert faults(page) == []
+    before = page.locator("#next").bounding_box()
+    page.keyboard.press("ArrowRight")
+    assert page.locator("#next").bounding_box() == pytest.approx(before, abs=1)
+    picture, desk = (page.locator(part).bounding_box() for part in ("#picture", ".desk"))
+    assert 0 <= picture["y"] <= desk["y"] - picture["height"]
     assert len(set(page.evaluate(PLACES_OF_STEP))) == 1
     assert hidden_parts(page) == []
 

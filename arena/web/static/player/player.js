@@ -50,6 +50,14 @@ function startPlayer(frames, draw, stride = 1) {
     storyAt = story.scrollTop;
   }
 
+  /** Scrolls the foot of the board out from under the controls, which stay where they are. */
+  function uncover() {
+    const [stage, desk] = [".stage", ".desk"].map((part) => viewer.querySelector(part));
+    const { top, bottom } = stage.getBoundingClientRect();
+    const covered = bottom - parseFloat(getComputedStyle(stage).paddingBottom) - stage.clientTop - desk.getBoundingClientRect().bottom;
+    if (top > 1 && covered > 1) scrollBy(0, Math.min(top, covered));
+  }
+
   function move(index) {
     show(index, Math.abs(index - at) === 1 || (index > 0 && starts.includes(index)));
     // Browsers limit how often a page may change its address.
@@ -72,6 +80,7 @@ function startPlayer(frames, draw, stride = 1) {
   function go(index) {
     setPlaying(false);
     move(index);
+    uncover();
   }
 
   const actions = {
@@ -83,6 +92,7 @@ function startPlayer(frames, draw, stride = 1) {
       const playing = timer === null;
       if (playing) move(at < last ? at + 1 : 0);
       setPlaying(playing);
+      uncover();
     },
   };
   for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
