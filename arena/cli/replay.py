@@ -15,8 +15,7 @@ from arena.records import GameRecord, log_text
 from arena.referee.replay import discrepancy, seat_input, steps
 from arena.remote.membership import has_joined
 from arena.reports.columns import Column
-from arena.reports.narration import primer, seat_names, story, told
-from arena.rulesets import blaming
+from arena.reports.narration import narrated, primer, seat_names, story, told
 from arena.store import games
 from arena.store.seeds import spec_of
 from arena.text import move_name, quoted
@@ -129,10 +128,12 @@ def log_report(record: GameRecord, seats: list[int] | None = None) -> str:
 def _titles(record: GameRecord) -> Iterator[tuple[int | None, str]]:
     names, moves = seat_names(record.players), record.outcome.moves
     yield None, "At the start"
-    for index, (before, move) in enumerate(zip(steps(record), moves, strict=False)):
+    # A server's game may need a secret map, or code that is not here.
+    views = () if discrepancy(record) else (step.play.view(None) for step in steps(record))
+    moments = (narrated(record.rules.game, None, "moment", view) for view in views)
+    for index, move in enumerate(moves):
         chosen = ", ".join(f"{n} {a}" for n, a in zip(names, move.actions, strict=True) if a)
-        with blaming(record.rules.game):
-            moment = record.rules.game.narrator.moment(before.play.view(None))
+        moment = next(moments, "")
         yield index, f"{move_name(index).capitalize()}{f' ({moment})' if moment else ''}: {chosen}"
     yield len(moves), "After the end"
 

@@ -12,7 +12,7 @@ from arena.store.database import Database
 def fetch(database: Database, game_id: int, logs: bool) -> tuple[GameRecord, list[int]]:
     """Its record, and the team's own seats. Those have their real names, and their logs.
 
-    With `logs`, it raises InputError if the team had no seat.
+    With `logs`, it raises InputError if the team had no seat, and without, unless it replays here.
     """
     with connect(**dict(membership.read(database.folder))) as api:
         return _fetch(api, game_id, database.plugin(), logs)
@@ -22,11 +22,11 @@ def _fetch(api: Api, game_id: int, plugin: Plugin, logs: bool) -> tuple[GameReco
     fields = api.call(f"games/{game_id}")
     del fields["events"]
     record = GameRecord.from_json(fields, plugin)
-    if discrepancy(record):
+    if not logs and discrepancy(record):
         raise InputError(
             f"Game {game_id} does not replay here, as it needs other code or files than you have. "
-            f"Watch it at {api.address}/games/{game_id}.html, which also leads to your log. If the "
-            "contest's game has changed since you joined, run `arena join` again."
+            f"Watch it at {api.address}/games/{game_id}.html. If the contest's game has changed "
+            "since you joined, run `arena join` again."
         )
     try:
         own = api.call(f"games/{game_id}/logs")
