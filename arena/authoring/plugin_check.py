@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 from arena.admission.check import CheckResult
 from arena.authoring import plugin_games
 from arena.authoring.plugin_accept import try_hostile_values
-from arena.authoring.plugin_members import misspelt_members, unusable_members
 from arena.authoring.plugin_trial import Broken, Record
 from arena.errors import ArenaError, GameCrashed, GameError, GameHung
-from arena.game_code import public_code
+from arena.game_code import in_brief, public_code
+from arena.game_members import misspelt_members, unusable_members
 from arena.game_modules import strays
 from arena.plugins import Plugin, origin_of
 from arena.rulesets import Ruleset
@@ -26,7 +26,6 @@ T = TypeVar("T")
 # Fixed, so that the verdict is the same each time. Under each, a set has another order.
 _FIRST_HASH_SEED, *_OTHER_HASH_SEEDS = range(1, 9)
 _MOVES_REPLAYED = 1000
-_NAMED = 12
 
 _ADVICE = {
     "members": "docs/game-interface.md says what each member of `Game` is.",
@@ -87,7 +86,7 @@ class _Check:
         with _guard(_FIRST_HASH_SEED) as guard:
             self.name, rules = guard.call(self.name, plugin_games.load, self._plugin, options)
             if unusable := unusable_members(self._plugin):  # It is now safe to load here.
-                raise Broken(" ".join(unusable), "members")
+                raise Broken(" ".join(unusable.values()), "members")
             records, rounds_to_a_draw = self._run(guard, plugin_games.play_at_random, rules, games)
             self._run(guard, plugin_games.play_stubbornly, rules)
             if (copy := self._plugin.copy) and (
@@ -115,7 +114,7 @@ class _Check:
         """Only a warning, as a contest need not hand its game out."""
         self._on_trial, self.where = "public", "In `public`"
         code = public_code(self._plugin)
-        files, given = code.files, code.plugin()
+        given = code.plugin()
         try:
             with _guard(_FIRST_HASH_SEED) as guard:
                 _, rules = guard.call(self.name, plugin_games.load, given, options)
@@ -123,8 +122,8 @@ class _Check:
         except ArenaError as error:
             detail = f"What `arena join` hands out does not play. {error.args[0]}"
             return CheckResult("public", "warning", detail, _ADVICE["public"])
-        names = ", ".join(files) if len(files) <= _NAMED else counted(len(files), "file")
-        return CheckResult("public", "ok", f"`arena join` hands out {names}, and that plays.")
+        detail = f"`arena join` hands out {in_brief(code.files)}, and that plays."
+        return CheckResult("public", "ok", detail)
 
     def _replay_elsewhere(self, rules: Ruleset, records: Sequence[Record]) -> None:
         self._on_trial = "set order"

@@ -10,7 +10,7 @@ from arena.cli.output import TextFormat, TextOrJson, note, print_json, say, warn
 from arena.contest import file
 from arena.contest.differences import overrides
 from arena.errors import InputError
-from arena.store import contest, game_changes, locks
+from arena.store import contest, game_changes, held_game, locks
 
 contest_command = typer.Typer(
     help="Write, store and show a contest's settings.", no_args_is_help=True, rich_markup_mode=None
@@ -41,7 +41,10 @@ def apply(
             game_changes.keep_pages(database)
         with database.reading() as session:
             code = game_changes.examine(session, wanted.season)
-        file.check_against(wanted, plugin := code.plugin if code else database.plugin())
+            plugin = code.plugin if code else held_game.plugin_of(session)
+            game_changes.check_members(session, plugin)
+            public = game_changes.newly_public(session, plugin)
+        file.check_against(wanted, plugin)
         wanted.check_playable(plugin)
         with database.trying() as session:  # So that a bad file does not even make the database.
             applied = contest.apply(session, wanted, code)
@@ -52,11 +55,13 @@ def apply(
         raise InputError(f"{path}: {error}") from None
     if code:
         note(code.told())
+    if public:
+        note(public)
     if style == TextFormat.json:
         print_json(applied.to_json() | {"dry_run": dry_run})
     else:
         say("\n".join(applied.told(database.folder, dry_run)))
-    for caution in filter(None, [*applied.cautions(), file.caution_for_entrants(wanted, plugin)]):
+    for caution in filter(None, [*applied.cautions(), file.caution_about_game(wanted, plugin)]):
         warn(caution)
     if not dry_run and locks.is_served(database.cache):
         with database.reading() as session:

@@ -16,7 +16,7 @@ from arena.cli.output import AnyFormat, Format, TextFormat, TextOrJson, print_js
 from arena.errors import ArenaError, InputError
 from arena.reports.columns import Column, Row, remark
 from arena.rulesets import make_ruleset
-from arena.store import held_game
+from arena.store import game_changes, held_game, seasons
 from arena.text import counted
 
 plugin_command = typer.Typer(
@@ -71,10 +71,16 @@ def export(
     public: Annotated[
         bool, typer.Option("--public", help="Only what `arena join` hands out.")
     ] = False,
+    season: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The code that played this season.")
+    ] = None,
 ) -> None:
     """Write the game that is stored in the results, or else that of --game, into a new folder."""
     with database_of(context).reading() as session:
-        code_id, plugin = held_game.newest_id(session), held_game.plugin_of(session)
+        code_id = held_game.newest_id(session)
+        if code_id and season:
+            code_id = game_changes.version_of(session, seasons.find(session, season)).id
+        plugin = held_game.played_by(session, code_id)
         stored = held_game.stored_code(session, code_id).files if code_id else {}
     if not (files := stored or game_code.find(plugin.address).files):
         raise InputError(f"{plugin.game.name} is an installed game, so it has no files to write.")
@@ -82,6 +88,8 @@ def export(
         files = game_code.public_code(plugin).files
     write_new(folder, files)
     say(f"Wrote {counted(len(files), 'file')} of the game {plugin.game.name} to {folder}.")
+    if public:
+        say(f"Entrants get {game_code.in_brief(files)}.")
 
 
 @plugin_command.command("list")

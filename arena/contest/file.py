@@ -12,6 +12,7 @@ from tomlkit.items import Table
 from arena import game_code, plugins, tomlfile
 from arena.contest.settings import LONGEST_PAGE, TABLES, ContestSettings, SignUp
 from arena.errors import ArenaError, InputError
+from arena.game_members import unusable_members
 from arena.plugins import Plugin
 from arena.records import LIMITS
 from arena.text import decode
@@ -87,16 +88,19 @@ def check_against(settings: ContestSettings, in_use: Plugin) -> None:
     tomlfile.check_rules(ContestSettings, settings.rules, game.defaults)
 
 
-def caution_for_entrants(settings: ContestSettings, plugin: Plugin) -> str | None:
-    """If they could not play the contest's games at home."""
+def caution_about_game(settings: ContestSettings, plugin: Plugin) -> str | None:
+    """If it has a slip, or entrants could not play the contest's games at home."""
+    if slips := unusable_members(plugin):
+        cost = " Until that is fixed, `arena join` may fail." if plugin.copy else ""
+        return f"In the game {plugin.game.name}, {' '.join(slips.values())}{cost}"
     try:
         if plugin.copy:
             settings.check_playable(game_code.public_code(plugin).plugin())
-    except ArenaError:
+    except ArenaError as error:
         return (
-            "The files that `arena join` hands out cannot play under these rules. Add what is "
-            "missing to the game's `public`. If it is secret, give its option only to the final, "
-            "with --rule: tries, the ladder and the page of the protocol would show it."
+            f"The files that `arena join` hands out cannot play. {error} Add what is missing to "
+            "the game's `public`. If it is secret, give its option only to the final, with --rule: "
+            "tries, the ladder and the page of the protocol would show it."
         )
     return None
 

@@ -9,10 +9,11 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from arena.errors import GameError, InputError
-from arena.game import SEATS, Chance
+from arena.game import SEATS
 from arena.plugins import Plugin
 from arena.records import Limits
-from arena.rulesets import Play, Ruleset, make_ruleset
+from arena.referee.sample import sample_exchange
+from arena.rulesets import Ruleset, make_ruleset
 from arena.run_settings import RunSettings, make_limits
 from arena.submissions.files import MOST_ZIP_MB
 from arena.submissions.names import LONGEST_TITLE, is_title
@@ -152,12 +153,12 @@ class ContestSettings(Section):
         return size
 
     def check_playable(self, plugin: Plugin) -> None:
-        """Raises InputError unless a game starts under these settings."""
+        """Raises InputError unless a random game can be played under these settings."""
         rules = self.ruleset(plugin)
         try:
-            Play(rules, self.seats(rules), Chance())
+            sample_exchange(rules, self.seats(rules), self.all_limits())
         except GameError as error:
-            raise InputError(f"No game can start under these rules. {error.args[0]}") from None
+            raise InputError(f"A trial game under these rules failed. {error.args[0]}") from None
 
     def filled(self, plugin: Plugin) -> Self:
         """With the defaults written out, so that no later release changes them."""

@@ -1,4 +1,4 @@
-"""A few real lines between the referee and one seat, for a page to show."""
+"""A game among random seats, with a few of its lines for a page to show."""
 
 import json
 from random import Random

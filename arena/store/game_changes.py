@@ -7,7 +7,8 @@ from sqlmodel import Session
 
 from arena.contest.settings import ContestSettings
 from arena.errors import ArenaError, InputError
-from arena.game_code import Code
+from arena.game_code import Code, in_brief, public_code
+from arena.game_members import unusable_members
 from arena.listener import Tell
 from arena.plugins import Plugin
 from arena.referee.replay import discrepancy_under
@@ -16,7 +17,7 @@ from arena.store.connection import number_from, sql
 from arena.store.database import Database
 from arena.store.held_game import ELSEWHERE, FINDER, FIRST_CODE, Finder, OtherGame
 from arena.store.schema import ContestRow, GameCode, HeldGame
-from arena.text import counted
+from arena.text import counted, for_shell
 
 _EDITION_OF_SEASON = f"""
     SELECT max(edition) FROM run JOIN game_code ON game_code.id = coalesce(code_id, {FIRST_CODE})
@@ -37,8 +38,16 @@ class GameChange(NamedTuple):
     replayed: int = 0
     last_game: int = 0
     """The id of the last game that has been replayed."""
+    earlier_season: str | None = None
+    """The one that is to go on, if other code than the newest played it."""
 
     def refusal(self) -> InputError:
+        if self.earlier_season and self.is_old_code_stored:
+            return InputError(
+                f"Earlier code played the season {self.earlier_season}, and under that of "
+                f"{self.code.address}, {self.problem}. Put the earlier code back: `arena plugin "
+                f"export --season {for_shell(self.earlier_season)} DIR` writes it out."
+            )
         remedy = (
             'name a new season in the contest\'s file, as in season = "NAME", and run `arena '
             "contest apply FILE`. `arena plugin export DIR` writes out the stored game."
@@ -67,14 +76,16 @@ def take_up(database: Database, dry_run: bool = False) -> None:
         change, finder = examine(session), session.info[FINDER]
         if change is None:
             return
+        check_members(session, change.plugin)
         _check_season(session, change, seasons.current(session))
         _check_contest(session, change.plugin)
+        told = " ".join(filter(None, [change.told(), newly_public(session, change.plugin)]))
     if dry_run:
-        finder.tell(f"{change.told()} This command stores nothing, so it uses the stored copy.")
+        finder.tell(f"{told} This command stores nothing, so it uses the stored copy.")
         return
     with database.writing() as session:
         adopt(session, change, seasons.current(session))
-    finder.tell(change.told())
+    finder.tell(told)
 
 
 def take_up_if_possible(database: Database, warn: Tell) -> None:
@@ -117,19 +128,50 @@ def examine(session: Session, season: str | None = None) -> GameChange | None:
         return None
     finder: Finder = session.info[FINDER]
     newest, code = versions[-1], finder.to_play(session, versions[-1])
-    known, edition = seasons.named(session, season) if season else None, newest.edition
-    if known is not None:
-        edition = number_from(session, _EDITION_OF_SEASON, known) or edition
+    known = seasons.named(session, season) if season else None
+    edition = newest.edition if known is None else version_of(session, known).edition
     if (edition, code.hash()) == (newest.edition, newest.code_hash):
         return None
     is_stored = bool([each for each in versions if each.edition == edition][-1].files)
-    change = GameChange(code, finder.ready(code), edition, is_stored)
+    earlier = season if edition != newest.edition else None
+    change = GameChange(code, finder.ready(code), edition, is_stored, earlier_season=earlier)
     is_played = seasons.rated_games(session, seasons.current(session))
     if season and known is None and is_stored and is_played:
         return change._replace(problem="a new season begins")  # That spares a long replay.
     if games.count(session) > _MANY_GAMES:
         finder.tell("Replaying the stored games with the game's new code. This can take a while.")
     return _replayed(session, change)
+
+
+def version_of(session: Session, season: int) -> GameCode:
+    """The newest that replays the rated games of a season. There must be stored code."""
+    versions = held_game.versions(session)
+    edition = number_from(session, _EDITION_OF_SEASON, season) or versions[-1].edition
+    return [each for each in versions if each.edition == edition][-1]
+
+
+def check_members(session: Session, plugin: Plugin) -> None:
+    """No replay shows such a slip, but a server would fail on it. An old one may stay."""
+    slips = unusable_members(plugin)
+    with suppress(ArenaError):  # The stored code may no longer load.
+        for member in unusable_members(held_game.plugin_of(session)) if slips else ():
+            slips.pop(member, None)
+    if slips:
+        said = " ".join(slips.values())
+        raise InputError(f"The game {plugin.game.name} has changed, and now {said}")
+
+
+def newly_public(session: Session, plugin: Plugin) -> str | None:
+    """A sentence, if it gives entrants files that the stored contest did not."""
+    before = _public_names(held_game.plugin_of(session)) if session.get(ContestRow, 1) else set()
+    names = _public_names(plugin) - before
+    return f"`arena join` {'also ' * bool(before)}hands out {in_brief(names)}." if names else None
+
+
+def _public_names(plugin: Plugin) -> set[str]:
+    with suppress(ArenaError):
+        return set(public_code(plugin).files if plugin.copy else ())
+    return set()
 
 
 def adopt(session: Session, change: GameChange, season: int) -> None:

@@ -164,8 +164,11 @@ class Finder:
 
     def check_name(self, session: Session, code: Code) -> None:
         held, plugin = session.get_one(HeldGame, 1), self.ready(code)
-        if plugin.game.name != held.name:
+        if plugin.game.name == held.name:
+            return
+        if code.address != held.address:
             raise OtherGame(_refusal(held.name, plugin))
+        raise InputError(f"{_refusal(held.name, plugin)} Or give the game its `name` back.")
 
     @cached_property
     def _first(self) -> Plugin:

@@ -106,7 +106,7 @@ def test_a_backup_alone_verifies_plays_and_gives_the_game_back(arena, hills, tmp
     assert "`arena plugin export DIR`" in apply(restored, status=2).err
     restored("plugin", "export", "hills")
     assert {name: (hills / name).read_bytes() for name in FILES} == files
-    assert apply(restored).err == ""
+    assert "has changed" not in apply(restored).err
     restored.sql("UPDATE game_file SET content = x'34' WHERE content = x'35'")
     assert "maps/final/peak.txt of the game is damaged" in restored("verify", status=1).out
 
@@ -125,8 +125,10 @@ def test_a_change_is_refused_until_a_new_season_and_old_games_keep_their_code(ar
     assert points(arena) == 30
     assert arena.json("verify") == {"ok": True, "games": 3, "problems": []}
     assert '"at":[3,' in arena("input", 1, "--seat", 0).out
-    assert "game 1 no longer replays" in apply(arena, "season = 'spring'", status=2).err
-    (hills / "steps.py").write_text("STRIDE = 1")
+    refusal = apply(arena, "season = 'spring'", status=2).err
+    assert "game 1 no longer replays" in refusal and "export --season spring DIR" in refusal
+    shutil.rmtree(hills)
+    arena("plugin", "export", "--season", "spring", "hills")
     assert "Season spring goes on" in apply(arena, "season = 'spring'").out
     assert points(arena) == 3
     assert arena.json("verify")["ok"]
@@ -177,7 +179,7 @@ def test_the_check_tries_what_entrants_get(arena, hills):
     def found():
         return arena.json("plugin", "check", "hills", "--games", 2)["findings"][-1]
 
-    assert "hands out climbing/rules.py, game.py, kits/python/notes.txt," in found()["detail"]
+    assert "hands out game.py, rules.md, steps.py, climbing/rules.py," in found()["detail"]
     (hills / "game.py").write_text(GAME.replace('"**/*.py", ', '"climbing", '))
     assert (found()["status"], "No module named 'steps'" in found()["detail"]) == ("warning", True)
 
@@ -188,14 +190,60 @@ def test_the_check_tries_what_entrants_get(arena, hills):
         ('("**/*.py", "maps/open")', '("*.py")', 1),
         ('HERE / "bots"', 'Path("hills/bots")', 1),
         ('HERE / "kits"', 'HERE / "bots"', 0),
-        ('HERE / "bots"', 'HERE / "Bots"', 0),
+        ('HERE / "bots"', 'HERE / "Bots"', 1),
+        ('HERE / "bots"', 'Path("hills/bots").absolute()', 1),
+        ("rules_page, bots,", "rules_page, bot,", 1),
+        ('"bots", HERE / "kits"', '"kits", HERE / "bots"', 1),
+        ('HERE / "kits"', "HERE", 0),
+        ('"**/*.py", "maps/open"', '"*", "!maps/final"', 1),
     ],
 )
-def test_a_slip_in_what_is_public_gives_no_bot_away(arena, hills, old, new, status):
+def test_a_slip_in_what_is_public_gives_no_secret_away(arena, hills, old, new, status):
     (hills / "game.py").write_text(GAME.replace(old, new))
     arena("--game", "hills", "team", "add", "otters")
     arena("plugin", "export", "--public", "given", status=status)
-    assert (Path("given/game.py").exists(), Path("given/bots").exists()) == (not status, False)
+    assert Path("given/game.py").exists() == (not status)
+    assert not Path("given/bots").exists() and not Path("given/maps/final").exists()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ('HERE / "bots"', '"bots"', "`bots` must be a pathlib.Path"),
+        ('HERE / "bots"', 'HERE / "bot"', "which is not a folder"),
+        ("seats_alike = True", "narrator = dict", "`narrator` must be an instance"),
+        (
+            "return climbing",
+            "climbing.rules.Climb.view = lambda *_: object(); return climbing",
+            "JSON",
+        ),
+    ],
+)
+def test_a_slip_that_no_replay_shows_is_not_stored(arena, hills, old, new, expected):
+    apply(arena)
+    (hills / "game.py").write_text(GAME.replace(old, new))
+    for refused in arena("new", "fox", status=2), apply(arena, status=2):
+        assert expected in refused.err
+    assert arena.sql("SELECT count(*) FROM game_code") == [(1,)]
+
+
+def test_a_slip_that_is_stored_already_gets_a_warning_and_holds_up_no_change(arena, hills):
+    shutil.rmtree(hills / "bots")
+    assert "In the game hills, `bots` is" in apply(arena).err
+    (hills / "steps.py").write_text("STRIDE = 10")
+    assert "has changed. It replays" in arena("new", "fox").err
+
+
+def test_the_organiser_is_told_of_each_file_that_becomes_public(arena, hills):
+    for name in "ab":
+        (hills / "kits/python" / name).write_text("")
+    assert apply(arena).err == (
+        "`arena join` hands out game.py, rules.md, steps.py, climbing/rules.py, "
+        "kits/python/ (3 files), maps/open/mound.txt.\n"
+    )
+    (hills / "game.py").write_text(GAME.replace("maps/open", "maps*"))
+    assert "`arena join` also hands out maps/final/peak.txt." in arena("new", "fox").err
+    assert apply(arena).err == ""
 
 
 def test_a_file_may_grow_into_its_folder(arena):
@@ -220,7 +268,10 @@ def test_code_that_does_not_fit_the_contest_waits_for_it(arena, hills):
 def test_a_contest_is_tried_with_its_rules_and_with_what_entrants_get(arena, hills):
     arena("--game", "hills", "plugin", "export", "--public", "given")
     assert [path.name for path in Path("given/maps").iterdir()] == ["open"]
-    assert "No game can start" in arena.apply("game = 'hills'\nrules.maps = 'x'", status=2).err
+    assert (
+        "A trial game under these rules failed"
+        in arena.apply("game = 'hills'\nrules.maps = 'x'", status=2).err
+    )
     assert "hands out cannot play" in arena.apply("game = 'hills'\nrules.maps = 'final'").err
 
 
@@ -273,6 +324,7 @@ def test_a_race_of_an_earlier_season_is_settled_again_at_its_own_tables(arena, h
     arena("disqualify", rows[0]["bot"])
     before = arena.stored_games()
     (hills / "game.py").write_text(GAME.replace("range(2, 3)", "range(3, 4)"))
+    (hills / "climbing/rules.py").write_text(RULES.replace("* 2", "* 3").replace("0]", "0, 0]"))
     apply(arena, "season = 'summer'")
     arena("resume", "cup")
     assert arena.stored_games() > before
@@ -317,7 +369,8 @@ def test_a_server_follows_what_is_stored_and_hands_out_only_what_is_public(arena
     secret = next(arena.results.glob("cache/games/*/maps/final/peak.txt"))
     spy = server.upload(token, "spy.py", f"open({str(secret)!r})\n".encode() + source())
     assert spy["status"] == "failed"
-    assert server.upload(token, "fox.py", source())["status"] == "accepted"
+    chatty = source().replace(b"    request =", b"    print('hm', file=sys.stderr)\n    request =")
+    assert server.upload(token, "fox.py", chatty)["status"] == "accepted"
     (hills / "steps.py").write_text("STRIDE = 10")
     (hills / "rules.md").write_text("# Hills\n\nClimb better.")
     assert "Climb better." in server.page("rules.html")
@@ -332,9 +385,11 @@ def test_a_server_follows_what_is_stored_and_hands_out_only_what_is_public(arena
     assert laptop.json("match", "fox", "random", "--seed", "1")[0]["seats"][0]["points"] % 10 == 0
     assert laptop.json("verify")["ok"]
     assert f"{server.url}games/1.html" in laptop("replay", 1, "--remote", status=2).err
+    assert "Move 1: " in laptop("logs", 1, "--remote").out
     assert "Traceback" not in server.stop()
-    (hills / "game.py").write_text("def halfway(")
-    assert "plays the stored copy of the game" in Server(arena, rules=()).stop()
+    for edit in "def halfway(", GAME.replace('name = "hills"', 'name = "dales"'):
+        (hills / "game.py").write_text(edit)
+        assert "plays the stored copy of the game" in Server(arena, rules=()).stop()
     assert arena.json("verify")["ok"]
 
 

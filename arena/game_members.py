@@ -9,6 +9,7 @@ from typing import Any
 
 from arena.game import Analyst, Coach, Game, Narrator
 from arena.plugins import Plugin
+from arena.rulesets import blaming
 from arena.submissions.submission import bundled_names
 from arena.text import listed
 
@@ -24,13 +25,15 @@ _TYPES = {
     "coach": Coach,
     "analyst": Analyst,
 }
-_PAGES = ("rules_page", "protocol_page")
+PAGES = ("rules_page", "protocol_page")
 _FOLDERS = ("viewer", "kits", "bots")
 
 
-def unusable_members(plugin: Plugin) -> list[str]:
-    """A sentence for each."""
-    return list(_wrong_kinds(plugin.game)) or [*_missing_files(plugin), *_missing_bots(plugin)]
+def unusable_members(plugin: Plugin) -> dict[str, str]:
+    """What is wrong with each, by its name."""
+    with blaming(plugin.game):
+        found = [*_wrong_kinds(plugin.game)] or [*_missing_files(plugin), *_missing_bots(plugin)]
+    return {member: f"`{member}` {problem}" for member, problem in found}
 
 
 def misspelt_members(game: Game) -> list[str]:
@@ -44,9 +47,9 @@ def misspelt_members(game: Game) -> list[str]:
     ]
 
 
-def _wrong_kinds(game: Any) -> Iterator[str]:
-    def wrong(member: str, wanted: str) -> str:
-        return f"`{member}` must be {wanted}, not {getattr(game, member)!r:.80}."
+def _wrong_kinds(game: Any) -> Iterator[tuple[str, str]]:
+    def wrong(member: str, wanted: str) -> tuple[str, str]:
+        return member, f"must be {wanted}, not {getattr(game, member)!r:.80}."
 
     if not game.name.strip():
         yield wrong("name", "a word")
@@ -61,9 +64,11 @@ def _wrong_kinds(game: Any) -> Iterator[str]:
         words = getattr(game, member)
         if not (isinstance(words, list | tuple) and all(isinstance(each, str) for each in words)):
             yield wrong(member, "a list or a tuple of strings")
+        elif any(each.startswith("!") for each in words):
+            yield member, "cannot leave anything out with `!`. Name only what belongs in it."
     if not game.sparring:
         yield wrong("sparring", "the names of one or more bots")
-    for member in (*_PAGES, *_FOLDERS):
+    for member in (*PAGES, *_FOLDERS):
         if not isinstance(getattr(game, member), Path | None):
             yield wrong(member, "a pathlib.Path or None")
     try:
@@ -72,24 +77,34 @@ def _wrong_kinds(game: Any) -> Iterator[str]:
         yield wrong("defaults", "a dict that holds only JSON")
 
 
-def _missing_files(plugin: Plugin) -> Iterator[str]:
-    for member in _PAGES:
+def _missing_files(plugin: Plugin) -> Iterator[tuple[str, str]]:
+    for member in PAGES:
         if (page := getattr(plugin.game, member)) and not plugin.page(page).is_file():
-            yield f"`{member}` is {plugin.original(page)}, which is missing.{_hint(page)}"
+            yield member, f"is {plugin.original(page)}, which is missing.{_hint(page)}"
     for member in _FOLDERS:
-        if (folder := getattr(plugin.game, member)) and not folder.is_dir():
+        if not (folder := getattr(plugin.game, member)):
+            continue
+        if not folder.is_dir():
             shown = plugin.original(folder)
-            yield f"`{member}` is {shown}, which is not a folder with files.{_hint(folder)}"
+            yield member, f"is {shown}, which is not a folder with files.{_hint(folder)}"
+        elif inner := _in_the_original(plugin, folder):
+            yield member, f"must lead into the copy from which the game runs.{_hint(inner)}"
+
+
+def _in_the_original(plugin: Plugin, path: Path) -> Path | None:
+    """Its place in the author's own folder, unless it is in the copy, which may lie there too."""
+    real, own = path.resolve(), Path(plugin.address).resolve()
+    is_astray = plugin.copy and real.is_relative_to(own) and not real.is_relative_to(plugin.copy)
+    return real.relative_to(own) if is_astray else None
 
 
 def _hint(path: Path) -> str:
     return "" if path.is_absolute() else f' Write Path(__file__).parent / "{path.as_posix()}".'
 
 
-def _missing_bots(plugin: Plugin) -> Iterator[str]:
+def _missing_bots(plugin: Plugin) -> Iterator[tuple[str, str]]:
     game = plugin.game
     known = bundled_names(game)
     for member, names in ("sparring", game.sparring), ("yardstick", [game.yardstick]):
-        for name in names:
-            if name.lower() not in known:
-                yield f"`{member}` names '{name}', but the game's bots are {listed(known)}."
+        if missing := [f"'{name}'" for name in names if name.lower() not in known]:
+            yield member, f"names {listed(missing)}, but the game's bots are {listed(known)}."
