@@ -87,15 +87,17 @@ def _missing_files(plugin: Plugin) -> Iterator[tuple[str, str]]:
         if not folder.is_dir():
             shown = plugin.original(folder)
             yield member, f"is {shown}, which is not a folder with files.{_hint(folder)}"
-        elif inner := _in_the_original(plugin, folder):
+        elif plugin.copy and (inner := _astray(plugin, folder)):
             yield member, f"must lead into the copy from which the game runs.{_hint(inner)}"
 
 
-def _in_the_original(plugin: Plugin, path: Path) -> Path | None:
-    """Its place in the author's own folder, unless it is in the copy, which may lie there too."""
+def _astray(plugin: Plugin, path: Path) -> Path | None:
+    """Its place in the game's folder, if it means one there but misses the copy."""
+    if not path.is_absolute():
+        return path
     real, own = path.resolve(), Path(plugin.address).resolve()
-    is_astray = plugin.copy and real.is_relative_to(own) and not real.is_relative_to(plugin.copy)
-    return real.relative_to(own) if is_astray else None
+    is_in_copy = real.is_relative_to(str(plugin.copy))  # Which may lie in that folder too.
+    return real.relative_to(own) if real.is_relative_to(own) and not is_in_copy else None
 
 
 def _hint(path: Path) -> str:

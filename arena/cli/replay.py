@@ -68,7 +68,8 @@ def logs_command(
     record, seats = _readable(context, game, remote)
     seats = seats if seat is None else [_seat_number(record, seat, seats)]
     if style == TextFormat.table:
-        say(log_report(record, seats))
+        # A server's game may need a secret map, or code that is not here.
+        say(log_report(record, seats, replays=not (remote and discrepancy(record))))
         return
     whole = record.to_json(logs=True)["seats"]
     pieces = [[{"move": m, "text": text} for m, text in each.log] for each in record.outcome.seats]
@@ -106,7 +107,7 @@ def fault_report(record: GameRecord, number: int) -> str:
     return f"{report} Its last output:\n{quoted(tail)}" if tail else report
 
 
-def log_report(record: GameRecord, seats: list[int] | None = None) -> str:
+def log_report(record: GameRecord, seats: list[int] | None = None, replays: bool = True) -> str:
     names = seat_names(record.players)
     entries: dict[int | None, list[str]] = {}
     for number in seats or range(len(names)):
@@ -117,7 +118,7 @@ def log_report(record: GameRecord, seats: list[int] | None = None) -> str:
             entries.setdefault(result.fault.move, []).append(f"  {_forfeit(record, number)}")
     lines = [
         line
-        for move, title in _titles(record)
+        for move, title in _titles(record, replays)
         if move in entries
         for line in (title, *entries[move])
     ]
@@ -125,11 +126,10 @@ def log_report(record: GameRecord, seats: list[int] | None = None) -> str:
     return "\n".join(lines) or nothing
 
 
-def _titles(record: GameRecord) -> Iterator[tuple[int | None, str]]:
+def _titles(record: GameRecord, replays: bool) -> Iterator[tuple[int | None, str]]:
     names, moves = seat_names(record.players), record.outcome.moves
     yield None, "At the start"
-    # A server's game may need a secret map, or code that is not here.
-    views = () if discrepancy(record) else (step.play.view(None) for step in steps(record))
+    views = (step.play.view(None) for step in steps(record)) if replays else ()
     moments = (narrated(record.rules.game, None, "moment", view) for view in views)
     for index, move in enumerate(moves):
         chosen = ", ".join(f"{n} {a}" for n, a in zip(names, move.actions, strict=True) if a)

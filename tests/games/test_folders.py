@@ -188,7 +188,7 @@ def test_the_check_tries_what_entrants_get(arena, hills):
     ("old", "new", "status"),
     [
         ('("**/*.py", "maps/open")', '("*.py")', 1),
-        ('HERE / "bots"', 'Path("hills/bots")', 1),
+        ('HERE / "bots"', 'Path("bots")', 1),
         ('HERE / "kits"', 'HERE / "bots"', 0),
         ('HERE / "bots"', 'HERE / "Bots"', 1),
         ('HERE / "bots"', 'Path("hills/bots").absolute()', 1),
@@ -199,6 +199,7 @@ def test_the_check_tries_what_entrants_get(arena, hills):
     ],
 )
 def test_a_slip_in_what_is_public_gives_no_secret_away(arena, hills, old, new, status):
+    shutil.copytree(hills / "bots", "bots")
     (hills / "game.py").write_text(GAME.replace(old, new))
     arena("--game", "hills", "team", "add", "otters")
     arena("plugin", "export", "--public", "given", status=status)
