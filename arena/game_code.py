@@ -3,10 +3,11 @@
 import hashlib
 import inspect
 import os
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -22,7 +23,10 @@ from arena.submissions.languages import LANGUAGES
 from arena.submissions.submission import content_hash
 from arena.text import decode
 
+DATABASE_MARK = b"SiuX"
+"""The `application_id` of our SQLite files, which stands at byte 68."""
 _LARGEST_FILE = 1 << 20
+_NAMES_A_GAME = re.compile(r"""^\s*game\s*=\s*(["'])(.+?)\1""", re.MULTILINE)
 
 
 class Code(NamedTuple):
@@ -74,12 +78,22 @@ def _from_folder(path: Path) -> Code:
     if not (path / ENTRY).is_file():
         raise InputError(f"The folder '{path}' has no {ENTRY}, so it is not a game.")
     try:
-        return Code(str(path), read_folder(path), is_folder=True)
+        return Code(str(path), read_folder(path, partial(_is_contests, path)), is_folder=True)
     except BrokenBot as error:
         raise InputError(
             f"The game's folder {path} cannot be used: {error.problem} If the game is only its "
             f"{ENTRY}, name that file."
         ) from None
+
+
+def _is_contests(folder: Path, file: Path) -> bool:
+    """Whether it is a backup, or the file of a contest of this game. Both hold secrets."""
+    if file.suffix == ".toml":  # Not parsed, as it may be in the middle of an edit.
+        named = _NAMES_A_GAME.search(decode(file.read_bytes()))
+        meant = plugins.from_folder(named[2], file.parent) if named else ""
+        return os.path.isabs(meant) and os.path.realpath(meant) == os.path.realpath(folder)
+    with file.open("rb") as opened:
+        return opened.read(72)[68:] == DATABASE_MARK
 
 
 def _installed_hash(plugin: Plugin) -> str:

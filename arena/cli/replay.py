@@ -18,7 +18,7 @@ from arena.reports.columns import Column
 from arena.reports.narration import narrated, primer, seat_names, story, told
 from arena.store import games
 from arena.store.seeds import spec_of
-from arena.text import move_name, quoted
+from arena.text import decimal, move_name, quoted
 
 _LAST_LINES, _LAST_CHARACTERS = 12, 1500
 _SEAT = typer.Option("--seat", "--bot", metavar="SEAT", help="A seat's number from 0, or its bot.")
@@ -55,6 +55,8 @@ def replay_command(
         for name, seat in zip(names, record.outcome.seats, strict=True)
     ]
     print(f"\n{table(sorted(rows, key=lambda row: row['place']), _RESULT)}")
+    if (lowest := record.rules.lowest_points) is not None and any(row["fault"] for row in rows):
+        say(f"\nA forfeit counts as {decimal(lowest)} points, whatever its stand-in scored.")
 
 
 def logs_command(

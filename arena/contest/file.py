@@ -12,7 +12,7 @@ from tomlkit.items import Table
 from arena import game_code, plugins, tomlfile
 from arena.contest.settings import LONGEST_PAGE, TABLES, ContestSettings, SignUp
 from arena.errors import ArenaError, InputError
-from arena.game_members import unusable_members
+from arena.game_members import PAGES, unusable_members
 from arena.plugins import Plugin
 from arena.records import LIMITS
 from arena.text import decode
@@ -90,8 +90,10 @@ def check_against(settings: ContestSettings, in_use: Plugin) -> None:
 
 def caution_about_game(settings: ContestSettings, plugin: Plugin) -> str | None:
     """If it has a slip, or entrants could not play the contest's games at home."""
+    if isinstance(bots := plugin.game.bots, Path) and not bots.exists():
+        return None  # As on an entrant's machine. A server warns of it.
     if slips := unusable_members(plugin):
-        cost = " Until that is fixed, `arena join` may fail." if plugin.copy else ""
+        cost = " So `arena join` will fail." if plugin.copy and slips.keys() - PAGES else ""
         return f"In the game {plugin.game.name}, {' '.join(slips.values())}{cost}"
     try:
         if plugin.copy:

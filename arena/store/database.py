@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
 from arena.errors import ArenaError, HostError, InputError
-from arena.game_code import Code
+from arena.game_code import DATABASE_MARK, Code
 from arena.locking import insist
 from arena.plugins import Plugin
 from arena.store import held_game, locks, pseudonyms
@@ -21,7 +21,7 @@ from arena.store.schema import SCHEMA_VERSION, Run, create_tables
 from arena.submissions.files import tag_as_cache
 from arena.text import printable
 
-_APPLICATION_ID = int.from_bytes(b"SiuX")
+_APPLICATION_ID = int.from_bytes(DATABASE_MARK)
 _OLDEST_SQLITE = (3, 34)
 _ELSEWHERE = "Choose another folder with `arena --results DIR`."
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlmodel import Session
 
 from arena.contest.settings import ContestSettings
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, GameError, InputError
 from arena.game_code import Code, in_brief, public_code
 from arena.game_members import unusable_members
 from arena.listener import Tell
@@ -46,7 +46,7 @@ class GameChange(NamedTuple):
             return InputError(
                 f"Earlier code played the season {self.earlier_season}, and under that of "
                 f"{self.code.address}, {self.problem}. Put the earlier code back: `arena plugin "
-                f"export --season {for_shell(self.earlier_season)} DIR` writes it out."
+                f"export --season {for_shell(self.earlier_season)} DIR` writes it to a new folder."
             )
         remedy = (
             'name a new season in the contest\'s file, as in season = "NAME", and run `arena '
@@ -98,6 +98,11 @@ def take_up_if_possible(database: Database, warn: Tell) -> None:
         if isinstance(error, OtherGame) or not (stored and stored[0].files):
             raise
         warn(f"The server plays the stored copy of the game. {error}")
+    try:
+        if (plugin := database.plugin()).copy:
+            public_code(plugin)
+    except GameError as error:
+        warn(f"`arena join` will fail. {error}")
 
 
 def keep_pages(database: Database) -> None:

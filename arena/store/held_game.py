@@ -148,7 +148,7 @@ class Finder:
         """The same, or the stored copy if it is gone. The caller deals with any change."""
         address, self._has_looked = session.get_one(HeldGame, 1).address, True
         plugin_of(session)  # It explains a game that is neither stored nor there.
-        if newest.files and not (self.asked or os.path.lexists(address)):
+        if newest.files and not (self.asked or os.path.exists(address)):
             self.tell(f"The game is no longer at {address}, so its stored copy is used.")
             return stored_code(session, newest.id)
         code = self.live(session)

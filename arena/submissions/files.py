@@ -51,7 +51,7 @@ def tag_as_cache(folder: Path) -> None:
         tag.write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
 
 
-def read_folder(folder: Path) -> Files:
+def read_folder(folder: Path, leave_out: Callable[[Path], bool] = lambda _: False) -> Files:
     root = folder.resolve()
     files: Files = {}
     size = 0
@@ -61,6 +61,8 @@ def read_folder(folder: Path) -> Files:
             raise escapes(f"the link '{name}'")
         if not real.is_file():
             raise BrokenBot(f"'{name}' is not an ordinary file. Remove it, or put a copy there.")
+        if leave_out(real):
+            continue
         size += real.stat().st_size
         check_size(len(files) + 1, size)
         files[checked_name(name)] = real.read_bytes()

@@ -229,10 +229,34 @@ def test_a_slip_that_no_replay_shows_is_not_stored(arena, hills, old, new, expec
 
 
 def test_a_slip_that_is_stored_already_gets_a_warning_and_holds_up_no_change(arena, hills):
-    shutil.rmtree(hills / "bots")
-    assert "In the game hills, `bots` is" in apply(arena).err
+    (hills / "bots/goat").rename(hills / "bots/ibex")
+    assert "bots are ibex and random. So `arena join` will fail." in apply(arena).err
     (hills / "steps.py").write_text("STRIDE = 10")
     assert "has changed. It replays" in arena("new", "fox").err
+
+
+@pytest.mark.slow
+def test_only_a_server_warns_that_the_games_bots_are_missing(arena, hills):
+    shutil.rmtree(hills / "bots")
+    assert apply(arena).err == ""
+    assert "`arena join` will fail. Nothing of the game" in Server(arena, rules=()).stop()
+
+
+def test_a_backup_and_the_contests_file_in_its_folder_are_no_part_of_it(arena, hills):
+    (hills / "cup.toml").write_text("title = 'Cup'\ngame = '.'", "utf-16")
+    (hills / "units.toml").write_text("game = 'hills'")
+    arena("contest", "apply", "hills/cup.toml")
+    arena("backup", "hills/maps/open/monday")
+    (hills / "cup.toml").write_text('game = "../hills"\ntitle = "halfw')
+    assert "changed" not in arena("new", "fox").err
+    assert arena("plugin", "export", "whole").out.startswith(f"Wrote {len(FILES) + 1} files")
+
+
+def test_the_stored_copy_plays_if_a_link_to_the_game_leads_nowhere(arena, hills):
+    Path("link").symlink_to(hills)
+    arena("--game", "link", "team", "add", "otters")
+    shutil.rmtree(hills)
+    assert "its stored copy is used" in arena("new", "fox").err
 
 
 def test_the_organiser_is_told_of_each_file_that_becomes_public(arena, hills):

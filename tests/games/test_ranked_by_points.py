@@ -179,6 +179,12 @@ def test_a_teams_page_gives_the_points_of_a_try_a_challenge_and_a_game(cup, page
 
 
 @pytest.mark.slow
+def test_a_replay_says_what_a_forfeit_counts_as(arena):
+    arena(*DILEMMA, "match", write("quitter.py", "sys.exit()"), "random")
+    assert "A forfeit counts as 0 points, whatever" in arena("replay", 1).out
+
+
+@pytest.mark.slow
 def test_a_rerun_and_its_undoing_change_the_points(cup):
     def points():
         return {row["bot"]: row["points"] for row in cup.json("standings")["rows"]}
