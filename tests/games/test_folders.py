@@ -74,6 +74,9 @@ FILES = {
     "kits/python/notes.txt": "Go up.",
     "bots/goat/bot.py": source("a secret").decode(),
 }
+PUBLIC = (
+    "game.py, rules.md, steps.py, climbing/rules.py, kits/python/notes.txt, maps/open/mound.txt"
+)
 MATCH = "match", "goat", "random"
 
 
@@ -106,7 +109,7 @@ def test_a_backup_alone_verifies_plays_and_gives_the_game_back(arena, hills, tmp
     assert "`arena plugin export DIR`" in apply(restored, status=2).err
     restored("plugin", "export", "hills")
     assert {name: (hills / name).read_bytes() for name in FILES} == files
-    assert "has changed" not in apply(restored).err
+    assert apply(restored).err == f"`arena join` hands out {PUBLIC}.\n"
     restored.sql("UPDATE game_file SET content = x'34' WHERE content = x'35'")
     assert "maps/final/peak.txt of the game is damaged" in restored("verify", status=1).out
 
@@ -179,7 +182,7 @@ def test_the_check_tries_what_entrants_get(arena, hills):
     def found():
         return arena.json("plugin", "check", "hills", "--games", 2)["findings"][-1]
 
-    assert "hands out game.py, rules.md, steps.py, climbing/rules.py," in found()["detail"]
+    assert f"hands out {PUBLIC}, and that plays" in found()["detail"]
     (hills / "game.py").write_text(GAME.replace('"**/*.py", ', '"climbing", '))
     assert (found()["status"], "No module named 'steps'" in found()["detail"]) == ("warning", True)
 
@@ -188,6 +191,7 @@ def test_the_check_tries_what_entrants_get(arena, hills):
     ("old", "new", "status"),
     [
         ('("**/*.py", "maps/open")', '("*.py")', 1),
+        ('HERE / "bots"', 'Path("hills/bots")', 1),
         ('HERE / "bots"', 'Path("bots")', 1),
         ('HERE / "kits"', 'HERE / "bots"', 0),
         ('HERE / "bots"', 'HERE / "Bots"', 1),

@@ -1,6 +1,8 @@
+import os
 import re
 from collections import Counter
 from fractions import Fraction
+from importlib import import_module
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -16,7 +18,8 @@ from benchmarks.synthetic import RandomSeat
 from tests.games.writing import KUHN_BETS
 from tests.web.hosting import text_of
 
-pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel has no build for the newest Python")
+# It has no build for the newest Python. CI runs these tests only where it must be there.
+pyspiel = import_module("pyspiel") if os.environ.get("CI") else pytest.importorskip("pyspiel")
 
 
 def rules_of(call):
