@@ -42,7 +42,8 @@ def apply(
         with database.reading() as session:
             code = game_changes.examine(session, wanted.season)
             plugin = code.plugin if code else held_game.plugin_of(session)
-            game_changes.check_members(session, plugin)
+            if code:
+                game_changes.check_members(session, plugin)
             public = game_changes.newly_public(session, plugin)
         file.check_against(wanted, plugin)
         wanted.check_playable(plugin)

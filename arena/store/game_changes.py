@@ -134,10 +134,10 @@ def examine(session: Session, season: str | None = None) -> GameChange | None:
     finder: Finder = session.info[FINDER]
     newest, code = versions[-1], finder.to_play(session, versions[-1])
     known = seasons.named(session, season) if season else None
-    edition = newest.edition if known is None else version_of(session, known).edition
+    version = newest if known is None else version_of(session, known)
+    edition, is_stored = version.edition, bool(version.files)
     if (edition, code.hash()) == (newest.edition, newest.code_hash):
         return None
-    is_stored = bool([each for each in versions if each.edition == edition][-1].files)
     earlier = season if edition != newest.edition else None
     change = GameChange(code, finder.ready(code), edition, is_stored, earlier_season=earlier)
     is_played = seasons.rated_games(session, seasons.current(session))
@@ -168,7 +168,10 @@ def check_members(session: Session, plugin: Plugin) -> None:
 
 def newly_public(session: Session, plugin: Plugin) -> str | None:
     """A sentence, if it gives entrants files that the stored contest did not."""
-    before = _public_names(held_game.plugin_of(session)) if session.get(ContestRow, 1) else set()
+    stored = held_game.plugin_of(session) if session.get(ContestRow, 1) else None
+    if plugin == stored:
+        return None
+    before = _public_names(stored) if stored else set()
     names = _public_names(plugin) - before
     return f"`arena join` {'also ' * bool(before)}hands out {in_brief(names)}." if names else None
 

@@ -22,7 +22,7 @@
   }
 
   function meanPoints(games) {
-    const scored = games.filter(({ game }) => game).map(({ points, seat, fault }) => (fault ? session.choices.lowest_points : points[seat]));
+    const scored = games.filter(({ game }) => game).map(({ points, seat, fault }) => countedPoints(points[seat], fault));
     const mean = scored.reduce((sum, each) => sum + each, 0) / scored.length;
     return pointsRank() && scored.length ? ` Its mean is ${inPoints(Number(mean.toPrecision(4)))}.` : "";
   }

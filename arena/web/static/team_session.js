@@ -106,11 +106,12 @@ const versionLabel = ({ bot, version }) => `${bot}@${version}`;
 
 const pointsRank = () => session.choices.lowest_points !== null;
 const inPoints = (points) => `${points.toLocaleString("en", { maximumFractionDigits: 6 })} point${points === 1 ? "" : "s"}`;
+const countedPoints = (points, forfeited) => (forfeited ? session.choices.lowest_points : points);
 
 /** Where points rank, a win alone would mislead. */
 function finish({ places, points }, seat, forfeited) {
   const how = forfeited ? "forfeited" : placing(places, seat);
-  return pointsRank() ? `${how}, with ${inPoints(forfeited ? session.choices.lowest_points : points[seat])}` : how;
+  return pointsRank() ? `${how}, with ${inPoints(countedPoints(points[seat], forfeited))}` : how;
 }
 
 /** Such as "won", "drew" or "came joint 2nd of 4". */
