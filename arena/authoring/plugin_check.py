@@ -13,10 +13,10 @@ from arena.authoring import plugin_games
 from arena.authoring.plugin_accept import try_hostile_values
 from arena.authoring.plugin_trial import Broken, Record
 from arena.errors import ArenaError, GameCrashed, GameError, GameHung
-from arena.game_code import in_brief, public_code
 from arena.game_members import misspelt_members, unusable_members
 from arena.game_modules import strays
 from arena.plugins import Plugin, origin_of
+from arena.public_files import in_brief, public_code
 from arena.rulesets import Ruleset
 from arena.sandbox.guard import Guard
 from arena.text import counted, listed

@@ -14,6 +14,7 @@ from arena.cli.authoring import describe
 from arena.cli.options import RuleOptions, database_of, parse_rules
 from arena.cli.output import AnyFormat, Format, TextFormat, TextOrJson, print_json, print_rows, say
 from arena.errors import ArenaError, InputError
+from arena.public_files import in_brief, public_code
 from arena.reports.columns import Column, Row, remark
 from arena.rulesets import make_ruleset
 from arena.store import game_changes, held_game, seasons
@@ -85,11 +86,11 @@ def export(
     if not (files := stored or game_code.find(plugin.address).files):
         raise InputError(f"{plugin.game.name} is an installed game, so it has no files to write.")
     if public and plugin.copy:
-        files = game_code.public_code(plugin).files
+        files = public_code(plugin).files
     write_new(folder, files)
     say(f"Wrote {counted(len(files), 'file')} of the game {plugin.game.name} to {folder}.")
     if public:
-        say(f"Entrants get {game_code.in_brief(files)}.")
+        say(f"Entrants get {in_brief(files)}.")
 
 
 @plugin_command.command("list")

@@ -14,6 +14,7 @@ from arena.contest.settings import LONGEST_PAGE, TABLES, ContestSettings, SignUp
 from arena.errors import ArenaError, InputError
 from arena.game_members import PAGES, unusable_members
 from arena.plugins import Plugin
+from arena.public_files import public_code
 from arena.records import LIMITS
 from arena.text import decode
 
@@ -97,7 +98,7 @@ def caution_about_game(settings: ContestSettings, plugin: Plugin) -> str | None:
         return f"In the game {plugin.game.name}, {' '.join(slips.values())}{cost}"
     try:
         if plugin.copy:
-            settings.check_playable(game_code.public_code(plugin).plugin())
+            settings.check_playable(public_code(plugin).plugin())
     except ArenaError as error:
         return (
             f"The files that `arena join` hands out cannot play. {error} Add what is missing to "

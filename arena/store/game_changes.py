@@ -7,10 +7,11 @@ from sqlmodel import Session
 
 from arena.contest.settings import ContestSettings
 from arena.errors import ArenaError, GameError, InputError
-from arena.game_code import Code, in_brief, public_code
+from arena.game_code import Code
 from arena.game_members import unusable_members
 from arena.listener import Tell
 from arena.plugins import Plugin
+from arena.public_files import in_brief, public_code
 from arena.referee.replay import discrepancy_under
 from arena.store import games, held_game, seasons
 from arena.store.connection import number_from, sql

@@ -8,8 +8,8 @@ from fastapi import APIRouter, Query
 from sqlmodel import Session
 
 from arena.errors import BrokenBot, InputError
-from arena.game_code import public_code
 from arena.plugins import Plugin, origin_of
+from arena.public_files import public_code
 from arena.reports.listings import rows_of
 from arena.store import bots, pauses, teams, uploads
 from arena.store.eligibility import Eligibility
